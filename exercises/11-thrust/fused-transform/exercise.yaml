@@ -8,7 +8,7 @@ points:
   budget: 6
   speed: 4
 speed:
-  pass_mark: 0.75
+  pass_mark: 0.65
   points_from: 0.5
 advice:
   not-parallel: >

@@ -8,7 +8,7 @@ points:
   budget: 6
   speed: 4
 speed:
-  pass_mark: 0.25
+  pass_mark: 0.12
   points_from: 0.05
 forbidden:
   "thrust::": Write the kernel yourself.

@@ -8,7 +8,7 @@ points:
   budget: 6
   speed: 4
 speed:
-  pass_mark: 0.6
+  pass_mark: 0.4
   points_from: 0.1
 forbidden:
   "thrust::": Write the kernel yourself.

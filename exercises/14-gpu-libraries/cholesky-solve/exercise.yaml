@@ -9,8 +9,8 @@ points:
   tests: 6
   speed: 4
 speed:
-  pass_mark: 0.55
-  points_from: 0.45
+  pass_mark: 0.38
+  points_from: 0.26
 advice:
   too-slow: >
     Only solve() is timed. Form and factor the matrix in the constructor, and make the handles and

@@ -7,10 +7,11 @@
 
 namespace {
 
-// 268 MB each way, through a buffer of an eighth of that.
+// 275 MB each way, through a buffer of a tenth of that. Cut into any number of parts up to 8, the
+// buffer gives whole pages, so that no number is punished with unaligned copies.
 void long_recording(benchmark::State& state) {
-  constexpr std::size_t n = 1 << 26;
-  constexpr std::size_t capacity = n / 8;
+  constexpr std::size_t capacity = std::size_t{840} << 13;
+  constexpr std::size_t n = 10 * capacity;
   forkjoin::Random random;
   const forkjoin::PinnedArray in(random.reals<float>(n, -5, 5));
   const forkjoin::PinnedArray out(std::vector<float>(n, 0));

@@ -8,7 +8,7 @@ points:
   budget: 6
   speed: 4
 speed:
-  pass_mark: 0.74
+  pass_mark: 0.78
   points_from: 0.68
 advice:
   race: >
