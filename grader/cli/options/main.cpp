@@ -1,5 +1,6 @@
 // The command line: parses it, runs one command, and turns errors into exit codes.
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include "cli/options/table.hpp"
 #include "report/style.hpp"
@@ -153,6 +154,9 @@ int fail(const std::exception& error, int exit_code) {
 int main(int argc, char** argv) {
   using namespace forkjoin;
   catch_interrupts();
+  // Left to itself, malloc raises this limit, and each thread keeps the room of every large file
+  // that it has read: 20 MB for each core in `grade`.
+  mallopt(M_MMAP_THRESHOLD, 128 * 1024);
   // Whoever starts it by the link in a workspace may not have it on the PATH.
   if (argc > 0 && argv[0][0] == '.') {
     setenv("FORKJOIN_COMMAND", argv[0], 0);
