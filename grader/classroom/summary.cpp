@@ -26,12 +26,21 @@ std::string verdicts_in_words(const Gradebook& book, std::size_t column) {
   return join(parts, ", ");
 }
 
+// Without the details, which differ from student to student.
+std::string gist_of(std::string_view reason) {
+  std::string gist(before(before(reason, ":"), "\n"));
+  while (std::ranges::count(gist, '(') > std::ranges::count(gist, ')')) {
+    gist += ')';
+  }
+  return gist;
+}
+
 // One line for each exercise and reason.
 Strings regrades_in_words(const Gradebook& book) {
   std::map<std::string, Strings> students;
   for (const auto& [standing, mark, reason] : book.regrades()) {
     const std::string exercise = mark->answer == nullptr ? "all" : mark->result.exercise;
-    Strings& ids = students[exercise + ": " + std::string(before(before(reason, ":"), "\n"))];
+    Strings& ids = students[exercise + ": " + gist_of(reason)];
     if (ids.empty() || ids.back() != standing->student->id) {
       ids.push_back(standing->student->id);
     }

@@ -146,6 +146,15 @@ TEST_F(Classroom, AnotherMachinesRunFillsInUnassessedPoints) {
   EXPECT_EQ(totals(), "ana=10 ");
 }
 
+TEST_F(Classroom, AShortenedReasonForARegradeKeepsItsBrackets) {
+  hand_in("ana", right);
+  assign("points: 10");
+  grade({"--no-timing"});
+  const fs::path stored = "out/state/results/ana/product.json";
+  desk.write(stored, replace_all(output(stored), "--no-timing", "timed on a GPU only: none here"));
+  EXPECT_CONTAINS(grade({"--no-timing"}).output, "speed was skipped (timed on a GPU only) (ana)");
+}
+
 TEST_F(Classroom, HiddenTestsCountAndStayHidden) {
   const std::string tests = R"(#include <forkjoin/test.hpp>
 #include "product.hpp"
