@@ -163,8 +163,6 @@ std::size_t mark(const Machine& machine, const Store& store, const std::vector<J
       untested.push_back(job);
     }
   }
-  // Student by student, or all workers would wait for the first build of each exercise's tests.
-  std::ranges::stable_sort(untested, {}, &Job::seat);
   test_all(machine, store, untested, options);
   if (options.timing) {
     time_all(machine, store, due, options);
