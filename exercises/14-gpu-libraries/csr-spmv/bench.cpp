@@ -75,8 +75,8 @@ class Product {
 // Rows of 7 entries and rows of 81: 400 MB together, well past the GPU's caches.
 void short_and_long_rows(benchmark::State& state) {
   forkjoin::Random random;
-  Product short_rows(2'500'000, 7, 1, random);
-  Product long_rows(400'000, 9, 9, random);
+  Product short_rows(1'000'000, 7, 1, random);
+  Product long_rows(500'000, 9, 9, random);
   const auto change_both = [&] {
     short_rows.change_x(random);
     long_rows.change_x(random);

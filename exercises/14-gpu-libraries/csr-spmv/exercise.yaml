@@ -8,8 +8,8 @@ points:
   budget: 6
   speed: 4
 speed:
-  pass_mark: 0.56
-  points_from: 0.48
+  pass_mark: 0.65
+  points_from: 0.56
 forbidden:
   "thrust::": Write the kernel yourself.
   "cub::": Write the kernel yourself.
