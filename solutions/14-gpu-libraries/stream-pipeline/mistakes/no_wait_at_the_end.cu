@@ -1,5 +1,4 @@
 // expect: race
-// expect on a GPU: race | wrong-answer
 // Destroying a stream does not wait for it.
 #include <algorithm>
 

@@ -1,5 +1,4 @@
 // expect: memory-error
-// expect on a GPU: memory-error | wrong-answer
 // A thread outside c has no sum to make, but the others need its share of the tiles.
 #include "gpu_matmul.hpp"
 

@@ -1,5 +1,4 @@
 // expect: race
-// expect on a GPU: race | wrong-answer
 // A fast warp fills the next tile while a slow one still reads this one.
 #include "gpu_matmul.hpp"
 
