@@ -3,7 +3,7 @@
 
 __global__ void saxpy_kernel(float a, const float* x, float* y, std::size_t n) {
   const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
-  for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += stride) {
+  for (std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < n; i += stride) {
     y[i] = a * x[i] + y[i];
   }
 }
