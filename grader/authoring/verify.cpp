@@ -17,7 +17,7 @@ bool could_not_run(const CheckResult& check) {
 }
 
 bool is_unsupported(const CheckResult& check) {
-  return check.summary.starts_with("the simulator does not support");
+  return std::ranges::any_of(check.findings, &Finding::unsupported);
 }
 
 // Whether a check that did not run is why the result is not the `declared` verdict.

@@ -44,6 +44,7 @@ struct Finding {
   std::vector<Place> places;
   std::string advice;
   TestPoint point;
+  bool unsupported = false;  // The answer does what the simulator or the MPI layer cannot follow.
 };
 
 enum class Status : std::uint8_t { passed, failed, skipped };

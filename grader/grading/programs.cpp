@@ -30,7 +30,8 @@ Finding lack_of(const std::string& what, int line) {
   return {.verdict = Verdict::inconclusive,
           .message = "the simulator does not support " + printable(what),
           .places = {{.line = line}},
-          .advice = "This needs a real GPU. docs/gpu-simulator.md lists what the simulator has."};
+          .advice = "This needs a real GPU. docs/gpu-simulator.md lists what the simulator has.",
+          .unsupported = true};
 }
 
 // An error in a system's header alone is nvcc's own, such as a g++ that is too new for it.

@@ -66,6 +66,20 @@ TEST_F(Authoring, ANewMpiExerciseVerifies) {
   EXPECT_EQ(outcome.code, 0) << outcome.output;
 }
 
+TEST_F(Authoring, AKnownAnswerThatNoMachineCanGradeDoesNotVerify) {
+  create({"--model", "mpi"});
+  const std::string reference = read_file(solution / "two_words.cpp");
+  const std::size_t body = reference.find(") {\n") + 4;
+  write_file(solution / "alternatives/unfollowed.cpp",
+             reference.substr(0, body) +
+                 "MPI_Comm copy;\nMPI_Request request;\n"
+                 "MPI_Comm_idup(MPI_COMM_WORLD, &copy, &request);\n" +
+                 reference.substr(body));
+  const Outcome outcome = desk.forkjoin({"author", "verify", "--only", "corpus"});
+  EXPECT_EQ(outcome.code, 1);
+  EXPECT_CONTAINS(outcome.output, "unfollowed.cpp should be passed, and is inconclusive");
+}
+
 TEST_F(Authoring, ANewHybridExerciseVerifies) {
   create({"--model", "hybrid"});
   const Outcome outcome = desk.forkjoin({"author", "verify", "--only", "core"});
