@@ -56,15 +56,13 @@ Strings lint_exercise(const Exercise& exercise, const Model& model) {
   if (!manifest.has(Check::speed) && fs::exists(exercise.benchmark())) {
     problems.emplace_back("there is a bench.cpp, but 'speed' is not under 'points'");
   }
-  const std::string tests = read_file(exercise.tests());
-  for (const auto& [check, suite] :
-       {std::pair(Check::parallelism, "Parallelism"), {Check::budget, "Budget"}}) {
-    if (manifest.has(check) != contains(tests, fmt::format("({},", suite))) {
+  for (const Check check : {Check::parallelism, Check::budget}) {
+    if (manifest.has(check) != has_suite(exercise.tests(), suite_of(check))) {
       problems.push_back(fmt::format("a suite {} in test.cpp and '{}' under 'points' go together",
-                                     suite, name_of(check)));
+                                     suite_of(check), name_of(check)));
     }
   }
-  if (model.ranks > 0 && !contains(tests, "(Scale,")) {
+  if (model.ranks > 0 && !has_suite(exercise.tests(), "Scale")) {
     problems.emplace_back("test.cpp needs a suite Scale, with one call for `scale` to count");
   }
   const std::vector<KnownAnswer> answers = known_answers(exercise);

@@ -37,8 +37,11 @@ CheckResult conclude(Check check, const ProgramRun& run, Verdict failure, std::s
     findings.push_back(*run.fault);
     summary.clear();
   } else if (transcript.planned == 0) {
-    findings.push_back({.verdict = Verdict::grader_error,
-                        .message = "test.cpp has no tests for the check " + name_of(check)});
+    findings.push_back(
+        {.verdict = Verdict::grader_error,
+         .message = check == Check::tests
+                        ? "the file of tests has none outside the suites Parallelism and Budget"
+                        : "the file of tests has none for the check " + name_of(check)});
     summary.clear();
   } else if (findings.empty() && transcript.passed != transcript.planned) {
     findings.push_back({.verdict = Verdict::crash, .message = "some tests did not run"});

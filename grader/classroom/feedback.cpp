@@ -7,6 +7,16 @@
 namespace forkjoin {
 namespace {
 
+std::string format_remarks(const Strings& remarks) {
+  std::string text;
+  for (const std::string& remark : remarks) {
+    text += wrap(remark, 0) + "\n";
+  }
+  return text.empty() ? "" : "\n" + text;
+}
+
+}  // namespace
+
 // Of a hidden test only the verdict may leave: a student's code can put the input into what it
 // prints or throws. And the compiler may have quoted a reference in a grader-error.
 Result without_our_secrets(Result result) {
@@ -22,16 +32,6 @@ Result without_our_secrets(Result result) {
   }
   return result;
 }
-
-std::string format_remarks(const Strings& remarks) {
-  std::string text;
-  for (const std::string& remark : remarks) {
-    text += wrap(remark, 0) + "\n";
-  }
-  return text.empty() ? "" : "\n" + text;
-}
-
-}  // namespace
 
 Strings remarks_on(const Mark& mark) {
   Strings remarks = mark.answer == nullptr ? Strings() : mark.answer->notes;
@@ -49,12 +49,13 @@ Strings remarks_on(const Mark& mark) {
 
 std::string format_mark(const Mark& mark) {
   const Result& result = mark.result;
-  const std::string text =
+  std::string text =
       mark.answer == nullptr || mark.pending
           ? wrap(fmt::format("{}: {}.", result.exercise, reason_for(result)), 0) + "\n"
           : format_checks(without_our_secrets(result), {}, false) +
                 fmt::format("\n{}   {}\n", name_of(result.verdict),
                             format_score(result.score, result.max_score, result.unassessed));
+  text = replace_all(text, "with --verbose", "with ./forkjoin check --verbose");
   return replace_all(text, "\n\n\n", "\n\n") + format_remarks(remarks_on(mark));
 }
 

@@ -5,6 +5,8 @@
 
 namespace forkjoin {
 
+Result without_our_secrets(Result result);
+
 std::string format_mark(const Mark& mark);
 std::string format_feedback(const Standing& standing, const Assignment& assignment);
 

@@ -22,6 +22,11 @@ Result run_hidden_tests(const Machine& machine, const Assigned& assigned, const 
   hidden.other_tests = assigned.hidden_tests;
   hidden.manifest.stub = Verdict::wrong_answer;
   hidden.manifest.points = {{Check::tests, 1}};
+  for (const Check check : {Check::parallelism, Check::budget}) {
+    if (has_suite(hidden.tests(), suite_of(check))) {
+      hidden.manifest.points[check] = 0;
+    }
+  }
   return grade(machine, hidden, file, {.seed = options.seed, .device = options.device})[0];
 }
 
@@ -137,7 +142,7 @@ void try_hidden_tests(const Machine& machine, const Assigned& assigned,
   if (result.verdict < Verdict::inconclusive) {
     throw UsageError(fmt::format("the reference does not pass the hidden tests in {}:\n\n{}",
                                  display_path(assigned.hidden_tests),
-                                 format_result(result, {}, false)));
+                                 trim(format_checks(result, {}, false))));
   }
 }
 

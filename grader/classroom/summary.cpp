@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "classroom/feedback.hpp"
 #include "classroom/statistics.hpp"
 #include "report/terminal.hpp"
 
@@ -121,7 +122,7 @@ std::vector<JunitSuite> class_suites(const Gradebook& book) {
   for (const Standing& standing : book.standings) {
     suites.push_back({.name = standing.student->id});
     for (const Mark& mark : standing.marks) {
-      suites.back().results.push_back(mark.result);
+      suites.back().results.push_back(without_our_secrets(mark.result));
     }
   }
   return suites;

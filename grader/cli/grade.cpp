@@ -211,7 +211,10 @@ class ClassRun {
     const Gradebook book = make_gradebook(assignment_, work_, jobs_, store_, options_.seed);
     const std::vector<Change> changes =
         changes_since(try_read_file(out / "results.json").value_or(""), book, student_);
-    write_outputs(book, jobs_, out, context_.tools().source_folder);
+    for (const std::string& notice :
+         write_outputs(book, jobs_, out, context_.tools().source_folder)) {
+      fmt::print(stderr, "{}\n", notice);
+    }
     if (arguments_.junit) {
       write_file(*arguments_.junit, format_junit(class_suites(book)));
     }

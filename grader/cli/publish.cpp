@@ -24,7 +24,10 @@ Assignment assignment_to_publish(Context& context, const Arguments& arguments) {
 
 int handout(Context& context, const Arguments& arguments) {
   const Assignment assignment = assignment_to_publish(context, arguments);
-  make_handout(assignment, context.tools().source_folder, context.course(), arguments.out);
+  for (const fs::path& file :
+       make_handout(assignment, context.tools().source_folder, context.course(), arguments.out)) {
+    fmt::print("Left out {}: no file of its exercise refers to it.\n", display_path(file));
+  }
   fmt::print("{}\n",
              wrap(fmt::format("{} is a git repository with {}, and no solution. Push it to "
                               "where your students can clone it.",

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "support/error.hpp"
+#include "support/tokens.hpp"
 
 namespace forkjoin {
 namespace {
@@ -121,6 +122,11 @@ std::vector<Example> load_examples(const fs::path& root) {
     }
   }
   return examples;
+}
+
+bool has_suite(const fs::path& tests, const std::string& suite) {
+  const std::vector<Token> tokens = tokenize(read_file(tests));
+  return !std::ranges::search(tokens, Strings{"(", suite, ","}, {}, &Token::text).empty();
 }
 
 bool uses_mpi(const fs::path& source) {

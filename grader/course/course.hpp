@@ -55,6 +55,9 @@ struct Example {
 };
 std::vector<Example> load_examples(const fs::path& root);
 
+// Whether a file of tests has one in that suite.
+bool has_suite(const fs::path& tests, const std::string& suite);
+
 // Whether it includes <mpi.h>.
 bool uses_mpi(const fs::path& source);
 

@@ -42,6 +42,13 @@ std::optional<Verdict> verdict_named(std::string_view name) {
   return named<Verdict>(verdict_names(), name);
 }
 
+std::string suite_of(Check check) {
+  if (check == Check::parallelism) {
+    return "Parallelism";
+  }
+  return check == Check::budget ? "Budget" : "";
+}
+
 int exit_code(Verdict verdict) {
   if (verdict == Verdict::passed) {
     return 0;

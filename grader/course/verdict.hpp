@@ -40,6 +40,9 @@ const std::string& name_of(Verdict verdict);
 std::optional<Check> check_named(std::string_view name);
 std::optional<Verdict> verdict_named(std::string_view name);
 
+// The GoogleTest suite that belongs to `check` alone; empty if there is none.
+std::string suite_of(Check check);
+
 // 0 for passed, 1 for a fault in the student's code, 3 if the grader could not tell.
 int exit_code(Verdict verdict);
 

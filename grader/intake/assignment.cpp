@@ -82,6 +82,20 @@ void read_marks(const std::map<std::string, Field>& fields, Exercise& exercise) 
   }
 }
 
+fs::path read_hidden_tests(const Field& field, const Exercise& exercise, const fs::path& folder) {
+  fs::path file = read_path(field, folder);
+  if (!fs::is_regular_file(file)) {
+    field.reject("'hidden_tests' takes one file");
+  }
+  for (const Check check : {Check::parallelism, Check::budget}) {
+    if (has_suite(file, suite_of(check)) && !exercise.manifest.has(check)) {
+      field.reject(fmt::format("{} has no check '{}', so the suite {} would never run; rename it",
+                               exercise.id, name_of(check), suite_of(check)));
+    }
+  }
+  return file;
+}
+
 Assigned read_settings(const Field& entry, const std::vector<Exercise>& course,
                        const fs::path& folder) {
   const auto fields =
@@ -103,7 +117,7 @@ Assigned read_settings(const Field& entry, const std::vector<Exercise>& course,
     }
   }
   if (fields.contains("hidden_tests")) {
-    assigned.hidden_tests = read_path(fields.at("hidden_tests"), folder);
+    assigned.hidden_tests = read_hidden_tests(fields.at("hidden_tests"), assigned.exercise, folder);
   }
   return assigned;
 }

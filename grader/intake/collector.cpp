@@ -204,6 +204,7 @@ Answer Collector::choose(std::vector<Candidate> candidates, const Exercise& exer
                   return std::tuple(~one.upload, is_in_course(path, "exercises", exercise),
                                     -one.copy, std::ranges::count(path, '/'), path.size(), path);
                 }).answer;
+  best.candidates = candidates.size();
   Strings others;
   for (const Candidate& other : candidates) {
     if (!has_same_tokens(other.answer.source, best.source)) {

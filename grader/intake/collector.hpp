@@ -27,7 +27,8 @@ struct Answer {
   std::string path;    // In the submission.
   std::string source;  // As it was handed in. A huge one is cut, and is still too large to grade.
   bool late = false;
-  Strings notes;  // Such as why this file and not another.
+  std::size_t candidates = 1;  // How many files it was chosen from, stubs aside.
+  Strings notes;               // Such as why this file and not another.
 };
 
 // Whether the two differ only in comments, layout and encoding.

@@ -19,9 +19,11 @@ constexpr std::uint64_t most_download_gigabytes = 64;
 
 Delivery& delivery_for(Download& download, const Owner& owner,
                        const std::vector<Exercise>& exercises) {
-  return download.students
-      .try_emplace(owner.id, Delivery{owner.id, owner.name, Collector(exercises)})
-      .first->second;
+  Delivery& delivery =
+      download.students.try_emplace(owner.id, Delivery{owner.id, owner.name, Collector(exercises)})
+          .first->second;
+  delivery.shows_lateness |= owner.late.has_value();
+  return delivery;
 }
 
 bool is_hidden(std::string_view name) {
@@ -43,7 +45,7 @@ void read_class_folder(const fs::path& folder, const std::vector<Exercise>& exer
       continue;
     }
     Delivery& delivery = delivery_for(download, *owner, exercises);
-    const Origin origin{owner->late, owner->upload};
+    const Origin origin{owner->late.value_or(false), owner->upload};
     if (fs::is_directory(target)) {
       delivery.files.add_folder(target, "", origin);
       delivery.clone = is_clone(target) ? target : delivery.clone;
@@ -105,7 +107,8 @@ void read_class_archive(const fs::path& archive, const std::vector<Exercise>& ex
     }
     parts.erase(parts.begin(), parts.begin() + static_cast<std::ptrdiff_t>(top) + 1);
     entry.path = is_folder ? join(parts, "/") : owner->file_name;
-    delivery_for(download, *owner, exercises).files.add_entry(entry, {owner->late, owner->upload});
+    delivery_for(download, *owner, exercises)
+        .files.add_entry(entry, {owner->late.value_or(false), owner->upload});
   });
 }
 

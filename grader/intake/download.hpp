@@ -9,7 +9,8 @@ struct Delivery {
   std::string id;
   std::string name;
   Collector files;
-  fs::path clone;  // If it is a git repository.
+  fs::path clone;               // If it is a git repository.
+  bool shows_lateness = false;  // In the names of its files.
 };
 
 struct Download {

@@ -10,8 +10,8 @@ namespace forkjoin {
 struct Owner {
   std::string id;
   std::string name;
-  std::string file_name;  // As the student called it, if a download put more in front.
-  bool late = false;
+  std::string file_name;     // As the student called it, if a download put more in front.
+  std::optional<bool> late;  // Only Canvas says.
   std::uint64_t upload = 0;  // Canvas counts them.
 };
 

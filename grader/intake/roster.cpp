@@ -49,9 +49,12 @@ struct RosterRow {
 Enrolled read_enrolled(const RosterRow& row) {
   Enrolled student{.id = row.under(id_headings),
                    .name = row.under({"name", "fullname", "student", "studentname"}),
-                   .section = row.under({"section"}),
-                   .late = row.under({"status"}).starts_with("Submitted") &&
-                           contains(row.under({"status"}), " late")};
+                   .section = row.under({"section"})};
+  const std::string status = row.under({"status"});
+  if (status.starts_with("Submitted") || status.starts_with("Draft") ||
+      status.starts_with("Reopened")) {
+    student.late = status.starts_with("Submitted") && contains(status, " late");
+  }
   if (student.id.starts_with("Participant ")) {
     student.id = after(student.id, " ");
   }
@@ -101,22 +104,48 @@ std::vector<Enrolled> read_rows(const std::vector<Strings>& rows, std::size_t he
   return roster;
 }
 
+// Whether the two are one name, of which the first has its accents as letters of their own, as a
+// Mac writes them. Which accent it is does not count.
+bool is_decomposed(std::string_view apart, std::string_view whole) {
+  const auto skip_letter = [](std::string_view& text) {
+    do {
+      text.remove_prefix(1);
+    } while (!text.empty() && (text[0] & 0xC0) == 0x80);
+  };
+  const auto is_accent = [](std::string_view text) {  // U+0300 to U+037F.
+    return text.starts_with('\xCC') || text.starts_with('\xCD');
+  };
+  while (!apart.empty() && !whole.empty()) {
+    if (!is_accent(apart.substr(1))) {
+      if (apart[0] != whole[0]) {
+        return false;
+      }
+      apart.remove_prefix(1);
+      whole.remove_prefix(1);
+    } else if ((whole[0] & 0x80) == 0) {
+      return false;
+    } else {
+      skip_letter(whole);
+      do {
+        skip_letter(apart);
+      } while (is_accent(apart));
+    }
+  }
+  return apart.empty() && whole.empty();
+}
+
 // How well the name fits: 0 for not at all.
-std::size_t fit_of(const Enrolled& student, const std::string& name) {
-  constexpr std::size_t whole = 10000;
+int fit_of(const Enrolled& student, const std::string& name) {
   if (lower_case(student.id) == name) {
-    return whole + 2;
+    return 4;
   }
-  std::size_t fit = lower_case(student.name) == name ? whole : 0;
-  for (const std::string& alias : student.aliases) {
-    if (name == lower_case(alias)) {
-      return whole + 1;
-    }
-    if (name.ends_with("-" + lower_case(alias))) {  // GitHub Classroom's "assignment-user".
-      fit = std::max(fit, alias.size());
-    }
+  if (std::ranges::count(student.aliases, name, lower_case) > 0) {
+    return 3;
   }
-  return fit;
+  if (lower_case(student.name) == name) {
+    return 2;
+  }
+  return is_decomposed(name, lower_case(student.name)) ? 1 : 0;
 }
 
 }  // namespace
@@ -144,15 +173,34 @@ std::vector<Enrolled> parse_roster(std::string_view bytes, const std::string& fi
 
 const Enrolled* find_enrolled(const std::vector<Enrolled>& roster, const std::string& submission) {
   const Enrolled* best = nullptr;
-  std::size_t best_fit = 0;
+  int best_fit = 0;
   for (const Enrolled& student : roster) {
-    const std::size_t fit = fit_of(student, lower_case(submission));
+    const int fit = fit_of(student, lower_case(submission));
     if (fit > 0 && fit >= best_fit) {
       best = fit > best_fit ? &student : nullptr;
       best_fit = fit;
     }
   }
   return best;
+}
+
+std::map<std::string, const Enrolled*> find_after_prefix(const std::vector<Enrolled>& roster,
+                                                         const Strings& submissions) {
+  std::map<std::string, std::map<std::string, const Enrolled*>> by_prefix;
+  for (const std::string& name : submissions) {
+    for (std::size_t end = name.find('-'); end != std::string::npos;
+         end = name.find('-', end + 1)) {
+      if (const Enrolled* student = find_enrolled(roster, name.substr(end + 1))) {
+        by_prefix[lower_case(name.substr(0, end))][name] = student;
+      }
+    }
+  }
+  // Of equals the first wins, and a beginning sorts before any that continues it.
+  std::map<std::string, const Enrolled*> most;
+  for (const auto& entry : by_prefix) {
+    most = entry.second.size() > most.size() ? entry.second : most;
+  }
+  return most;
 }
 
 }  // namespace forkjoin

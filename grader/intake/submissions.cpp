@@ -29,8 +29,9 @@ void enrol(Submission& submission, const Enrolled& student) {
   submission.id = student.id;
   submission.name = student.name;
   submission.section = student.section;
+  submission.shows_lateness |= student.late.has_value();
   for (auto& entry : submission.answers) {
-    entry.second.late |= student.late;
+    entry.second.late |= student.late.value_or(false);
   }
 }
 
@@ -38,10 +39,26 @@ void enrol(Submission& submission, const Enrolled& student) {
 void match_roster(Submissions& work, const fs::path& file) {
   const std::vector<Enrolled> roster = parse_roster(read_file(file), display_path(file));
   std::map<const Enrolled*, std::vector<Submission*>> claims;
+  std::map<std::string, Submission*> unknown;
+  Strings unknown_ids;
   for (Submission& submission : work.students) {
     const Enrolled* student = find_enrolled(roster, submission.id);
-    claims[student == nullptr ? find_enrolled(roster, submission.name) : student].push_back(
-        &submission);
+    student = student == nullptr ? find_enrolled(roster, submission.name) : student;
+    if (student == nullptr) {
+      unknown[submission.id] = &submission;
+      unknown_ids.push_back(submission.id);
+    } else {
+      claims[student].push_back(&submission);
+    }
+  }
+  const std::map<std::string, const Enrolled*> found = find_after_prefix(roster, unknown_ids);
+  for (const auto& [id, submission] : unknown) {
+    claims[found.contains(id) ? found.at(id) : nullptr].push_back(submission);
+  }
+  if (found.size() == 1) {
+    const auto& [id, student] = *found.begin();
+    work.warnings.push_back(fmt::format("{} was taken for the work of {} ({}), by how it ends.", id,
+                                        student->name, student->id));
   }
   for (const auto& [student, submissions] : claims) {
     for (Submission* submission : submissions) {
@@ -85,6 +102,7 @@ void hold_clone_to(std::time_t deadline, bool takes_late_work, const Machine& ma
   Collector then(exercises);
   const std::string commit = collect_commit(machine, clone, deadline, then);
   const std::map<std::string, Answer> newest = std::exchange(submission.answers, then.answers());
+  submission.shows_lateness = true;
   submission.refusal = then.refusal();
   if (!submission.refusal.empty()) {
     return;
@@ -124,6 +142,33 @@ void excuse(Submission& submission, Strings& warnings) {
   }
 }
 
+void warn_of_unknown_lateness(Submissions& work) {
+  Strings ids;
+  for (const Submission& student : work.students) {
+    if (!student.answers.empty() && !student.shows_lateness) {
+      ids.push_back(student.id);
+    }
+  }
+  if (!ids.empty()) {
+    work.warnings.push_back(fmt::format(
+        "The work of {} counts as on time, since nothing says whether it was late. That takes a "
+        "Canvas download, Moodle's worksheet in English as the roster, or a deadline and clones "
+        "with their .git folders, outside any archive.",
+        ids.size() > 4 ? count_of(ids.size(), "student") : join(ids, ", ")));
+  }
+}
+
+// The only submission may be a folder or an archive that holds the whole class.
+void warn_of_class_in_one(const Submission& only, Strings& warnings) {
+  if (std::ranges::any_of(only.answers,
+                          [](const auto& entry) { return entry.second.candidates > 1; })) {
+    warnings.push_back(fmt::format(
+        "{0} is the only student, and has several files for one exercise. If {0} is the whole "
+        "class, name that as the submissions.",
+        only.id));
+  }
+}
+
 }  // namespace
 
 Submissions read_submissions(const Machine& machine, const fs::path& path,
@@ -136,6 +181,7 @@ Submissions read_submissions(const Machine& machine, const fs::path& path,
     work.students.push_back(submission_from(delivery.files, exercises));
     work.students.back().id = id;
     work.students.back().name = delivery.name;
+    work.students.back().shows_lateness = delivery.shows_lateness;
     clones.push_back(delivery.clone);
   }
   for (const std::string& stray : download.strays) {
@@ -158,7 +204,13 @@ Submissions read_submissions(const Machine& machine, const fs::path& path,
   if (assignment.deadline && !assignment.late_penalty &&
       std::ranges::all_of(clones, &fs::path::empty)) {
     work.warnings.emplace_back(
-        "The deadline has no effect: these are not clones, and there is no late_penalty.");
+        "The deadline has no effect: these are not clones with their .git folders, and there is "
+        "no late_penalty.");
+  } else if (assignment.deadline || assignment.late_penalty) {
+    warn_of_unknown_lateness(work);
+  }
+  if (download.students.size() == 1) {
+    warn_of_class_in_one(work.students[0], work.warnings);
   }
   std::ranges::sort(work.students, {}, &Submission::id);
   return work;

@@ -13,7 +13,8 @@ struct Submission {
   std::string section;
   Strings aliases;
   bool handed_in = true;
-  std::string refusal;                    // Why it was not opened.
+  bool shows_lateness = false;  // Its name, the roster or its commits say whether it was late.
+  std::string refusal;          // Why it was not opened.
   std::map<std::string, Answer> answers;  // By exercise.
   Strings notes;                          // For the student too.
 };

@@ -53,10 +53,10 @@ void copy_grader(const fs::path& sources, const fs::path& root) {
   }
 }
 
-Exercise copy_exercise(const Exercise& exercise, const fs::path& root) {
+Exercise copy_exercise(const Exercise& exercise, const fs::path& root, const Paths& leave_out) {
   Exercise copy = exercise;
   copy.root = root;
-  copy_tree(exercise.folder(), copy.folder());
+  copy_tree(exercise.folder(), copy.folder(), leave_out);
   write_file(copy.folder() / "exercise.yaml", assigned_manifest(exercise));
   return copy;
 }

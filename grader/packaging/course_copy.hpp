@@ -13,6 +13,6 @@ void copy_tree(const fs::path& from, const fs::path& to, const Paths& leave_out 
 void copy_grader(const fs::path& sources, const fs::path& root);
 
 // Its folder in exercises/, with the assignment's points and marks. Returns the copy.
-Exercise copy_exercise(const Exercise& exercise, const fs::path& root);
+Exercise copy_exercise(const Exercise& exercise, const fs::path& root, const Paths& leave_out = {});
 
 }  // namespace forkjoin

@@ -9,6 +9,7 @@
 #include "packaging/pages.hpp"
 #include "report/terminal.hpp"
 #include "sandbox/process.hpp"
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 
 namespace forkjoin {
@@ -71,16 +72,71 @@ void copy_manual(const fs::path& sources, const fs::path& root) {
   }
 }
 
-void copy_stub_and_task(const Exercise& exercise, bool hints, const fs::path& root) {
+Paths files_below(const fs::path& folder) {
+  Paths files;
+  for (const fs::path& entry : entries_of(folder)) {
+    const Paths found = fs::is_directory(entry) ? files_below(entry) : Paths{entry};
+    files.insert(files.end(), found.begin(), found.end());
+  }
+  return files;
+}
+
+// What lies in the exercise's folder, but is none of its files and is neither included nor linked
+// to by one: hidden tests, drafts of the solution, an editor's backups.
+Paths stray_files(const Exercise& exercise) {
+  Paths needed = {exercise.stub(),  exercise.header(),    exercise.task(),
+                  exercise.tests(), exercise.benchmark(), exercise.folder() / "exercise.yaml"};
+  Paths strays = files_below(exercise.folder());
+  while (!needed.empty()) {
+    const fs::path user = needed.back();
+    needed.pop_back();
+    if (std::erase(strays, user) == 0) {
+      continue;
+    }
+    const std::string text = replace_all(decode_text(read_file(user)), "./", "");
+    for (const fs::path& file : strays) {
+      const std::string name =
+          replace_all(file.lexically_relative(user.parent_path()).string(), "./", "");
+      if (contains(text, '"' + name + '"') || contains(text, "](" + name + ")") ||
+          contains(text, "](" + name + "#")) {
+        needed.push_back(file);
+      }
+    }
+  }
+  return strays;
+}
+
+// The last guard, whatever folder a secret lay in and whatever referred to it.
+void require_no_secret(const Assignment& assignment, const fs::path& root) {
+  std::map<std::string, fs::path> secrets;  // By their content.
+  for (const auto& [exercise, hidden_tests] : assignment.exercises) {
+    secrets[read_file(exercise.reference())] = exercise.reference();
+    if (!hidden_tests.empty()) {
+      secrets[read_file(hidden_tests)] = hidden_tests;
+    }
+  }
+  for (const fs::path& file : files_below(root)) {
+    if (const auto secret = secrets.find(read_file(file)); secret != secrets.end()) {
+      throw UsageError(fmt::format("the handout's {} would give {} away; move it elsewhere",
+                                   file.lexically_relative(root).string(),
+                                   display_path(secret->second)));
+    }
+  }
+}
+
+// Returns what was left out.
+Paths copy_stub_and_task(const Exercise& exercise, bool hints, const fs::path& root) {
   if (has_same_tokens(read_file(exercise.stub()), read_file(exercise.reference()))) {
     throw UsageError(
         fmt::format("{} is the solution; put the stub back first", display_path(exercise.stub())));
   }
-  const Exercise copy = copy_exercise(exercise, root);
+  Paths strays = stray_files(exercise);
+  const Exercise copy = copy_exercise(exercise, root, strays);
   copy_tree(copy.stub(), copy.spare_stub());
   if (!hints && fs::exists(copy.task())) {
     write_file(copy.task(), without_hints(read_file(copy.task())));
   }
+  return strays;
 }
 
 void commit_all(const fs::path& git, const fs::path& root) {
@@ -101,8 +157,8 @@ void commit_all(const fs::path& git, const fs::path& root) {
 
 }  // namespace
 
-void make_handout(const Assignment& assignment, const fs::path& sources, const fs::path& course,
-                  const fs::path& folder) {
+Paths make_handout(const Assignment& assignment, const fs::path& sources, const fs::path& course,
+                   const fs::path& folder) {
   if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder))) {
     throw UsageError(fmt::format("'{}' exists; give --out a new folder", folder.string()));
   }
@@ -115,8 +171,10 @@ void make_handout(const Assignment& assignment, const fs::path& sources, const f
   copy_grader(sources, root);
   copy_lessons(assignment, course, root);
   copy_manual(sources, root);
+  Paths left_out;
   for (const Assigned& assigned : assignment.exercises) {
-    copy_stub_and_task(assigned.exercise, assignment.hints, root);
+    const Paths strays = copy_stub_and_task(assigned.exercise, assignment.hints, root);
+    left_out.insert(left_out.end(), strays.begin(), strays.end());
   }
   for (const char* name : {".github/actions", ".devcontainer", "compose.yaml", "docker"}) {
     copy_tree(sources / name, root / name);
@@ -129,9 +187,11 @@ void make_handout(const Assignment& assignment, const fs::path& sources, const f
       write_file(page, without_dead_links(read_file(page), page.parent_path()));
     }
   }
+  require_no_secret(assignment, root);
   commit_all(git, root);
   fs::create_directories(folder);
   fs::copy(root, folder, fs::copy_options::recursive);
+  return left_out;
 }
 
 }  // namespace forkjoin

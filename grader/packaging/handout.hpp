@@ -6,8 +6,8 @@
 namespace forkjoin {
 
 // `sources` is the folder of Forkjoin's own, and `course` has the lessons. Throws UsageError if
-// `folder` holds anything.
-void make_handout(const Assignment& assignment, const fs::path& sources, const fs::path& course,
-                  const fs::path& folder);
+// `folder` holds anything. Returns the files in the exercises' folders that were left out.
+Paths make_handout(const Assignment& assignment, const fs::path& sources, const fs::path& course,
+                   const fs::path& folder);
 
 }  // namespace forkjoin

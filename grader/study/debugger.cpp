@@ -28,13 +28,6 @@ struct DebugPlan {
   fs::path commands() const { return folder / "commands.gdb"; }
 };
 
-std::string suite_of(Check check) {
-  if (check == Check::parallelism) {
-    return "Parallelism";
-  }
-  return check == Check::budget ? "Budget" : "";
-}
-
 Launch debug_launch(const DebugPlan& plan) {
   const LastRun& run = plan.run;
   const std::string name = run.point.name.empty() ? "*" : run.point.name;

@@ -23,6 +23,14 @@ std::string errand_answer(const std::string& body, const std::string& declaratio
          "\nint errand(int x) {\n" + body + "\n}\n";
 }
 
+void copy_product_to(const fs::path& course) {
+  for (const char* part : {"exercises", "solutions"}) {
+    const fs::path copy = course / part / "01-fixtures/product";
+    fs::create_directories(copy);
+    fs::copy(fixture_course() / part / "01-fixtures/product", copy);
+  }
+}
+
 Json grade_product(const std::string& body, const std::string& declarations) {
   return Desk().grade("product", product_answer(body, declarations));
 }

@@ -9,6 +9,9 @@ namespace forkjoin {
 std::string product_answer(const std::string& body, const std::string& declarations = "");
 std::string errand_answer(const std::string& body, const std::string& declarations = "");
 
+// Makes a course that has only the exercise `product`.
+void copy_product_to(const fs::path& course);
+
 // Grades without timing.
 Json grade_product(const std::string& body, const std::string& declarations = "");
 Json grade_errand(const std::string& body, const std::string& declarations = "");

@@ -169,23 +169,75 @@ TEST(Secret, SecretCase) {
   hand_in("bo", right);
   assign(untimed + ", hidden_tests: hidden.cpp");
   desk.write("hidden.cpp", replace_all(tests, "EXPECTED", "a * a"));
-  grade();
+  grade({"--junit", "junit.xml"});
   EXPECT_EQ(totals(), "ana=0 bo=10 ");
   EXPECT_CONTAINS(output("out/feedback/ana.txt"), "a hidden test");
   EXPECT_CONTAINS(output("out/results.json"), "77123");
-  for (const char* name : {"out/feedback/ana.txt", "out/moodle.csv"}) {
+  for (const char* name : {"out/feedback/ana.txt", "out/moodle.csv", "junit.xml"}) {
     EXPECT_FALSE(contains(lower_case(output(name)), "secret") || contains(output(name), "77123"));
   }
   desk.write("hidden.cpp", replace_all(tests, "EXPECTED", "a"));
   EXPECT_CONTAINS(grade({}, "out", 2).errors, "the reference does not pass the hidden tests");
 }
 
+TEST_F(Classroom, AHiddenTestRunsOrIsRefused) {
+  const std::string head = "#include <forkjoin/test.hpp>\n#include \"product.hpp\"\n";
+  hand_in("ana", right);
+  assign(untimed + ", hidden_tests: hidden.cpp");
+  desk.write("hidden.cpp", head + "TEST(Secret, Case) {}\nTEST( Budget , Case) {}\n");
+  EXPECT_CONTAINS(grade({}, "out", 2).errors, "the suite Budget would never run");
+  desk.write("hidden.cpp", head);
+  EXPECT_CONTAINS(grade({}, "out", 2).errors, "the file of tests has none");
+}
+
+TEST_F(Classroom, AHiddenBudgetCounts) {
+  const std::string budget = R"(
+TEST(Budget, Memory) {
+  float x[3] = {};
+  const auto call = [&] { product(&x[0], &x[1], &x[2], 1); };
+  ASSERT_WITHIN_BUDGET("bytes", forkjoin::bytes_allocated_by(call), LIMIT);
+})";
+  copy_product_to(desk.folder() / "private");
+  const fs::path exercise = "private/exercises/01-fixtures/product";
+  const std::string tests = output(exercise / "test.cpp");
+  desk.write(exercise / "test.cpp", tests + replace_all(budget, "LIMIT", "100000"));
+  desk.write("hidden.cpp", tests + replace_all(budget, "LIMIT", "100"));
+  desk.write(exercise / "exercise.yaml",
+             replace_all(output(exercise / "exercise.yaml"), "tests: 4", "tests: 4\n  budget: 6"));
+  hand_in("ana", "char* volatile spare = new char[1000]; delete[] spare;" + right);
+  hand_in("bo", right);
+  assign(untimed + ", hidden_tests: hidden.cpp", "private: private\n");
+  grade();
+  EXPECT_EQ(totals(), "ana=4 bo=10 ");
+  EXPECT_CONTAINS(output("out/feedback/ana.txt"), "over-budget");
+}
+
+TEST_F(Classroom, ARerunKeepsWhatTheInstructorWrote) {
+  hand_in("ana", right);
+  hand_in("bo", right);
+  assign(untimed);
+  grade();
+  desk.write("out/feedback/ana.pdf", "scanned");
+  desk.write("out/feedback/ana.txt", "Well done.");
+  fs::remove_all(desk.folder() / "class/bo");
+  EXPECT_CONTAINS(grade().errors, "ana.txt keeps your edits");
+  EXPECT_EQ(output("out/feedback/ana.txt"), "Well done.");
+  EXPECT_FALSE(fs::exists(desk.folder() / "out/feedback/bo.txt"));
+  EXPECT_FALSE(fs::exists(desk.folder() / "out/sources/product/students/bo"));
+
+  assign("speed: false, points: 20");
+  grade();
+  EXPECT_CONTAINS(output("out/feedback/ana.txt"), "20/20");
+  desk.write("out/feedback/ana.txt", "Still well done.");
+  assign(untimed);
+  grade();
+  EXPECT_EQ(output("out/edited/feedback/ana.txt"), "Well done.");
+  EXPECT_EQ(output("out/edited/feedback/ana-2.txt"), "Still well done.");
+  EXPECT_EQ(output("out/feedback/ana.pdf"), "scanned");
+}
+
 TEST_F(Classroom, NobodyReadsAClassmateOrThePrivateCourse) {
-  for (const char* part : {"exercises", "solutions"}) {
-    const fs::path copy = desk.folder() / "private" / part / "01-fixtures/product";
-    fs::create_directories(copy);
-    fs::copy(fixture_course() / part / "01-fixtures/product", copy);
-  }
+  copy_product_to(desk.folder() / "private");
   hand_in("ana", right);
   for (const auto& [student, file] :
        {std::pair("bo", "class/ana/product.cpp"),
@@ -204,6 +256,9 @@ TEST_F(Classroom, LeavesAloneWhatIsNotItsOwn) {
   assign(untimed);
   desk.write("mine/grades.csv", "by hand");
   EXPECT_CONTAINS(grade({}, "mine", 2).errors, "would be overwritten");
+  desk.write("handout/forkjoin", "");
+  desk.write("handout/exercises/README.md", "");
+  EXPECT_CONTAINS(grade({}, "handout", 2).errors, "students may see");
   desk.write("later/state/class.json", R"({"format": 2})");
   EXPECT_CONTAINS(grade({}, "later", 2).errors, "later Forkjoin");
   assign(untimed, "overrides: [{student: anna, score: 3, reason: x}]\n");

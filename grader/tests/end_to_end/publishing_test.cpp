@@ -27,6 +27,35 @@ TEST(Handout, HoldsNoSolutionAndStillChecks) {
   EXPECT_EQ(student.forkjoin({"check", "amdahl", "--solution"}).code, 2);
 }
 
+TEST(Handout, TakesFromAnExercisesFolderOnlyWhatTheExerciseUses) {
+  NEEDS(!find_program("git").empty(), "handouts (git is not installed)");
+  const Desk desk;
+  copy_product_to(desk.folder() / "private");
+  const fs::path exercise = "exercises/01-fixtures/product";
+  const fs::path original = "private" / exercise;
+  desk.write(original / "README.md", "![A picture](./figures/a.svg)\n");
+  desk.write(original / "test.cpp", "#include \"oracle.hpp\"\n");
+  desk.write(original / "oracle.hpp", "#include \"inputs.hpp\"\n");
+  const Strings used = {"figures/a.svg", "inputs.hpp"};
+  const Strings unused = {"hidden.cpp", "hidden.cpp~", "drafts/product.cpp"};
+  for (const std::string& name : used + unused) {
+    desk.write(original / name, "// " + name);
+  }
+  desk.write("hw.yaml", "private: private\nexercises: [{id: product, hidden_tests: " +
+                            (original / "hidden.cpp").string() + "}]\n");
+  const Outcome outcome = desk.forkjoin({"handout", "--assignment", "hw.yaml", "--out", "hw"});
+  EXPECT_CONTAINS(outcome.output, "hidden.cpp~: no file of its exercise refers to it");
+  for (const std::string& name : used + unused) {
+    EXPECT_EQ(fs::exists(desk.folder() / "hw" / exercise / name), std::ranges::count(used, name))
+        << name;
+  }
+
+  desk.write("private/chapters/01-fixtures/notes.cpp", "// hidden.cpp");
+  EXPECT_CONTAINS(desk.forkjoin({"handout", "--assignment", "hw.yaml", "--out", "leak"}).errors,
+                  "chapters/01-fixtures/notes.cpp would give");
+  EXPECT_FALSE(fs::exists(desk.folder() / "leak"));
+}
+
 TEST(CheckInCi, TakesOnlyTheStudentsFileAndPointsAtItsLine) {
   Desk desk;
   EXPECT_EQ(desk.forkjoin({"check", "--from", "."}).code, 2);

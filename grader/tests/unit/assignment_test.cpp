@@ -81,7 +81,7 @@ TEST(AssignmentFile, AnyDamageIsAUsageErrorOrHarmless) {
 std::string roster_in_brief(const std::string& text) {
   std::string brief;
   for (const Enrolled& student : parse_roster(text, "roster.csv")) {
-    brief += student.id + "=" + student.name + (student.late ? " (late)|" : "|");
+    brief += student.id + "=" + student.name + (student.late.value_or(false) ? " (late)|" : "|");
   }
   return brief;
 }

@@ -104,12 +104,53 @@ TEST_F(Intake, ReadsTheNamesOfCanvasAndMoodle) {
 
 TEST_F(Intake, ARosterNamesStudentsAndShowsWhoIsMissing) {
   put("hw1-ana-o/positive_sum.cpp", "mine");
+  put("hw1-cy/positive_sum.cpp", "Cy's");
   put("guest/positive_sum.cpp", "guest's");
-  assignment.roster = put("../roster.csv", "id,name,github\n1,Ana,ana-o\n2,Bo,bo\n");
+  assignment.roster = put("../roster.csv", "id,name,github\n1,Ana,ana-o\n2,Bo,bo\n3,Cy,cy\n");
   const Submissions work = read();
   EXPECT_EQ(source_of(work, "1"), "mine");
   EXPECT_FALSE(find_student(work.students, "Bo").handed_in);
   EXPECT_EQ(work.warnings, Strings{"guest is not on the roster."});
+}
+
+TEST_F(Intake, TheEndOfOneNameIsNotTakenForAnother) {
+  assignment.roster = put("../roster.csv", "id,name,github\n1,Tom,lee\n2,Ann,annlee\n3,Bo,bo\n");
+  put("hw1-ann-lee/positive_sum.cpp", "Ann's");
+  EXPECT_EQ(read().warnings,
+            Strings{"hw1-ann-lee was taken for the work of Tom (1), by how it ends."});
+
+  put("hw1-bo/positive_sum.cpp", "Bo's");
+  EXPECT_FALSE(find_student(read().students, "Tom").handed_in);
+
+  put("hw1-lee/positive_sum.cpp", "Tom's");
+  const Submissions work = read();
+  EXPECT_EQ(source_of(work, "Tom"), "Tom's");
+  EXPECT_EQ(work.warnings, Strings{"hw1-ann-lee is not on the roster."});
+}
+
+TEST_F(Intake, AnAccentMayBeALetterOfItsOwn) {
+  assignment.roster = put("../roster.csv", "id,name\n1,Jos\u00e9 Nguy\u1ec5n\n2,Jose Nguyen\n");
+  put("Jose\u0301 Nguye\u0302\u0303n/positive_sum.cpp", "mine");
+  EXPECT_EQ(source_of(read(), "1"), "mine");
+}
+
+TEST_F(Intake, WarnsWhereNothingSaysWhetherWorkWasLate) {
+  put("ana_101_5001_positive_sum.cpp", "Canvas");
+  put("Bo_13_assignsubmission_file/positive_sum.cpp", "Moodle");
+  put("cy/positive_sum.cpp", "a clone without its history");
+  EXPECT_EQ(read().warnings, Strings());
+  assignment.late_penalty = 20;
+  EXPECT_PRED2(contains, read().warnings.at(0), "The work of 13, cy counts as on time");
+  assignment.roster =
+      put("../roster.csv", "Identifier,Status\nParticipant 13,Submitted for grading\n101,\ncy,\n");
+  EXPECT_PRED2(contains, read().warnings.at(0), "The work of cy counts as on time");
+}
+
+TEST_F(Intake, WarnsOfAClassThatIsOneFolderDown) {
+  put("all/ana/positive_sum.cpp", "Ana's");
+  EXPECT_EQ(read().warnings, Strings());
+  put("all/bo/positive_sum.cpp", "Bo's");
+  EXPECT_PRED2(contains, read().warnings.at(0), "If all is the whole class");
 }
 
 TEST_F(Intake, AClonesLastCommitBeforeItsDeadlineCounts) {
@@ -131,6 +172,7 @@ TEST_F(Intake, AClonesLastCommitBeforeItsDeadlineCounts) {
   EXPECT_EQ(source_of(work, "extended"), "afterwards");
   EXPECT_FALSE(find_student(work.students, "extended").answers.at("positive-sum").late);
   EXPECT_TRUE(find_student(work.students, "tardy").answers.at("positive-sum").late);
+  EXPECT_EQ(work.warnings, Strings());
 }
 
 TEST_F(Intake, ALinkInAFolderIsNotFollowed) {

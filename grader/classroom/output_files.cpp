@@ -1,0 +1,75 @@
+#include "classroom/output_files.hpp"
+
+#include <fmt/format.h>
+
+#include "classroom/store.hpp"
+
+namespace forkjoin {
+namespace {
+
+using Digests = std::map<fs::path, std::string>;
+
+// A line for each file: the digest of what was written, and its path.
+Digests read_digests(const fs::path& list) {
+  Digests digests;
+  for (const std::string& line : lines_of(try_read_file(list).value_or(""))) {
+    digests[after(line, " ")] = before(line, " ");
+  }
+  return digests;
+}
+
+fs::path set_aside(const fs::path& results, const fs::path& name) {
+  fs::path kept = results / "edited" / name;
+  for (int number = 2; fs::exists(kept); ++number) {
+    kept.replace_filename(
+        fmt::format("{}-{}{}", name.stem().string(), number, name.extension().string()));
+  }
+  fs::create_directories(kept.parent_path());
+  fs::rename(results / name, kept);
+  return kept;
+}
+
+void remove_with_empty_folders(const fs::path& results, fs::path name) {
+  std::error_code not_empty;
+  while (name.has_parent_path() && fs::remove(results / name, not_empty)) {
+    name = name.parent_path();
+  }
+}
+
+}  // namespace
+
+Strings replace_outputs(const fs::path& results, const std::map<fs::path, std::string>& files) {
+  const fs::path list = Store(results).folder() / "written.txt";
+  Digests earlier = read_digests(list);
+  Strings notices;
+  std::string written;
+  for (const auto& [name, content] : files) {
+    const fs::path file = results / name;
+    const std::optional<std::string> present = try_read_file(file);
+    const std::string last = earlier[name];
+    written += fmt::format("{} {}\n", digest(content), name.string());
+    if (present == content) {
+      continue;
+    }
+    if (present && digest(*present) != last) {
+      if (digest(content) == last) {
+        notices.push_back(
+            fmt::format("{} keeps your edits. Delete it to get a fresh one.", display_path(file)));
+        continue;
+      }
+      notices.push_back(fmt::format("{} has changed. Your edited version is now {}.",
+                                    display_path(file), display_path(set_aside(results, name))));
+    }
+    write_file(file, content);
+  }
+  for (const auto& [name, last] : earlier) {
+    const std::optional<std::string> present = try_read_file(results / name);
+    if (!files.contains(name) && present && digest(*present) == last) {
+      remove_with_empty_folders(results, name);
+    }
+  }
+  write_file(list, written);
+  return notices;
+}
+
+}  // namespace forkjoin
