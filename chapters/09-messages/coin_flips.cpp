@@ -22,7 +22,8 @@ constexpr std::int64_t no_more = -1;
   return static_cast<int>(bits >> 63);
 }
 
-std::int64_t count_heads(std::int64_t first, std::int64_t end) {
+// Not inlined, so that every way runs the same machine code.
+[[gnu::noipa]] std::int64_t count_heads(std::int64_t first, std::int64_t end) {
   std::int64_t heads = 0;
   for (std::int64_t number = first; number < end; ++number) {
     heads += flip(number);
