@@ -158,6 +158,22 @@ void put_and_get(const Ring& ring) {
   assert(fetched >= 0 && fetched < ring.size);
 }
 
+void post_and_start(const Ring& ring) {
+  int cell = -1;
+  MPI_Win window = MPI_WIN_NULL;
+  MPI_Group all = MPI_GROUP_NULL;
+  MPI_Comm_group(ring.comm, &all);
+  MPI_Win_create(&cell, sizeof cell, sizeof cell, MPI_INFO_NULL, ring.comm, &window);
+  MPI_Win_post(all, 0, window);
+  MPI_Win_start(all, 0, window);
+  MPI_Put(&ring.rank, 1, MPI_INT, ring.next, 0, 1, MPI_INT, window);
+  MPI_Win_complete(window);
+  MPI_Win_wait(window);
+  MPI_Win_free(&window);
+  MPI_Group_free(&all);
+  assert(cell == ring.previous);
+}
+
 Ring ring_of(MPI_Comm comm) {
   Ring ring{comm, 0, 0, 0, 0};
   MPI_Comm_rank(comm, &ring.rank);
@@ -182,7 +198,7 @@ int chorus(int x, MPI_Comm comm) {
   MPI_Cart_create(comm, 1, &whole.size, &periodic, 1, &circle);
   for (MPI_Comm part : {half, circle}) {
     for (const auto use : {complete_in_every_way, probe_and_buffer, persist_cancel_and_derive,
-                           work_together, put_and_get}) {
+                           work_together, put_and_get, post_and_start}) {
       use(ring_of(part));
     }
     MPI_Comm_free(&part);
