@@ -142,10 +142,11 @@ int fit_of(const Enrolled& student, const std::string& name) {
   if (std::ranges::count(student.aliases, name, lower_case) > 0) {
     return 3;
   }
-  if (lower_case(student.name) == name) {
+  const std::string listed = lower_case(student.name);
+  if (listed == name) {
     return 2;
   }
-  return is_decomposed(name, lower_case(student.name)) ? 1 : 0;
+  return is_decomposed(name, listed) || is_decomposed(listed, name) ? 1 : 0;
 }
 
 }  // namespace

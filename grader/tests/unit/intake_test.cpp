@@ -134,6 +134,12 @@ TEST_F(Intake, AnAccentMayBeALetterOfItsOwn) {
   EXPECT_EQ(source_of(read(), "1"), "mine");
 }
 
+TEST_F(Intake, AnAccentMayBeALetterOfItsOwnInTheRoster) {
+  assignment.roster = put("../roster.csv", "id,name\n1,Jose\u0301 Nun\u0303ez\n2,Jose Nunez\n");
+  put("Jos\u00e9 Nu\u00f1ez/positive_sum.cpp", "mine");
+  EXPECT_EQ(source_of(read(), "1"), "mine");
+}
+
 TEST_F(Intake, WarnsWhereNothingSaysWhetherWorkWasLate) {
   put("ana_101_5001_positive_sum.cpp", "Canvas");
   put("Bo_13_assignsubmission_file/positive_sum.cpp", "Moodle");
