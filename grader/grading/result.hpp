@@ -9,6 +9,12 @@
 
 namespace forkjoin {
 
+// Something in an answer that reaches outside its task, such as a raw system call.
+struct OutsideUse {
+  std::string what;
+  int line = 0;  // 0 if it is not known.
+};
+
 struct Result {
   std::string exercise;
   fs::path file;
@@ -33,6 +39,7 @@ struct Result {
   std::string course_version;
   std::string compiler;
   std::string machine;
+  std::vector<OutsideUse> outside_task;  // For the instructor. It changes no mark.
 };
 
 // The first with the worst verdict.

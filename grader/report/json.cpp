@@ -105,7 +105,12 @@ Json result_json(const Result& result) {
                {"network_open", result.network_open},
                {"course_version", result.course_version},
                {"compiler", result.compiler},
-               {"machine", result.machine}};
+               {"machine", result.machine},
+               {"outside_task", Json::array()}};
+  for (const OutsideUse& use : result.outside_task) {
+    json["outside_task"].push_back(
+        {{"what", use.what}, {"line", use.line > 0 ? Json(use.line) : Json()}});
+  }
   if (result.scaling) {
     json["scaling"] = {{"over", "ranks"},
                        {"answer", points_json(result.scaling->answer)},

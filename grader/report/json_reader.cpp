@@ -64,6 +64,28 @@ Speed parse_speed(const Json& json) {
 
 }  // namespace
 
+bool is_nested_too_deeply(std::string_view text) {
+  int depth = 0;
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size() && depth <= deepest_json; ++i) {
+    if (text[i] == '"') {
+      in_string = !in_string;
+    } else if (in_string) {
+      i += text[i] == '\\' ? 1 : 0;
+    } else if (text[i] == '[' || text[i] == '{') {
+      ++depth;
+    } else if (text[i] == ']' || text[i] == '}') {
+      --depth;
+    }
+  }
+  return depth > deepest_json;
+}
+
+Json parse_json(std::string_view text) {
+  return is_nested_too_deeply(text) ? Json(Json::value_t::discarded)
+                                    : Json::parse(text, nullptr, false);
+}
+
 Result parse_result(const Json& json) {
   Result result{.exercise = text_at(json, "exercise"),
                 .file = text_at(json, "file"),
@@ -84,6 +106,10 @@ Result parse_result(const Json& json) {
   }
   if (!json.at("speed").is_null()) {
     result.speed = parse_speed(json.at("speed"));
+  }
+  for (const Json& use : json.value("outside_task", Json::array())) {
+    result.outside_task.push_back(
+        {text_at(use, "what"), use.at("line").is_null() ? 0 : use.at("line").get<int>()});
   }
   return result;
 }
