@@ -3,7 +3,7 @@
 
 add_library(harness-core STATIC channel.cpp narration.cpp show.cpp tasks.cpp watchdog.cpp)
 add_library(harness-test STATIC
-  allocations.cpp atomic_loads.cpp background.cpp interposed.cpp openmp_tasks.cpp
+  allocations.cpp atomic_loads.cpp background.cpp interposed.cpp openmp_tasks.cpp slow_calls.cpp
   parallel_calls.cpp shared_work.cpp test_main.cpp)
 add_library(harness-benchmark STATIC bench_main.cpp)
 add_library(harness-host-device STATIC device_host.cpp parallel_calls_openmp.cpp)

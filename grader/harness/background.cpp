@@ -4,10 +4,13 @@
 #include <atomic>
 #include <ctime>
 #include <latch>
+#include <list>
 #include <thread>
 
 #include "forkjoin/threads.hpp"
 #include "harness/tasks.hpp"
+
+extern "C" [[gnu::weak]] void __tsan_init();
 
 namespace forkjoin {
 namespace {
@@ -74,6 +77,23 @@ void Background::join() {
   if (state_->thread.joinable()) {
     state_->thread.join();
   }
+}
+
+void run_together(int threads, const std::function<void(int rank)>& work) {
+  // Threads that spin would otherwise leave no core for starting the rest.
+  std::latch all_exist(1);
+  std::list<Background> team;
+  for (int rank = 0; rank < threads; ++rank) {
+    team.emplace_back([&, rank] {
+      all_exist.wait();
+      work(rank);
+    });
+  }
+  all_exist.count_down();
+}
+
+bool is_race_check() {
+  return __tsan_init != nullptr;
 }
 
 void let_threads_settle() {

@@ -17,7 +17,7 @@
 #define ASSERT_CLOSE(actual, expected, tolerance)             \
   if (forkjoin::detail::agree(actual, expected, tolerance)) { \
   } else                                                      \
-    FAIL()
+    FAIL() << forkjoin::detail::circumstance.advice
 
 // Fails if the counted cost is over the limit. For the suite `Budget`.
 #define ASSERT_WITHIN_BUDGET(what, cost, limit)             \
@@ -30,6 +30,14 @@ namespace detail {
 
 // Labels and texts, in turn.
 using Facts = std::vector<std::string>;
+
+// What is unusual about the calls that a helper of the harness has this thread make.
+struct Circumstance {
+  const char* label = nullptr;  // With `text`, one more fact for input().
+  const char* text = nullptr;
+  const char* advice = "";  // Comes before the test's own.
+};
+inline thread_local Circumstance circumstance;
 
 void report_input(const Facts& facts);
 void report_mismatch(const Facts& facts);
@@ -91,6 +99,9 @@ template <typename... NamesAndValues>
 void input(const NamesAndValues&... names_and_values) {
   detail::Facts facts;
   detail::add_facts(facts, names_and_values...);
+  if (detail::circumstance.label != nullptr) {
+    detail::add_facts(facts, detail::circumstance.label, detail::circumstance.text);
+  }
   detail::report_input(facts);
 }
 

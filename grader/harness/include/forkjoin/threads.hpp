@@ -10,6 +10,21 @@ namespace forkjoin {
 // One thread, even and odd numbers, and more than a small input has elements.
 inline constexpr std::array<int, 5> thread_counts = {1, 2, 3, 4, 7};
 
+// More than an array of 64 slots or a mask of 64 bits has room for. Try it once, on a small input
+// and through unless_too_slow(): so many threads can take seconds if they spin.
+inline constexpr int many_threads = 70;
+
+// Whether this is the run under ThreadSanitizer.
+bool is_race_check();
+
+// For the suite `Large`, which comes last. Runs `work` on a thread of its own, and waits for it
+// unless it takes over 2 s, or the whole run has taken 5 s or 1 GB. It is then left running, and
+// this test and all later ones pass. So `work` must own its data.
+void unless_too_slow(const std::function<void()>& work);
+
+// Runs work(rank) on new threads, none of which begins until all exist, and waits for them.
+void run_together(int threads, const std::function<void(int rank)>& work);
+
 // For the suite `Parallelism`. Fails unless the threads that run the student's code during `call`
 // work at the same time, and are more than two. `call` runs several times. It should offer four
 // threads, and loop 100,000 times or more.
