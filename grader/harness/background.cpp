@@ -10,7 +10,8 @@
 #include "forkjoin/threads.hpp"
 #include "harness/tasks.hpp"
 
-extern "C" [[gnu::weak]] void __tsan_init();
+// The GPU simulator defines many of ThreadSanitizer's functions, but not this one.
+extern "C" [[gnu::weak]] void __tsan_acquire(void* address);
 
 namespace forkjoin {
 namespace {
@@ -93,7 +94,7 @@ void run_together(int threads, const std::function<void(int rank)>& work) {
 }
 
 bool is_race_check() {
-  return __tsan_init != nullptr;
+  return __tsan_acquire != nullptr;
 }
 
 void let_threads_settle() {

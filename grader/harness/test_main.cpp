@@ -3,6 +3,7 @@
 
 #include "forkjoin/device.hpp"
 #include "forkjoin/test.hpp"
+#include "forkjoin/threads.hpp"
 #include "harness/channel.hpp"
 #include "harness/watchdog.hpp"
 
@@ -74,7 +75,10 @@ bool detail::within_budget(const char* what, std::size_t cost, std::size_t limit
 
 std::vector<std::size_t> sizes(std::size_t smallest, std::size_t largest) {
   std::vector<std::size_t> all = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 13, 100, 1000, largest};
-  for (std::size_t power = 16; power < largest; power *= power < 1024 ? 2 : 8) {
+  // ThreadSanitizer takes microseconds for a lock, and a right answer may take one for each
+  // element.
+  const std::size_t end = is_race_check() ? std::min<std::size_t>(largest, 2048) : largest;
+  for (std::size_t power = 16; power < end; power *= power < 1024 ? 2 : 8) {
     all.insert(all.end(), {power - 1, power, power + 1});
   }
   std::erase_if(all, [&](std::size_t size) { return size < smallest || size > largest; });

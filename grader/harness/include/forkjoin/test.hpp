@@ -106,7 +106,7 @@ void input(const NamesAndValues&... names_and_values) {
 }
 
 // From `smallest` to `largest`, ascending: every tiny size, the sizes around powers of two, and
-// `largest` itself.
+// `largest` itself. The race check leaves out the powers above 1,024.
 std::vector<std::size_t> sizes(std::size_t smallest, std::size_t largest);
 
 // For a test whose own data would race under an answer that is already known to be wrong.
