@@ -7,8 +7,8 @@ namespace {
 
 using Numbers = std::vector<double>;
 
-// Adds up the terms one by one. Unless every step is `exact`, it allows for rounding.
-void compare(std::span<const double> coefficients, double x, bool exact, const char* advice) {
+// Adds up the terms one by one, and allows for rounding.
+void compare(std::span<const double> coefficients, double x, const char* advice) {
   long double expected = 0;
   long double magnitude = 0;
   long double power = 1;
@@ -19,7 +19,7 @@ void compare(std::span<const double> coefficients, double x, bool exact, const c
   }
   // However the work is arranged, a term goes through a few roundings for each coefficient at most.
   const double rounding = 4 * std::numeric_limits<double>::epsilon() * coefficients.size();
-  const double tolerance = exact ? 0 : rounding * static_cast<double>(magnitude);
+  const double tolerance = rounding * static_cast<double>(magnitude);
   const Numbers original(coefficients.begin(), coefficients.end());
   forkjoin::input("coefficients", coefficients, "x", x);
   ASSERT_CLOSE(evaluate_polynomial(coefficients, x), static_cast<double>(expected), tolerance)
@@ -31,12 +31,13 @@ TEST(DependencyChains, TheDigitsOfANumber) {
   const Numbers digits = {1, 2, 3, 4, 5, 6, 7, 8, 9, 1, 2, 3, 4};
   for (std::size_t n = 0; n <= digits.size(); ++n) {
     ASSERT_NO_FATAL_FAILURE(compare(
-        std::span(digits).first(n), 10, false,
+        std::span(digits).first(n), 10,
         "At x = 10 the coefficients are the digits of the value. Which are missing or misplaced?"));
   }
 }
 
-// With small whole numbers and these x, nothing rounds, so one lost coefficient shows.
+// With small whole numbers and these x, the tolerance is far below 1, so one lost coefficient
+// shows.
 TEST(DependencyChains, EveryLength) {
   forkjoin::Random random;
   for (const std::size_t n : forkjoin::sizes(1, 100'003)) {
@@ -44,9 +45,8 @@ TEST(DependencyChains, EveryLength) {
     coefficients.front() = 1000;
     coefficients.back() = 20'000;
     for (const double x : {1, -1}) {
-      ASSERT_NO_FATAL_FAILURE(
-          compare(coefficients, x, true,
-                  "Does every coefficient get its own power of x, whatever the length?"));
+      ASSERT_NO_FATAL_FAILURE(compare(
+          coefficients, x, "Does every coefficient get its own power of x, whatever the length?"));
     }
   }
 }
@@ -54,7 +54,7 @@ TEST(DependencyChains, EveryLength) {
 TEST(DependencyChains, AtZero) {
   forkjoin::Random random;
   for (const std::size_t n : forkjoin::sizes(0, 300)) {
-    ASSERT_NO_FATAL_FAILURE(compare(random.integers<double>(n, 1, 9), 0, true,
+    ASSERT_NO_FATAL_FAILURE(compare(random.integers<double>(n, 1, 9), 0,
                                     "Only the last coefficient counts. Do you divide by x?"));
   }
 }
@@ -66,7 +66,7 @@ TEST(DependencyChains, ShortPolynomialsAtAnyAddress) {
     const auto storage = random.reals<double>(offset + n, -1, 1);
     for (const double x : {random.real(0.5, 1.5), random.real(-10, -1)}) {
       ASSERT_NO_FATAL_FAILURE(compare(
-          std::span(storage).subspan(offset), x, false,
+          std::span(storage).subspan(offset), x,
           "By which power of x does a chain step, and by which is it multiplied at the end?"));
     }
   }
@@ -78,7 +78,7 @@ TEST(DependencyChains, LongPolynomials) {
   for (const std::size_t n : {1000, 4096, 20'011}) {
     for (const double x : {random.real(0.9995, 0.9999), random.real(-1.0005, -1.0001)}) {
       ASSERT_NO_FATAL_FAILURE(compare(
-          random.reals<double>(n, -1, 1), x, false,
+          random.reals<double>(n, -1, 1), x,
           "This is more than rounding. Check the powers of x, and use doubles throughout."));
     }
   }

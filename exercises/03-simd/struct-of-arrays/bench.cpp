@@ -4,10 +4,12 @@
 
 namespace {
 
-// Whole numbers, so that no rounding can change a count.
+// The coordinates are whole numbers, and the sum of two radii ends in a half. So no two balls just
+// touch, and no rounding can change a count.
 Ball random_ball(forkjoin::Random& random) {
   const auto whole = [&](int high) { return static_cast<float>(random.integer(0, high)); };
-  return {whole(200), whole(200), whole(200), whole(90), static_cast<std::uint32_t>(whole(15))};
+  return {whole(200), whole(200), whole(200), whole(90) + 0.25F,
+          static_cast<std::uint32_t>(whole(15))};
 }
 
 int hits_among(const std::vector<Ball>& balls, const Ball& probe) {

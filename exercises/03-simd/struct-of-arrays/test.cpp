@@ -4,12 +4,14 @@
 
 namespace {
 
-// Quarters below 32 in magnitude: their differences, squares and sums are all exact in a float.
+// The coordinates are quarters below 32 in magnitude, and the sum of two radii is an odd number of
+// eighths. So no two balls just touch, and the nearest miss is dozens of roundings away.
 Ball random_ball(forkjoin::Random& random) {
   const auto quarters = [&](int low, int high) { return random.integer(low, high) / 4.0F; };
   const auto layer = [&] { return 1U << random.index(32); };
   const auto layers = random.index(4) == 0 ? layer() : static_cast<std::uint32_t>(random.bits());
-  return {quarters(-99, 99), quarters(-60, 60), quarters(-30, 30), quarters(0, 70), layers};
+  return {quarters(-99, 99), quarters(-60, 60), quarters(-30, 30), quarters(0, 70) + 0.0625F,
+          layers};
 }
 
 std::vector<double> fields(const Ball& ball) {
@@ -31,7 +33,8 @@ constexpr Ball hits_everything = {0, 0, 0, 1000, ~0U};
 
 TEST(Scene, TouchingCountsAsAHit) {
   const auto scene = make_scene();
-  const Ball ball = {2, 3, 6, 4, 1};  // 7 from the origin.
+  // 7 from the origin along one axis, where not even std::hypot rounds.
+  const Ball ball = {0, 0, 7, 4, 1};
   for (int i = 0; i < 67; ++i) {
     scene->add(ball);
   }

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-// Sets z[i] = 2 x[i] + sin(y[i]) for every i below n. n may be 0.
+// Sets z[i] = 2 x[i] + sin(y[i]) for every i below n. n is from 0 to 2^30.
 //
 // All are device pointers to arrays that do not overlap, and x and y must stay as they are. The
 // work is done in parallel on the device, with no memory allocated that grows with n.

@@ -1,9 +1,16 @@
+#include <cmath>
 #include <forkjoin/bench.hpp>
 #include <forkjoin/device.hpp>
+#include <limits>
 
 #include "solver_reductions.hpp"
 
 namespace {
+
+// As in the tests, a result may be off by a few units in the last place.
+bool is_close(double actual, double expected) {
+  return std::abs(actual - expected) <= 4 * std::numeric_limits<double>::epsilon() * expected;
+}
 
 // 256 MB an array on a GPU: well past its caches.
 void three_reductions(benchmark::State& state) {
@@ -29,7 +36,8 @@ void three_reductions(benchmark::State& state) {
     step = max_step(x.data(), other.data(), n);
   };
   const auto is_right = [&] {
-    return residual == extreme && complementarity == extreme && step == 1 / extreme;
+    return is_close(residual, extreme) && is_close(complementarity, extreme) &&
+           is_close(step, 1 / extreme);
   };
   forkjoin::time_calls(state, {.prepare = move_the_extreme,
                                .call = call,

@@ -11,6 +11,10 @@ namespace {
 using Values = std::vector<double>;
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
+// A relative error. A quotient may be a product with pow(dx, -1), which on a GPU is off by up to 2
+// units in the last place, and a magnitude may be the root of a square.
+constexpr double rounding = 4 * std::numeric_limits<double>::epsilon();
+
 // `other` serves as c, z and dx.
 void compare(const Values& x, const Values& other, std::size_t offset) {
   const std::size_t n = x.size();
@@ -25,17 +29,18 @@ void compare(const Values& x, const Values& other, std::size_t offset) {
   const forkjoin::DeviceArray device_x(x, offset);
   const forkjoin::DeviceArray device_other(other, offset);
   forkjoin::input("call", "max_residual", "c", other);
-  ASSERT_SAME(max_residual(device_other.data(), n), residual)
+  ASSERT_CLOSE(max_residual(device_other.data(), n), residual, rounding * residual)
       << "Take each element's magnitude, and start from 0.0: a start of 0 makes the result an int.";
   forkjoin::input("call", "max_complementarity", "x", x, "z", other);
-  ASSERT_SAME(max_complementarity(device_x.data(), device_other.data(), n), complementarity)
+  ASSERT_CLOSE(max_complementarity(device_x.data(), device_other.data(), n), complementarity,
+               rounding * complementarity)
       << "Take the magnitude of each product, then the largest of those.";
   forkjoin::input("call", "max_complementarity", "x", other, "z", x);
-  ASSERT_SAME(max_complementarity(device_other.data(), device_x.data(), n), complementarity);
+  ASSERT_CLOSE(max_complementarity(device_other.data(), device_x.data(), n), complementarity,
+               rounding * complementarity);
   forkjoin::input("call", "max_step", "x", x, "dx", other);
-  // A reciprocal and a product round twice where a division rounds once.
   ASSERT_CLOSE(max_step(device_x.data(), device_other.data(), n), step,
-               step == infinity ? 0 : 2 * std::numeric_limits<double>::epsilon() * step)
+               step == infinity ? 0 : rounding * step)
       << "Only elements with dx < 0 count. What can the others give that never wins a minimum?";
   ASSERT_SAME(device_x.read(), x) << "The inputs must stay as they are.";
   ASSERT_SAME(device_other.read(), other) << "The inputs must stay as they are.";

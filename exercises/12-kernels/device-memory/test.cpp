@@ -1,6 +1,7 @@
 #include <forkjoin/device.hpp>
 #include <forkjoin/gpu_budget.hpp>
 #include <forkjoin/test.hpp>
+#include <limits>
 
 #include "device_memory.hpp"
 
@@ -12,7 +13,10 @@ using Route = std::vector<int>;
 constexpr int columns = 151;
 constexpr int rows = 97;
 
-// The heights are whole numbers, so the means are exact.
+// The heights are whole numbers up to 9,000, so a wrong corner changes a climb by a quarter or
+// more. However the two means are computed, each rounds a few times at most.
+constexpr double rounding = 8 * 9000 * std::numeric_limits<float>::epsilon();
+
 void compare(const Heights& terrain, int width, const Route& route, const char* advice) {
   Heights expected;
   for (std::size_t i = 1; i < route.size(); ++i) {
@@ -24,7 +28,7 @@ void compare(const Heights& terrain, int width, const Route& route, const char* 
   }
   const forkjoin::DeviceArray device_terrain(terrain);
   forkjoin::input("terrain", terrain, "width", width, "route", route);
-  ASSERT_SAME(climbs_along(device_terrain.data(), width, route), expected) << advice;
+  ASSERT_CLOSE(climbs_along(device_terrain.data(), width, route), expected, rounding) << advice;
   ASSERT_SAME(device_terrain.read(), terrain) << "The terrain must stay as it is.";
 }
 

@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <cmath>
 #include <forkjoin/bench.hpp>
 #include <forkjoin/device.hpp>
+#include <limits>
 
 #include "laplacian.hpp"
 
@@ -10,6 +12,8 @@ namespace {
 void second_derivative(benchmark::State& state) {
   constexpr std::size_t n = 1 << 25;
   constexpr double h = 0.5;
+  // As in the tests, 7 epsilons of the terms' magnitudes. The values stay near 10,000 or below.
+  constexpr double rounding = 7 * 40'000 * std::numeric_limits<double>::epsilon();
   forkjoin::Random random;
   std::vector<double> x = random.integers<double>(n, 1, 9999);
   forkjoin::DeviceArray device_x(x);
@@ -26,7 +30,7 @@ void second_derivative(benchmark::State& state) {
   const auto is_right = [&] {
     return std::ranges::all_of(sample, [&](std::size_t i) {
       const double neighbours = (i > 0 ? x[i - 1] : 0) + (i + 1 < n ? x[i + 1] : 0);
-      return device_y.get(i) * h * h == neighbours - (2 * x[i]);
+      return std::abs((device_y.get(i) * h * h) - (neighbours - (2 * x[i]))) <= rounding;
     });
   };
   forkjoin::time_calls(state, {.prepare = change_a_sample,

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <forkjoin/device.hpp>
 #include <forkjoin/gpu_budget.hpp>
 #include <forkjoin/test.hpp>
@@ -10,13 +11,17 @@ namespace {
 
 using Values = std::vector<double>;
 
-// For values up to 1. The terms' magnitudes add up to 4, and each side rounds at most 5 times.
-double rounding_at(double h) {
-  return 20 * std::numeric_limits<double>::epsilon() / (h * h);
+// The terms' magnitudes add up to 4 times the largest value. The answer and the test each round up
+// to 5 times, by half an epsilon, and on a GPU pow(h, 2.0) is off by up to 2 epsilons.
+double rounding_of(const Values& x, double h) {
+  double largest = 0;
+  for (const double value : x) {
+    largest = std::max(largest, std::abs(value));
+  }
+  return 4 * largest * (5 + 2) * std::numeric_limits<double>::epsilon() / (h * h);
 }
 
-void compare(const Values& x, double h, const char* advice, double tolerance = 0,
-             std::size_t offsets = 0) {
+void compare(const Values& x, double h, const char* advice, std::size_t offsets = 0) {
   // The change in slope from one gap to the next.
   Values expected(x.size());
   for (std::size_t i = 0; i < x.size(); ++i) {
@@ -28,7 +33,7 @@ void compare(const Values& x, double h, const char* advice, double tolerance = 0
   const forkjoin::DeviceArray device_y(Values(x.size(), -777), offsets / 2);
   forkjoin::input("x", x, "n", x.size(), "h", h);
   laplacian(device_x.data(), device_y.data(), x.size(), h);
-  ASSERT_CLOSE(device_y.read(), expected, tolerance) << advice;
+  ASSERT_CLOSE(device_y.read(), expected, rounding_of(x, h)) << advice;
   ASSERT_SAME(device_x.read(), x) << "x must stay as it is.";
 }
 
@@ -38,7 +43,6 @@ TEST(Laplacian, FourElements) {
           "that nothing wrote.");
 }
 
-// Whole numbers and a power of two for h are exact in any order.
 TEST(Laplacian, EveryLength) {
   forkjoin::Random random;
   for (const std::size_t n : forkjoin::sizes(0, forkjoin::device::is_gpu() ? 2'000'003 : 50'021)) {
@@ -51,7 +55,7 @@ TEST(Laplacian, AnyStartingAddress) {
   forkjoin::Random random;
   for (const std::size_t offsets : {1, 2, 3}) {
     compare(random.integers<double>(2051, -9999, -1), 2,
-            "x and y start in the middle of larger arrays.", 0, offsets);
+            "x and y start in the middle of larger arrays.", offsets);
   }
 }
 
@@ -59,7 +63,7 @@ TEST(Laplacian, RandomFractions) {
   forkjoin::Random random;
   const double h = random.real(0.01, 3);
   compare(random.reals<double>(4099, -1, 1), h,
-          "This is more than rounding. Is every variable a double?", rounding_at(h));
+          "This is more than rounding. Is every variable a double?");
 }
 
 TEST(Laplacian, OneWaveOfASine) {
@@ -68,7 +72,7 @@ TEST(Laplacian, OneWaveOfASine) {
   for (std::size_t i = 0; i < x.size(); ++i) {
     x[i] = std::sin(static_cast<double>(i + 1) * h);
   }
-  compare(x, h, "The result should be close to -x. Is every variable a double?", rounding_at(h));
+  compare(x, h, "The result should be close to -x. Is every variable a double?");
 }
 
 TEST(Parallelism, ManyThreadsShareTheWork) {

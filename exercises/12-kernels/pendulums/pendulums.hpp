@@ -6,7 +6,8 @@
 //   speed -= dt * (gravity * sin(angle) + damping * speed);
 //   angle += dt * speed;
 //
-// n and steps may be 0. Both pointers are device pointers to arrays of n that do not overlap, and
+// n and steps are each from 0 to 2^30.
+// Both pointers are device pointers to arrays of n that do not overlap, and
 // may start at any double's address. The function need not wait for work on the default stream.
 void swing(double* angles, double* speeds, int n, int steps, double dt);
 

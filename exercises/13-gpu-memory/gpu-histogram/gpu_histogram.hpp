@@ -6,7 +6,7 @@
 inline constexpr int bins = 256;
 
 // Sets counts[v] to the number of the n bytes that equal v, for every v below `bins`, on the GPU.
-// n may be 0, and is below 2^31.
+// n is from 0 to 2^30.
 //
 // Both are device pointers. `bytes` may start at any address, and `counts` starts with any values.
 // The function need not wait for work that it puts on the default stream.

@@ -7,7 +7,7 @@ constexpr float compress(float sample) {
   return sample / (1 + (sample < 0 ? -sample : sample));
 }
 
-// Sets out[i] = compress(in[i]) for every i below n, in a kernel. n may be 0.
+// Sets out[i] = compress(in[i]) for every i below n, in a kernel. n is from 0 to 2^30.
 //
 // `in` and `out` are in PINNED HOST memory, and do not overlap. `buffer` is a device pointer to
 // `capacity` >= 64 floats, and is all the memory that you may use. n may be far larger.
