@@ -5,7 +5,7 @@
 
 using Term = std::function<std::int64_t(std::int64_t)>;
 
-// term(0) + term(1) + ... + term(n - 1), for n >= 0. It is 0 if n is 0.
+// term(0) + term(1) + ... + term(n - 1), for n from 0 to a billion. It is 0 if n is 0.
 //
 // - Calls `term` exactly once for each of those indices, in any order, and for no other.
 // - `term` is thread-safe and does not throw. The terms fit in 64 bits, added in any order.

@@ -1,4 +1,5 @@
 #include <atomic>
+#include <forkjoin/overflow.hpp>
 #include <forkjoin/test.hpp>
 #include <forkjoin/threads.hpp>
 #include <numeric>
@@ -51,6 +52,20 @@ TEST(SumTerms, EveryLengthAndTeam) {
 
 TEST(SumTerms, ManyChunks) {
   check(forkjoin::Random().integers<std::int64_t>(300'007, 1, 1000), 7);
+}
+
+TEST(Large, ManyThreads) {
+  forkjoin::unless_too_slow([] {
+    check(forkjoin::Random().integers<std::int64_t>(1009, 1, 1000), forkjoin::many_threads);
+  });
+}
+
+TEST(Large, SizeTimesRankOverflowsAnInt) {
+  forkjoin::at_overflowing_size("term(i) is i", [](std::size_t n, int threads) {
+    const auto terms = static_cast<std::int64_t>(n);
+    ASSERT_SAME(sum_terms([](std::int64_t i) { return i; }, terms, threads),
+                terms * (terms - 1) / 2);
+  });
 }
 
 TEST(Parallelism, FourThreadsShareManyTerms) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <forkjoin/overflow.hpp>
 #include <forkjoin/test.hpp>
 #include <forkjoin/threads.hpp>
 
@@ -19,7 +20,7 @@ Histogram count_each_in_turn(std::span<const std::uint8_t> ratings) {
 TEST(CountRatings, FewRatings) {
   for (const Ratings& ratings : {Ratings{4, 0, 4, 1, 3, 4, 3}, {}, {2}, {0, 4}}) {
     const Histogram expected = count_each_in_turn(ratings);
-    for (const int threads : {1, 2, 4, 16, 70}) {
+    for (const int threads : {1, 2, 4, 16}) {
       forkjoin::input("ratings", ratings, "threads", threads);
       ASSERT_SAME(count_ratings(ratings, threads), expected)
           << "Does every counter start at 0? There may be more threads than ratings.";
@@ -46,6 +47,24 @@ TEST(CountRatings, EveryoneAgrees) {
   forkjoin::input("ratings", ratings, "threads", 2);
   ASSERT_SAME(count_ratings(ratings, 2), (Histogram{0, 0, 0, 0, 200'001}))
       << "One counter may have to count a thread's whole block. Is it wide enough?";
+}
+
+TEST(Large, ManyThreads) {
+  forkjoin::unless_too_slow([] {
+    const Ratings ratings = forkjoin::Random().integers<std::uint8_t>(1009, 0, 4);
+    const Histogram expected = count_each_in_turn(ratings);
+    forkjoin::input("ratings", ratings, "threads", forkjoin::many_threads);
+    ASSERT_SAME(count_ratings(ratings, forkjoin::many_threads), expected)
+        << "There may be any number of threads. Is there room for every thread's histogram?";
+  });
+}
+
+TEST(Large, SizeTimesRankOverflowsAnInt) {
+  forkjoin::at_overflowing_size("n ratings, all 0 but a last 4", [](std::size_t n, int threads) {
+    const forkjoin::Zeros<std::uint8_t> ratings(n);
+    ratings.back() = 4;
+    ASSERT_SAME(count_ratings(ratings, threads), (Histogram{std::ssize(ratings) - 1, 0, 0, 0, 1}));
+  });
 }
 
 TEST(Parallelism, FourThreadsShareManyRatings) {

@@ -35,7 +35,7 @@ std::int64_t look_up(int rank, int /*threads*/, void* context) {
 
 TEST(RunTeam, TeamsOfEverySize) {
   forkjoin::Random random;
-  for (const int threads : {1, 2, 3, 4, 7, 16, 70}) {
+  for (const int threads : {1, 2, 3, 4, 7, 16, forkjoin::many_threads}) {
     Table table{.values = random.integers<std::int64_t>(threads, -(1LL << 62), 1LL << 62)};
     forkjoin::input("threads", threads, "work", "returns values[rank]", "values", table.values);
     ASSERT_SAME(run_team(threads, look_up, &table), table.values)
@@ -64,7 +64,7 @@ TEST(RunTeam, TheCallsWaitForEachOther) {
   if (forkjoin::an_earlier_test_failed()) {
     return;
   }
-  for (const int threads : {1, 2, 7, 70}) {
+  for (const int threads : {1, 2, 7, forkjoin::many_threads}) {
     std::latch everyone(threads);
     forkjoin::input("threads", threads, "work", "waits until all calls have begun");
     ASSERT_SAME(run_team(threads, meet, &everyone).size(), static_cast<std::size_t>(threads))

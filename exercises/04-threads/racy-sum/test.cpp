@@ -1,3 +1,4 @@
+#include <forkjoin/overflow.hpp>
 #include <forkjoin/test.hpp>
 #include <forkjoin/threads.hpp>
 #include <limits>
@@ -49,6 +50,24 @@ TEST(ParallelSum, SumsThatNeed64Bits) {
     forkjoin::input("values", values, "threads", 3);
     ASSERT_SAME(parallel_sum(values, 3), expected) << "Every subtotal needs 64 bits too.";
   }
+}
+
+TEST(Large, ManyThreads) {
+  forkjoin::unless_too_slow([] {
+    const Values values = forkjoin::Random().integers<std::int32_t>(1009, 1, 1000);
+    const std::int64_t expected = serial_sum(values);
+    forkjoin::input("values", values, "threads", forkjoin::many_threads);
+    ASSERT_SAME(parallel_sum(values, forkjoin::many_threads), expected)
+        << "There may be any number of threads. Is there room for every thread's subtotal?";
+  });
+}
+
+TEST(Large, SizeTimesRankOverflowsAnInt) {
+  forkjoin::at_overflowing_size("n values, all 0 but a last 7", [](std::size_t n, int threads) {
+    const forkjoin::Zeros<std::int32_t> values(n);
+    values.back() = 7;
+    ASSERT_SAME(parallel_sum(values, threads), 7);
+  });
 }
 
 TEST(Parallelism, FourThreadsShareALargeArray) {

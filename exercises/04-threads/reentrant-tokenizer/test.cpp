@@ -109,4 +109,31 @@ TEST(ForEachToken, ThreeThreadsAtOnce) {
   }
 }
 
+TEST(Large, ManyThreads) {
+  forkjoin::unless_too_slow(
+      [] {
+        forkjoin::input("threads", forkjoin::many_threads, "visit",
+                        "first waits until all calls have begun");
+        std::vector<Tokens> expected;
+        for (int rank = 0; rank < forkjoin::many_threads; ++rank) {
+          expected.push_back({"rank", std::to_string(rank)});
+        }
+        std::vector<Tokens> seen(forkjoin::many_threads);
+        std::latch all_begun(forkjoin::many_threads);
+        forkjoin::run_together(forkjoin::many_threads, [&](int rank) {
+          for_each_token("rank " + std::to_string(rank), " ", [&](std::string_view token) {
+            if (seen[rank].empty()) {
+              all_begun.arrive_and_wait();
+            }
+            seen[rank].emplace_back(token);
+          });
+          if (seen[rank].empty()) {
+            all_begun.count_down();
+          }
+        });
+        ASSERT_SAME(seen, expected)
+            << "Any number of calls may run at once. Does each have its own state?";
+      });
+}
+
 }  // namespace

@@ -101,4 +101,17 @@ TEST(FetchMax, AnotherThreadResetsTheRecord) {
       << "The record should be all that was added to it, less all that was taken out.";
 }
 
+TEST(Large, ManyThreads) {
+  forkjoin::unless_too_slow([] {
+    forkjoin::input("record", 0, "threads", forkjoin::many_threads, "candidates", "rank + 1");
+    std::atomic<std::int64_t> record = 0;
+    Values gains(forkjoin::many_threads);
+    forkjoin::run_together(forkjoin::many_threads,
+                           [&](int rank) { gains[rank] = gain(record, rank + 1); });
+    ASSERT_SAME(record.load(), forkjoin::many_threads) << "The largest candidate got lost.";
+    ASSERT_SAME(sum(gains), forkjoin::many_threads)
+        << "By the results, the calls raised the record by this much in all.";
+  });
+}
+
 }  // namespace

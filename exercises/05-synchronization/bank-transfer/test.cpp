@@ -158,6 +158,21 @@ TEST(Bank, ManyRandomTransfers) {
   }
 }
 
+TEST(Large, ManyThreads) {
+  forkjoin::unless_too_slow([] {
+    auto accounts = open_accounts({1, 2}, 1000);
+    forkjoin::input("a", 1000, "b", 1000, "threads", forkjoin::many_threads, "calls",
+                    "each thread calls transfer(a, b, 3) and transfer(b, a, 1)");
+    forkjoin::run_together(forkjoin::many_threads, [&](int /*rank*/) {
+      transfer(accounts[0], accounts[1], 3);
+      transfer(accounts[1], accounts[0], 1);
+    });
+    const std::int64_t moved = std::int64_t{2} * forkjoin::many_threads;
+    ASSERT_SAME((Balances{accounts[0].balance, accounts[1].balance}),
+                (Balances{1000 - moved, 1000 + moved}));
+  });
+}
+
 TEST(Parallelism, OtherAccountsDoNotWait) {
   auto accounts = open_accounts({1, 2, 3, 4}, 100);
   forkjoin::input("calls", "calls on a and b wait for a; another thread uses c and d");

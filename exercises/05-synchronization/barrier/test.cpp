@@ -74,36 +74,38 @@ TEST(Barrier, TwoBarriersAreIndependent) {
 
 // In each round a thread writes its own cell, and after the barrier reads the whole row. Nothing
 // but the barrier orders these accesses, and fast threads run straight into the next round.
-TEST(Barrier, EveryRoundSeesWhatAllWrote) {
+void write_and_read(int threads, int rounds) {
   if (forkjoin::an_earlier_test_failed()) {
     return;  // A barrier that is known to leak would only be blamed for this test's own cells.
   }
   forkjoin::Random random;
-  for (const int threads : forkjoin::thread_counts) {
-    const int rounds = 60 / threads;
-    const auto barrier = make_barrier(threads);
-    forkjoin::input("threads", threads, "rounds", rounds, "calls",
-                    "write, arrive, read; no pauses");
-    std::vector<std::vector<int>> expected;
-    for (int round = 0; round < rounds; ++round) {
-      expected.push_back(random.integers<int>(threads, 1, 999));
-    }
-    std::vector rows(rounds, std::vector<int>(threads));
-    std::vector<int> incomplete_rows(threads);
-    std::list<Background> team;
-    for (int rank = 0; rank < threads; ++rank) {
-      team.emplace_back([&, rank] {
-        for (int round = 0; round < rounds; ++round) {
-          rows[round][rank] = expected[round][rank];
-          barrier->arrive_and_wait();
-          incomplete_rows[rank] += rows[round] == expected[round] ? 0 : 1;
-        }
-      });
-    }
-    team.clear();
-    ASSERT_SAME(incomplete_rows, std::vector<int>(threads))
-        << "These are the rounds, counted for each thread, that it left before all had arrived.";
+  const auto barrier = make_barrier(threads);
+  forkjoin::input("threads", threads, "rounds", rounds, "calls", "write, arrive, read; no pauses");
+  std::vector<std::vector<int>> expected;
+  for (int round = 0; round < rounds; ++round) {
+    expected.push_back(random.integers<int>(threads, 1, 999));
   }
+  std::vector rows(rounds, std::vector<int>(threads));
+  std::vector<int> incomplete_rows(threads);
+  forkjoin::run_together(threads, [&](int rank) {
+    for (int round = 0; round < rounds; ++round) {
+      rows[round][rank] = expected[round][rank];
+      barrier->arrive_and_wait();
+      incomplete_rows[rank] += rows[round] == expected[round] ? 0 : 1;
+    }
+  });
+  ASSERT_SAME(incomplete_rows, std::vector<int>(threads))
+      << "These are the rounds, counted for each thread, that it left before all had arrived.";
+}
+
+TEST(Barrier, EveryRoundSeesWhatAllWrote) {
+  for (const int threads : forkjoin::thread_counts) {
+    ASSERT_NO_FATAL_FAILURE(write_and_read(threads, 60 / threads));
+  }
+}
+
+TEST(Large, ManyThreads) {
+  forkjoin::unless_too_slow([] { write_and_read(forkjoin::many_threads, 2); });
 }
 
 }  // namespace

@@ -164,4 +164,21 @@ TEST(ConnectionLimit, ALimitOfOneOrdersTheRequests) {
   ASSERT_SAME(count, 2);
 }
 
+TEST(Large, ManyCallersWait) {
+  forkjoin::unless_too_slow([] {
+    const auto limiter = make_connection_limit(1);
+    forkjoin::input("limit", 1, "callers", forkjoin::many_threads, "calls",
+                    "the first request lasts until all other callers wait");
+    int requests = 0;
+    forkjoin::run_together(forkjoin::many_threads, [&](int /*rank*/) {
+      limiter->run([&] {
+        if (requests++ == 0) {
+          forkjoin::let_threads_settle();
+        }
+      });
+    });
+    ASSERT_SAME(requests, forkjoin::many_threads) << "Any number of callers may wait at once.";
+  });
+}
+
 }  // namespace

@@ -105,4 +105,17 @@ TEST(Noticeboard, ExactlyOnePublisherWins) {
       << "Each board has one winner. Test and set the claim in a single atomic step.";
 }
 
+TEST(Large, ManyThreads) {
+  forkjoin::unless_too_slow([] {
+    const auto board = make_noticeboard();
+    forkjoin::input("threads", forkjoin::many_threads, "calls",
+                    "each calls publish() with its rank");
+    std::vector<int> wins(forkjoin::many_threads);
+    forkjoin::run_together(forkjoin::many_threads, [&](int rank) {
+      wins[rank] = board->publish([&] { return Result{rank}; }) ? 1 : 0;
+    });
+    ASSERT_SAME(std::reduce(wins.begin(), wins.end()), 1) << "Exactly one call returns true.";
+  });
+}
+
 }  // namespace

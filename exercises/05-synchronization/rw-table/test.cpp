@@ -131,6 +131,22 @@ TEST(Table, ManyReadersAndWriters) {
   ASSERT_SAME(lengths, expected) << "Each update adds one letter, and none may get lost.";
 }
 
+TEST(Large, ManyThreads) {
+  forkjoin::unless_too_slow([] {
+    const auto table = make_table();
+    append(*table, 1, "");
+    forkjoin::input("threads", forkjoin::many_threads, "calls",
+                    "each reads key 1, appends x to it, and reads it again");
+    forkjoin::run_together(forkjoin::many_threads, [&](int /*rank*/) {
+      text_of(*table, 1);
+      append(*table, 1, "x");
+      text_of(*table, 1);
+    });
+    ASSERT_SAME(text_of(*table, 1), std::string(forkjoin::many_threads, 'x'))
+        << "Any number of threads may use the table, and no update may get lost.";
+  });
+}
+
 TEST(Parallelism, ReadersOverlap) {
   const auto table = make_table();
   append(*table, 1, "a");

@@ -192,4 +192,22 @@ TEST(Channel, ManySendersAndReceivers) {
   }
 }
 
+TEST(Large, CloseEndsManyWaits) {
+  forkjoin::unless_too_slow([] {
+    const auto channel = make_channel(1);
+    forkjoin::input("receivers", forkjoin::many_threads, "calls",
+                    "all wait in receive(); another thread calls close()");
+    std::vector<Message> received(forkjoin::many_threads);
+    forkjoin::run_together(forkjoin::many_threads + 1, [&](int rank) {
+      if (rank < forkjoin::many_threads) {
+        received[rank] = channel->receive();
+      } else {
+        forkjoin::let_threads_settle();
+        channel->close();
+      }
+    });
+    ASSERT_SAME(received, std::vector<Message>(forkjoin::many_threads));
+  });
+}
+
 }  // namespace

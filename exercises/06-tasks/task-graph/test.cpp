@@ -153,4 +153,8 @@ TEST(TaskGraph, ALongChain) {
   check_graph(needs, 3, std::vector<int>(needs.size(), 1), [](std::size_t) {});
 }
 
+TEST(Large, ManyWorkers) {
+  forkjoin::unless_too_slow([] { check_diamond(forkjoin::many_threads); });
+}
+
 }  // namespace

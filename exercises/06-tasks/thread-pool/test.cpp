@@ -179,4 +179,8 @@ TEST(ThreadPool, ThreadsAndTasksSubmitAtOnce) {
   }
 }
 
+TEST(Large, ManyWorkers) {
+  forkjoin::unless_too_slow([] { all_workers_meet(forkjoin::many_threads); });
+}
+
 }  // namespace

@@ -221,4 +221,15 @@ TEST(TradeMonitor, AStopWaitsForATradeInProgress) {
   ASSERT_SAME(day.result, day.totals.front());
 }
 
+TEST(Large, ManyDesks) {
+  forkjoin::unless_too_slow([] {
+    const int desks = forkjoin::many_threads;
+    forkjoin::input("desks", desks, "profits of each", Profits{1, 100}, "capacity", 50);
+    Day day(std::vector<Profits>(desks, {1, 100}), 50);
+    day.run();
+    ASSERT_SAME(day.result, Profit{101} * desks)
+        << "There may be any number of desks. Does each get its producer?";
+  });
+}
+
 }  // namespace

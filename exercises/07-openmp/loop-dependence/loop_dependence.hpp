@@ -4,8 +4,9 @@
 #include <span>
 
 // Each function shares its work among as many threads as OpenMP offers, at least if it is given
-// 100,000 values or more. Any span may be empty, no two overlap, and no sum overflows. Extra memory
-// is allowed.
+// 100,000 values or more. A span has from 0 to a billion values, no two overlap, and no sum
+// overflows. Extra memory is allowed.
+// A team may be of any size, and smaller than omp_get_max_threads() or `num_threads` says.
 
 // values[0] - values[1] + values[2] - values[3] + ...
 std::int64_t alternating_sum(std::span<const std::int64_t> values);

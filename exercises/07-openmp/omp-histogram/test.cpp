@@ -1,6 +1,8 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <forkjoin/openmp.hpp>
+#include <forkjoin/overflow.hpp>
 #include <forkjoin/test.hpp>
 #include <forkjoin/threads.hpp>
 
@@ -56,6 +58,30 @@ TEST(Histogram, ManyValuesMostlyInOneBin) {
   for (const int threads : {2, 7}) {
     ASSERT_NO_FATAL_FAILURE(check(expected, threads));
   }
+}
+
+void check_on_team(std::size_t n, int threads) {
+  // About n values.
+  check(forkjoin::Random().integers<std::int64_t>(7, n / 7, (n / 7) + 9), threads);
+}
+
+TEST(Histogram, SmallerTeamsThanAskedFor) {
+  forkjoin::on_smaller_teams(check_on_team);
+}
+
+TEST(Large, ManyThreads) {
+  forkjoin::on_a_large_team(check_on_team);
+}
+
+TEST(Large, SizeTimesRankOverflowsAnInt) {
+  forkjoin::at_overflowing_size("n values, all 0 but a last 1", [](std::size_t n, int threads) {
+    omp_set_num_threads(threads);
+    const forkjoin::Zeros<std::uint16_t> values(n);
+    values.back() = 1;
+    std::vector<std::int64_t> counts(2);
+    histogram(values, counts);
+    ASSERT_SAME(counts, (std::vector<std::int64_t>{std::ssize(values) - 1, 1}));
+  });
 }
 
 TEST(Parallelism, FourThreadsShareManyValues) {

@@ -2,9 +2,10 @@
 
 #include <span>
 
-// Puts the values in ascending order. There may be none, and they may repeat or be in order
-// already. Extra memory for a copy of them is allowed.
+// Puts the values in ascending order. There are from 0 to a billion, and they may repeat or be
+// in order already. Extra memory for a copy of them is allowed.
 //
 // Shares the work among as many threads as OpenMP offers, at least if there are 100,000 values or
 // more. It is called from outside any parallel region.
+// A team may be of any size, and smaller than omp_get_max_threads() or `num_threads` says.
 void task_sort(std::span<int> values);

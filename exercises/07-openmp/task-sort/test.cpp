@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <climits>
+#include <forkjoin/openmp.hpp>
+#include <forkjoin/overflow.hpp>
 #include <forkjoin/test.hpp>
 #include <forkjoin/threads.hpp>
 
@@ -69,6 +71,31 @@ TEST(TaskSort, EveryTeamSize) {
 TEST(TaskSort, ManyValues) {
   const auto expected = ascending(100'003, 1000);
   check(shuffled(expected), expected, 3);
+}
+
+void check_on_team(std::size_t n, int threads) {
+  const auto expected = ascending(n, 1000);
+  check(shuffled(expected), expected, threads);
+}
+
+TEST(TaskSort, SmallerTeamsThanAskedFor) {
+  forkjoin::on_smaller_teams(check_on_team);
+}
+
+TEST(Large, ManyThreads) {
+  forkjoin::on_a_large_team(check_on_team);
+}
+
+TEST(Large, SizeTimesRankOverflowsAnInt) {
+  forkjoin::at_overflowing_size("7, then zeros, then -7", [](std::size_t n, int threads) {
+    omp_set_num_threads(threads);
+    const forkjoin::Zeros<int> values(n);
+    values.front() = 7;
+    values.back() = -7;
+    task_sort(values);
+    ASSERT_SAME((std::vector{values.front(), values.back()}), (std::vector{-7, 7}))
+        << "These are the first and the last value.";
+  });
 }
 
 TEST(Parallelism, FourThreadsShareManyValues) {

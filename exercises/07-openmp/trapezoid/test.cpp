@@ -1,6 +1,8 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <forkjoin/openmp.hpp>
+#include <forkjoin/overflow.hpp>
 #include <forkjoin/test.hpp>
 #include <forkjoin/threads.hpp>
 #include <limits>
@@ -34,21 +36,24 @@ double rule_for_cubic(double a, double b, double width) {
 }
 
 // With whole heights one unit apart the sum is exact in any order, so one lost point shows.
+void check_whole_heights(std::size_t n, int threads) {
+  heights = forkjoin::Random().integers<double>(n + 1, 1, 9);
+  heights.front() = 1000;
+  heights.back() = 20'000;
+  double expected = 0;
+  for (std::size_t i = 0; i < n; ++i) {
+    expected += (heights[i] + heights[i + 1]) / 2;
+  }
+  omp_set_num_threads(threads);
+  forkjoin::input("f(0), f(1), ...", heights, "a", 0, "b", n, "n", n, "threads", threads);
+  ASSERT_CLOSE(trapezoid(height_at, 0, static_cast<double>(n), n), expected, 0.01)
+      << "The two ends count half, and every point between them counts once.";
+}
+
 TEST(Trapezoid, EveryPointCountsOnce) {
-  forkjoin::Random random;
   for (const std::size_t n : forkjoin::sizes(1, 100'003)) {
-    heights = random.integers<double>(n + 1, 1, 9);
-    heights.front() = 1000;
-    heights.back() = 20'000;
-    double expected = 0;
-    for (std::size_t i = 0; i < n; ++i) {
-      expected += (heights[i] + heights[i + 1]) / 2;
-    }
     for (const int threads : forkjoin::thread_counts) {
-      omp_set_num_threads(threads);
-      forkjoin::input("f(0), f(1), ...", heights, "a", 0, "b", n, "n", n, "threads", threads);
-      ASSERT_CLOSE(trapezoid(height_at, 0, static_cast<double>(n), n), expected, 0.01)
-          << "The two ends count half, and every point between them counts once.";
+      ASSERT_NO_FATAL_FAILURE(check_whole_heights(n, threads));
     }
   }
 }
@@ -70,6 +75,24 @@ TEST(Trapezoid, RandomCubics) {
           << "Point i lies at a + i * h, and the sum is multiplied by h.";
     }
   }
+}
+
+TEST(Trapezoid, SmallerTeamsThanAskedFor) {
+  forkjoin::on_smaller_teams(check_whole_heights);
+}
+
+TEST(Large, ManyThreads) {
+  forkjoin::on_a_large_team(check_whole_heights);
+}
+
+TEST(Large, SizeTimesRankOverflowsAnInt) {
+  forkjoin::at_overflowing_size("f(x) = x, from 0 to 1", [](std::size_t n, int threads) {
+    omp_set_num_threads(threads);
+    const auto identity = [](double x) { return x; };
+    // Each of n additions may round a number below 1. A lost block costs far more.
+    const double tolerance = 4 * static_cast<double>(n) * std::numeric_limits<double>::epsilon();
+    ASSERT_CLOSE(trapezoid(identity, 0, 1, n), 0.5, tolerance);
+  });
 }
 
 TEST(Parallelism, FourThreadsShareManyTrapezoids) {

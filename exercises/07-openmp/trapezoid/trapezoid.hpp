@@ -7,6 +7,7 @@
 //
 //   h * (f(a) / 2 + f(a + h) + f(a + 2 h) + ... + f(b - h) + f(b) / 2)
 //
-// b may be below a. f is thread-safe. The terms may be added in any order.
+// n is at most a billion. b may be below a. f is thread-safe. The terms may be added in any order.
 // Shares the work among as many threads as OpenMP offers.
+// A team may be of any size, and smaller than omp_get_max_threads() or `num_threads` says.
 double trapezoid(double (*f)(double), double a, double b, std::int64_t n);

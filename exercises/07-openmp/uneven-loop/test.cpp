@@ -1,6 +1,8 @@
 #include <omp.h>
 
 #include <atomic>
+#include <forkjoin/openmp.hpp>
+#include <forkjoin/overflow.hpp>
 #include <forkjoin/test.hpp>
 #include <forkjoin/threads.hpp>
 #include <numeric>
@@ -51,6 +53,23 @@ TEST(UnevenLoop, ManyLargeScores) {
   for (const int threads : {2, 7}) {
     ASSERT_NO_FATAL_FAILURE(check(200'003, 10'000'000'000'000, threads));
   }
+}
+
+TEST(UnevenLoop, SmallerTeamsThanAskedFor) {
+  forkjoin::on_smaller_teams([](std::size_t n, int threads) { check(n, 99, threads); });
+}
+
+TEST(Large, ManyThreads) {
+  forkjoin::on_a_large_team([](std::size_t n, int threads) { check(n, 99, threads); });
+}
+
+TEST(Large, SizeTimesRankOverflowsAnInt) {
+  forkjoin::at_overflowing_size("score(i) is i", [](std::size_t n, int threads) {
+    omp_set_num_threads(threads);
+    const auto candidates = static_cast<std::int64_t>(n);
+    ASSERT_SAME(total_score([](std::int64_t i) { return i; }, candidates),
+                candidates * (candidates - 1) / 2);
+  });
 }
 
 TEST(Parallelism, FourThreadsShareManyCandidates) {

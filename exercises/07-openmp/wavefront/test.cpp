@@ -1,6 +1,8 @@
 #include <omp.h>
 
 #include <atomic>
+#include <cmath>
+#include <forkjoin/openmp.hpp>
 #include <forkjoin/test.hpp>
 #include <forkjoin/threads.hpp>
 
@@ -80,6 +82,20 @@ TEST(Wavefront, TallWideAndSquareTables) {
 
 TEST(Wavefront, ALargeTableWithSomeSlowCells) {
   check(slow_mix<70'001>, 601, 643, 4);
+}
+
+void check_on_team(std::size_t n, int threads) {
+  // An answer may keep a table of under 600 rows or columns on one thread.
+  const int side = n > 100'000 ? 600 : static_cast<int>(std::sqrt(n));
+  check(counted_mix, side, side + 3, threads);
+}
+
+TEST(Wavefront, SmallerTeamsThanAskedFor) {
+  forkjoin::on_smaller_teams(check_on_team);
+}
+
+TEST(Large, ManyThreads) {
+  forkjoin::on_a_large_team(check_on_team);
 }
 
 TEST(Parallelism, OtherCellsAreFilledWhileOneIsSlow) {

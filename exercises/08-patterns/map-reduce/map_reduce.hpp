@@ -11,7 +11,7 @@ using Combine = std::function<std::string(const std::string& left, const std::st
 //
 //   map(values[0]) * map(values[1]) * ... * map(values[n - 1])
 //
-// or `identity` if there are no values.
+// or `identity` if there are no values. There may be up to a billion.
 //
 // - combine is associative: (a * b) * c == a * (b * c). It need not be commutative.
 // - identity * a == a * identity == a. The identity need not be the empty string.
@@ -19,5 +19,6 @@ using Combine = std::function<std::string(const std::string& left, const std::st
 //
 // Calls map once for each value, and shares the calls of both functions among as many threads as
 // OpenMP offers.
+// A team may be of any size, and smaller than omp_get_max_threads() or `num_threads` says.
 std::string map_reduce(std::span<const int> values, const Map& map, const Combine& combine,
                        const std::string& identity);

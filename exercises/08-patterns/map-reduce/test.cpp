@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <forkjoin/openmp.hpp>
+#include <forkjoin/overflow.hpp>
 #include <forkjoin/test.hpp>
 #include <forkjoin/threads.hpp>
 
@@ -93,6 +95,33 @@ TEST(MapReduce, ManyShufflesWhenAnEarlyOneIsSlow) {
                   "combine", "one shuffle, then the other", "identity", unshuffled, "threads", 7);
   ASSERT_SAME(map_reduce(values, map, one_then_the_other, unshuffled), expected)
       << "Partial results must be combined in the order of the input, not as they become ready.";
+}
+
+void check_on_team(std::size_t n, int threads) {
+  const auto values = forkjoin::Random().integers<int>(n, 0, 63);
+  const std::string expected = shuffle_in_place(values);
+  forkjoin::input("values", values, "map", "a swap of two cards", "combine",
+                  "one shuffle, then the other", "identity", unshuffled, "threads", threads);
+  ASSERT_SAME(map_reduce(values, swap_two_cards, one_then_the_other, unshuffled), expected);
+}
+
+TEST(MapReduce, SmallerTeamsThanAskedFor) {
+  forkjoin::on_smaller_teams(check_on_team);
+}
+
+TEST(Large, ManyThreads) {
+  forkjoin::on_a_large_team(check_on_team);
+}
+
+TEST(Large, SizeTimesRankOverflowsAnInt) {
+  forkjoin::at_overflowing_size(
+      "n values, all 0 but a last 1; map(k) is k letters x", [](std::size_t n, int threads) {
+        omp_set_num_threads(threads);
+        const forkjoin::Zeros<int> values(n);
+        values.back() = 1;
+        const auto letters = [](int value) { return std::string(value, 'x'); };
+        ASSERT_SAME(map_reduce(values, letters, std::plus<>(), ""), std::string("x"));
+      });
 }
 
 TEST(Parallelism, FourThreadsShareManyValues) {

@@ -25,6 +25,8 @@ inline bool is_hit(std::uint64_t bits) {
   return x * x + y * y < side * side;
 }
 
-// The number of hits among the first `darts` >= 0 numbers that the generator draws from `seed`.
+// The number of hits among the first `darts` numbers that the generator draws from `seed`.
+// `darts` is from 0 to a billion.
 // Shares the work among as many threads as OpenMP offers; the count does not depend on how many.
+// A team may be of any size, and smaller than omp_get_max_threads() or `num_threads` says.
 std::int64_t count_hits(std::uint64_t seed, std::int64_t darts);

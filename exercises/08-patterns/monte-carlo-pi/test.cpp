@@ -1,5 +1,7 @@
 #include <omp.h>
 
+#include <forkjoin/openmp.hpp>
+#include <forkjoin/overflow.hpp>
 #include <forkjoin/test.hpp>
 #include <forkjoin/threads.hpp>
 #include <limits>
@@ -53,6 +55,29 @@ TEST(MonteCarloPi, TheEstimateIsCloseToPi) {
     ASSERT_CLOSE(4.0 * count_hits(seed, darts) / darts, std::numbers::pi, 0.01)
         << "4 * hits / darts should be near pi.";
   }
+}
+
+void check_on_team(std::size_t n, int threads) {
+  const std::uint64_t seed = forkjoin::Random().bits();
+  forkjoin::input("seed", seed, "darts", n, "threads", threads);
+  ASSERT_SAME(count_hits(seed, n), draw_one_by_one(seed, n));
+}
+
+TEST(MonteCarloPi, SmallerTeamsThanAskedFor) {
+  forkjoin::on_smaller_teams(check_on_team);
+}
+
+TEST(Large, ManyThreads) {
+  forkjoin::on_a_large_team(check_on_team);
+}
+
+TEST(Large, SizeTimesRankOverflowsAnInt) {
+  forkjoin::at_overflowing_size("n darts from the seed 1", [](std::size_t n, int threads) {
+    omp_set_num_threads(threads);
+    // The estimate's standard deviation is 0.0003, and one lost block of 128 costs 0.025.
+    ASSERT_CLOSE(4.0 * count_hits(1, n) / n, std::numbers::pi, 0.004)
+        << "This is 4 * hits / darts.";
+  });
 }
 
 TEST(Parallelism, FourThreadsShareTheDarts) {

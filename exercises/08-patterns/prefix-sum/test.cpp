@@ -1,5 +1,7 @@
 #include <omp.h>
 
+#include <forkjoin/openmp.hpp>
+#include <forkjoin/overflow.hpp>
 #include <forkjoin/test.hpp>
 #include <forkjoin/threads.hpp>
 #include <limits>
@@ -75,6 +77,29 @@ TEST(PrefixSum, PartsOfLargerArrays) {
   prefix_sum(part, std::span(sums).subspan(1, 1001));
   ASSERT_SAME(sums, expected)
       << "Read and write nothing outside the spans, however they are aligned.";
+}
+
+void check_on_team(std::size_t n, int threads) {
+  compare(forkjoin::Random().integers<std::int32_t>(n, -1000, 1000), threads, "");
+}
+
+TEST(PrefixSum, SmallerTeamsThanAskedFor) {
+  forkjoin::on_smaller_teams(check_on_team);
+}
+
+TEST(Large, ManyThreads) {
+  forkjoin::on_a_large_team(check_on_team);
+}
+
+TEST(Large, SizeTimesRankOverflowsAnInt) {
+  forkjoin::at_overflowing_size("n values, all 0 but a last 7", [](std::size_t n, int threads) {
+    omp_set_num_threads(threads);
+    const forkjoin::Zeros<std::int32_t> values(n);
+    const forkjoin::Zeros<std::int64_t> sums(n);
+    values.back() = 7;
+    prefix_sum(values, sums);
+    ASSERT_SAME(sums.back(), 7) << "This is the last sum.";
+  });
 }
 
 TEST(Parallelism, FourThreadsShareALargeArray) {

@@ -9,5 +9,6 @@
 // - Accurate: it differs from the true sum by at most n * 2^-52 * (the sum of the magnitudes).
 //   Plain additions of doubles achieve that in any order. It need not equal a serial loop's result.
 //
-// Shares the work among as many threads as OpenMP offers. That may be fewer than you ask for.
+// Shares the work among as many threads as OpenMP offers. n is at most a billion.
+// A team may be of any size, and smaller than omp_get_max_threads() or `num_threads` says.
 double reproducible_sum(std::span<const double> values);

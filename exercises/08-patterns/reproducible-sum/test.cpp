@@ -1,5 +1,7 @@
 #include <omp.h>
 
+#include <forkjoin/openmp.hpp>
+#include <forkjoin/overflow.hpp>
 #include <forkjoin/test.hpp>
 #include <forkjoin/threads.hpp>
 
@@ -84,20 +86,21 @@ TEST(ReproducibleSum, SameResultOnEveryTeam) {
   }
 }
 
-TEST(ReproducibleSum, SameResultWhenOnlyOneThreadIsGranted) {
+TEST(ReproducibleSum, SameResultOnSmallerTeamsThanAskedFor) {
   forkjoin::Random random;
-  const int levels = omp_get_max_active_levels();
-  for (const std::size_t n : {100, 1000, 5003, 100'003}) {
-    const Values values = cancelling_values(n, random);
-    forkjoin::input("values", values, "threads", "4, then 1 whatever the code asks for");
-    const double on_a_team = sum_on(4, values);
-    omp_set_max_active_levels(0);
-    const double alone = sum_on(4, values);
-    omp_set_max_active_levels(levels);
-    ASSERT_SAME(alone, on_a_team)
-        << "The expected value is your own result on a team. `num_threads` is only a request: "
-           "inside another parallel region, for example, you get one thread. Fix the blocks, not "
-           "the team.";
+  for (const std::size_t length : {100, 5003, 100'003}) {
+    const Values values = cancelling_values(length, random);
+    forkjoin::input("values", values, "threads", 4);
+    const double on_four_threads = sum_on(4, values);
+    forkjoin::on_smaller_teams([&](std::size_t n, int threads) {
+      // Of the sizes that come with each team, only the one like this length is used.
+      if ((n > 10'000) == (length > 10'000)) {
+        forkjoin::input("values", values, "threads", threads);
+        ASSERT_SAME(reproducible_sum(values), on_four_threads)
+            << "The expected value is your own result on four threads. Fix the blocks, not the "
+               "team.";
+      }
+    });
   }
 }
 
@@ -113,6 +116,26 @@ TEST(ReproducibleSum, SameResultAtAnotherAddress) {
         << "The expected value is your own result for a copy of the values. Let positions in the "
            "span decide the order, and not addresses.";
   }
+}
+
+TEST(Large, SameResultOnManyThreads) {
+  forkjoin::on_a_large_team([](std::size_t n, int threads) {
+    forkjoin::Random random;
+    const Values values = cancelling_values(5 * n, random);
+    forkjoin::input("values", values, "threads", threads);
+    const double on_four_threads = sum_on(4, values);
+    ASSERT_SAME(sum_on(threads, values), on_four_threads)
+        << "The expected value is your own result on four threads.";
+  });
+}
+
+TEST(Large, SizeTimesRankOverflowsAnInt) {
+  forkjoin::at_overflowing_size("n values, all 0 but a last 7", [](std::size_t n, int threads) {
+    omp_set_num_threads(threads);
+    const forkjoin::Zeros<double> values(n);
+    values.back() = 7;
+    ASSERT_CLOSE(reproducible_sum(values), 7.0, static_cast<double>(n) * 0x1p-52 * 7);
+  });
 }
 
 TEST(Parallelism, FourThreadsShareALargeArray) {

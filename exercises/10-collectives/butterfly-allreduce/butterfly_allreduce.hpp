@@ -6,7 +6,8 @@
 #include <span>
 
 // Every rank of `comm` calls this. Afterwards, on every rank, values[i] is the sum of what all
-// ranks had in values[i]. The length is the same on all ranks, and may be 0. No sum overflows.
+// ranks had in values[i]. The length is the same on all ranks, from 0 to 10 million. No sum
+// overflows.
 //
 // Uses no collective call. On p ranks it may take log2(p) rounds if p is a power of two, and
 // otherwise log2(p), rounded up, and 2 more.

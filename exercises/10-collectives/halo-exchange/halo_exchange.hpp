@@ -9,7 +9,7 @@
 struct Layout {
   int tiles_down;
   int tiles_across;  // tiles_down * tiles_across is the number of ranks.
-  int rows;          // Of one tile, without its halo.
+  int rows;          // Of one tile, without its halo. rows * columns is at most 10 million.
   int columns;
 };
 

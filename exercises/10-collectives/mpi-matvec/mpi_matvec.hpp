@@ -4,7 +4,7 @@
 
 #include <span>
 
-// Every rank of `comm` calls this, to compute y = A x for an n x n matrix A, with n >= 1.
+// Every rank of `comm` calls this, to compute y = A x for an n x n matrix A, n from 1 to 10,000.
 //
 // The rows of A and the elements of x and y are all cut into the same blocks: rank 0 has the first
 // block, rank 1 the next, and so on. The blocks may have ANY lengths, 0 included, and each rank is

@@ -7,7 +7,7 @@
 struct Problem {
   double a;
   double b;        // May be below a.
-  std::int64_t n;  // At least 1. It may be less than the number of ranks.
+  std::int64_t n;  // From 1 to a billion. It may be less than the number of ranks.
 };
 
 // Every rank of `comm` calls this, with the same f. Only rank 0 knows the problem: on the other

@@ -1,4 +1,9 @@
+#include <sys/resource.h>
+
+#include <array>
+#include <ctime>
 #include <forkjoin/mpi.hpp>
+#include <forkjoin/overflow.hpp>
 #include <forkjoin/test.hpp>
 
 #include "mpi_trapezoid.hpp"
@@ -73,6 +78,51 @@ TEST(Trapezoid, BackwardsAndEmptyIntervals) {
   on_teams([](const Team& team) {
     ASSERT_NO_FATAL_FAILURE(integrate_and_check(team, parabola, {.a = 4, .b = -2.5, .n = 13}));
     integrate_and_check(team, parabola, {.a = 2, .b = 2, .n = 5});
+  });
+}
+
+// Of all the team's ranks together.
+struct Usage {
+  double cpu_seconds = 0;
+  double peak_megabytes = 0;
+};
+
+Usage usage_so_far(const Team& team) {
+  rusage own{};
+  getrusage(RUSAGE_SELF, &own);
+  std::array sums = {static_cast<double>(std::clock()) / CLOCKS_PER_SEC, own.ru_maxrss / 1024.0};
+  MPI_Allreduce(MPI_IN_PLACE, sums.data(), sums.size(), MPI_DOUBLE, MPI_SUM, team.comm);
+  return {sums[0], sums[1]};
+}
+
+// On 8 ranks that takes 300 million trapezoids, and twice as many for an unsigned int. So n grows
+// from call to call, and only while the next call will stay far from the grader's limits.
+TEST(Trapezoid, SizeTimesRankOverflowsAnInt) {
+  constexpr double cpu_seconds_allowed = 6;
+  constexpr double megabytes_allowed = 1000;
+  on_teams([](const Team& team) {
+    if (team.size != 8) {
+      return;
+    }
+    const auto largest = static_cast<std::int64_t>(forkjoin::overflowing_size(team.size));
+    const Usage start = usage_so_far(team);
+    for (std::int64_t divisor = 8192; divisor > 0;) {
+      const Problem given = as_seen_by(team, {.a = 0, .b = 1, .n = largest / divisor});
+      const Usage before = usage_so_far(team);
+      double actual = 0;
+      team.call([&] { actual = trapezoid([](double /*x*/) { return 1.0; }, given, team.comm); });
+      const Usage after = usage_so_far(team);
+      // Each of n additions may round a number below 1. A lost block costs an eighth.
+      ASSERT_CLOSE(actual, 1.0, 1e-6)
+          << (divisor <= 2 ? forkjoin::overflow_advice : "") << "Here f(x) is 1.";
+      const int growth = divisor > 2 ? 8 : 2;
+      const double spent = after.cpu_seconds - start.cpu_seconds;
+      if (spent + (growth * (after.cpu_seconds - before.cpu_seconds)) > cpu_seconds_allowed ||
+          growth * (after.peak_megabytes - start.peak_megabytes) > megabytes_allowed) {
+        return;
+      }
+      divisor /= growth;
+    }
   });
 }
 

@@ -1,5 +1,9 @@
 #include <omp.h>
 
+#include <algorithm>
+#include <cmath>
+#include <forkjoin/openmp.hpp>
+#include <forkjoin/overflow.hpp>
 #include <forkjoin/test.hpp>
 #include <forkjoin/threads.hpp>
 #include <limits>
@@ -70,6 +74,32 @@ TEST(CpuMatmul, RandomFractions) {
   // Each product and each addition rounds a number below `depth`.
   compare(random.reals<float>(20 * depth, -1, 1), random.reals<float>(depth * 33, -1, 1), depth,
           "This is more than rounding.", depth * depth * std::numeric_limits<float>::epsilon());
+}
+
+void check_on_team(std::size_t n, int /*threads*/) {
+  const int side = static_cast<int>(std::sqrt(n));
+  compare_exact(side + 2, side, 2, "");
+}
+
+TEST(CpuMatmul, SmallerTeamsThanAskedFor) {
+  forkjoin::on_smaller_teams(check_on_team);
+}
+
+TEST(Large, ManyThreads) {
+  forkjoin::on_a_large_team(check_on_team);
+}
+
+TEST(Large, SizeTimesRankOverflowsAnInt) {
+  forkjoin::at_overflowing_size(
+      "4096 rows, n / 4096 + 1 cols, depth 1; a and b are all 3", [](std::size_t n, int threads) {
+        omp_set_num_threads(threads);
+        constexpr int rows = 4096;
+        const int cols = static_cast<int>(n / rows) + 1;
+        const Values factor(std::max(rows, cols), 3);
+        const forkjoin::Zeros<float> c(static_cast<std::size_t>(rows) * cols);
+        cpu_matmul(factor.data(), factor.data(), c.data(), rows, cols, 1);
+        ASSERT_SAME(c.back(), 9) << "This is the last element of c.";
+      });
 }
 
 TEST(Parallelism, TheProductIsShared) {

@@ -1,6 +1,9 @@
+#include <cmath>
 #include <forkjoin/mpi.hpp>
+#include <forkjoin/openmp.hpp>
 #include <forkjoin/test.hpp>
 #include <forkjoin/threads.hpp>
+#include <limits>
 #include <numeric>
 
 #include "hybrid_heat.hpp"
@@ -30,7 +33,10 @@ Cells after_a_step(const Cells& now, int columns) {
   return next;
 }
 
-// Whole numbers, and quarters of them, are exact in any order.
+// The cells are below 100. In whichever way a mean is computed, a step rounds it a few times at
+// most.
+constexpr double rounding_per_step = 8 * 100 * std::numeric_limits<double>::epsilon();
+
 void compare(const Team& team, int least_rows, int most_rows, int columns, int steps,
              const char* advice) {
   forkjoin::Random random;
@@ -42,12 +48,13 @@ void compare(const Team& team, int least_rows, int most_rows, int columns, int s
     return Cells(first, first + rows[team.rank] * columns);
   };
   Cells strip = own_part();
-  forkjoin::input("rows of each rank", rows, "columns", columns, "steps", steps, "strip", strip);
+  forkjoin::input("rows of each rank", rows, "columns", columns, "steps", steps, "strip", strip,
+                  "threads", omp_get_max_threads());
   for (int step = 0; step < steps; ++step) {
     plate = after_a_step(plate, columns);
   }
   team.call([&] { diffuse(strip, columns, steps, team.comm); });
-  ASSERT_SAME(strip, own_part()) << advice;
+  ASSERT_CLOSE(strip, own_part(), steps * rounding_per_step) << advice;
 }
 
 TEST(Diffuse, OneStep) {
@@ -69,6 +76,29 @@ TEST(Diffuse, ThinStripsAndNoSteps) {
     ASSERT_NO_FATAL_FAILURE(compare(team, 1, 1, 1, 3, "A strip's first row may be its last too."));
     compare(team, 1, 3, 2, 0, "With no step, nothing changes.");
   });
+}
+
+TEST(Diffuse, SmallerTeamsThanAskedFor) {
+  on_teams([](const Team& team) {
+    if (team.size == 2) {
+      forkjoin::on_smaller_teams([&](std::size_t n, int /*threads*/) {
+        const int side = static_cast<int>(std::sqrt(n));
+        compare(team, side, side + 2, side, 2, "");
+      });
+    }
+  });
+}
+
+// On two ranks only, because all ranks together may have 512 threads.
+TEST(Diffuse, ManyThreads) {
+  const int usual = omp_get_max_threads();
+  omp_set_num_threads(forkjoin::many_threads);
+  on_teams([](const Team& team) {
+    if (team.size == 2) {
+      compare(team, 3, 5, 37, 2, "A team may be of any size, and have more threads than rows.");
+    }
+  });
+  omp_set_num_threads(usual);
 }
 
 TEST(Scale, WideStrips) {

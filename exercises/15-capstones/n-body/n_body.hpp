@@ -21,6 +21,7 @@ inline constexpr float softening = 0.01F;
 //    bodies, of mass * d / (d·d + softening)^1.5, where d leads from this body to the other one.
 // 2. Every position then changes by dt times the new velocity.
 //
-// There may be no bodies. The terms may be added in any order, and each may be off by a few
-// roundings of a float. The work is shared among OpenMP's threads.
+// There are from 0 to 40,000 bodies. The terms may be added in any order, and each may be off by
+// a few roundings of a float. The work is shared among OpenMP's threads.
+// A team may be of any size, and smaller than omp_get_max_threads() or `num_threads` says.
 void simulate(std::span<Body> bodies, float dt, int steps);

@@ -1,6 +1,8 @@
 #include <omp.h>
 
+#include <algorithm>
 #include <array>
+#include <forkjoin/openmp.hpp>
 #include <forkjoin/test.hpp>
 #include <forkjoin/threads.hpp>
 
@@ -88,6 +90,19 @@ TEST(Simulate, SeveralStepsOnAnyNumberOfThreads) {
 
 TEST(Simulate, TwoBodiesInOnePlace) {
   compare({{1, 1, 1, 1, 0, 0, 0}, {1, 1, 1, 1, 0, 0, 1}}, 1, "They do not pull on each other.");
+}
+
+void check_on_team(std::size_t n, int /*threads*/) {
+  // The work grows with the square of the number of bodies.
+  compare(cloud(std::min<std::size_t>(n, 259)), 1, "");
+}
+
+TEST(Simulate, SmallerTeamsThanAskedFor) {
+  forkjoin::on_smaller_teams(check_on_team);
+}
+
+TEST(Large, ManyThreads) {
+  forkjoin::on_a_large_team(check_on_team);
 }
 
 TEST(Parallelism, TheBodiesAreShared) {
