@@ -121,7 +121,7 @@ TEST(ReproducibleSum, SameResultAtAnotherAddress) {
 TEST(Large, SameResultOnManyThreads) {
   forkjoin::on_a_large_team([](std::size_t n, int threads) {
     forkjoin::Random random;
-    const Values values = cancelling_values(5 * n, random);
+    const Values values = cancelling_values(n, random);
     forkjoin::input("values", values, "threads", threads);
     const double on_four_threads = sum_on(4, values);
     ASSERT_SAME(sum_on(threads, values), on_four_threads)

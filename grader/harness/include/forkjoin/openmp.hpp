@@ -16,6 +16,9 @@ using TeamTest = std::function<void(std::size_t n, int threads)>;
 
 namespace detail {
 
+// An answer may keep smaller inputs on one thread.
+inline constexpr std::size_t above_any_cutoff = 100'003;
+
 inline void ask_for(int threads, std::size_t n, const TeamTest& test) {
   if (!testing::Test::HasFailure()) {
     omp_set_num_threads(threads);
@@ -31,7 +34,7 @@ inline void get_fewer_than(int threads, const char* granted, const TeamTest& tes
           "A team may be smaller than omp_get_max_threads() or `num_threads` says. Divide the work "
           "with `omp for`, or by omp_get_num_threads() inside the parallel region. "};
   ask_for(threads, 13, test);
-  ask_for(threads, 100'003, test);  // An answer may keep small inputs on one thread.
+  ask_for(threads, above_any_cutoff, test);
 }
 
 // A real outer region would share out the answer's orphaned `omp for` among its own threads.
@@ -96,21 +99,24 @@ inline void on_smaller_teams(const TeamTest& test) {
 }
 
 // For the suite `Large`. Calls omp_set_num_threads(threads) and then test(n, threads) through
-// unless_too_slow(), with `many_threads` and a small n.
+// unless_too_slow(), with `many_threads`.
 inline void on_a_large_team(const TeamTest& test) {
-  const auto run = [test](int threads) {
+  const auto run = [test](int threads, std::size_t n) {
     const detail::UsualSettings restore;
     detail::circumstance.advice =
         "A team may be of any size. Is there room for every thread's result? ";
-    detail::ask_for(threads, 1009, test);
+    detail::ask_for(threads, n, test);
   };
   if (is_race_check()) {
     // Archer stays on the main thread, where a call cannot be abandoned. Threads that spin for
     // their turn take a quarter of the time on a team of half the size.
-    run(many_threads / 2);
-  } else {
-    unless_too_slow([run] { run(many_threads); });
+    run(many_threads / 2, 1009);
+    return;
   }
+  unless_too_slow([run] {
+    run(many_threads, 1009);
+    run(many_threads, detail::above_any_cutoff);
+  });
 }
 
 }  // namespace forkjoin
