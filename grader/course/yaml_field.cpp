@@ -1,6 +1,7 @@
 #include "course/yaml_field.hpp"
 
 #include <fmt/format.h>
+#include <yaml-cpp/depthguard.h>
 
 #include <algorithm>
 #include <cmath>
@@ -88,6 +89,9 @@ Field parse_yaml(std::string_view bytes, const std::string& name, const std::str
                  const std::string& manual) {
   try {
     return {YAML::Load(decode_text(bytes)), name, file, manual};
+  } catch (const YAML::DeepRecursion& error) {
+    const Field place{{}, name, file, manual, std::max(1, error.mark.line + 1)};
+    place.reject(fmt::format("nested too deeply to be read; see {}", manual));
   } catch (const YAML::Exception& error) {
     const Field place{{}, name, file, manual, std::max(1, error.mark.line + 1)};
     place.reject(fmt::format("not valid YAML ({}); indent with spaces, and quote text with a colon",

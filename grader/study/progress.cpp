@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "report/json.hpp"
+#include "report/json_reader.hpp"
 #include "study/durable.hpp"
 #include "support/encoding.hpp"
 #include "support/error.hpp"
@@ -32,6 +32,9 @@ Json read_document(const fs::path& workspace) {
                     display_path(file), cause));
   };
   const std::string text = decode_text(read_file(file));
+  if (is_nested_too_deeply(text)) {
+    throw damaged(fmt::format("it is nested more than {} levels deep", deepest_json));
+  }
   Json document;
   try {
     document = Json::parse(text);

@@ -11,6 +11,7 @@
 #include <array>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <system_error>
 
 #include "support/text.hpp"
@@ -38,6 +39,16 @@ void open_up(const fs::path& folder) {
       open_up(entry.path());
     }
   }
+}
+
+// The variable that names the folder for temporary files, if one does, and that folder.
+std::pair<std::string, std::string> temporary_files_setting() {
+  for (const char* variable : {"TMPDIR", "TMP", "TEMP", "TEMPDIR"}) {
+    if (std::string folder = environment_variable(variable); !folder.empty()) {
+      return {variable, folder};
+    }
+  }
+  return {"", "/tmp"};
 }
 
 }  // namespace
@@ -170,8 +181,15 @@ Descriptor lock_file(const fs::path& file, const std::function<void()>& while_wa
 }
 
 TemporaryFolder::TemporaryFolder() {
-  std::string name = fs::canonical(fs::temp_directory_path()) / "forkjoin-XXXXXX";
-  require(mkdtemp(name.data()) != nullptr, "create " + name);
+  const auto [variable, parent] = temporary_files_setting();
+  std::error_code failure;
+  std::string name = fs::canonical(parent, failure) / "forkjoin-XXXXXX";
+  if (failure || mkdtemp(name.data()) == nullptr) {
+    throw std::runtime_error(fmt::format(
+        "cannot make a temporary folder in {}{}: {}; set TMPDIR to a folder that you can write to",
+        parent, variable.empty() ? "" : ", which " + variable + " names",
+        failure ? failure.message() : std::strerror(errno)));
+  }
   path_ = name;
 }
 

@@ -28,7 +28,8 @@ class Launcher : public testing::Test {
   Outcome launch(const std::string& word = "list") {
     fs::remove(desk.folder() / "calls");
     Command command = plain_command({desk.folder() / "forkjoin", word}, desk.folder());
-    command.environment = {"PATH=" + (desk.folder() / "bin").string() + ":/usr/bin:/bin"};
+    command.environment =
+        desk.environment + Strings{"PATH=" + (desk.folder() / "bin").string() + ":/usr/bin:/bin"};
     Outcome outcome = run(command);
     calls = try_read_file(desk.folder() / "calls").value_or("");
     return outcome;
@@ -54,6 +55,17 @@ TEST_F(Launcher, OnMacOsItGivesTheSameCommandForTheContainer) {
   EXPECT_EQ(outcome.code, 3);
   EXPECT_CONTAINS(outcome.errors, "\n  docker compose run --rm forkjoin list\n");
   EXPECT_EQ(calls, "");
+}
+
+TEST_F(Launcher, AnUnusableTemporaryFolderIsNamedBeforeTheBuildAndAfter) {
+  for (const fs::path& folder : {desk.folder() / "absent", desk.folder() / "CMakeLists.txt"}) {
+    desk.environment = {"TMPDIR=" + folder.string()};
+    for (const Outcome& outcome : {launch(), desk.forkjoin({"check", "product"})}) {
+      EXPECT_EQ(outcome.code, 3);
+      EXPECT_CONTAINS(outcome.errors, folder.string() + ", which TMPDIR names");
+    }
+    EXPECT_EQ(calls, "");
+  }
 }
 
 TEST_F(Launcher, TheTabKeyStartsNoBuild) {

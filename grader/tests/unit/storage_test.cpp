@@ -171,6 +171,16 @@ TEST(ProgressFile, ADamagedOrNewerOneIsLeftAlone) {
   }
 }
 
+TEST(ProgressFile, OneThatIsNestedTooDeeplyIsLeftAlone) {
+  const TemporaryFolder work;
+  const fs::path file = work.path() / "progress.json";
+  const std::string text = R"({"format": 1, "exercises": {}, "x": )" + std::string(200'000, '[') +
+                           std::string(200'000, ']') + "}";
+  write_file(file, text);
+  EXPECT_THROW(record_verdict(work.path(), "a", Verdict::passed), UsageError);
+  EXPECT_TRUE(read_file(file) == text);
+}
+
 TEST(ProgressFile, ManyWritersLoseNothing) {
   const TemporaryFolder work;
   std::vector<std::future<void>> writers(16);
