@@ -13,7 +13,7 @@ results() {
   for name in language runtime idioms; do
     local on_gpu=0 simulated=0
     timeout 30 "$scratch/$name" >&2 || on_gpu=$?
-    "$root/forkjoin" simulate "$kernels/$name.cu" >/dev/null || simulated=$?
+    "$root/forkjoin" simulate --allow-unconfined "$kernels/$name.cu" >/dev/null || simulated=$?
     echo "$name.cu: exit code $on_gpu on the GPU, $simulated on the simulator"
   done
 }
@@ -27,7 +27,7 @@ counts() {
       launch = substr($1, 2); value = $NF; gsub(/[",]/, "", value)
       sum[launch, $(NF - 2) ~ /bank/ ? 3 : $(NF - 2) ~ /_st/ ? 2 : 1] += value
     } END { for (i = 0; i <= launch + 0; ++i) print sum[i, 1] ";" sum[i, 2] ";" sum[i, 3] }' >"$scratch/hardware"
-  "$root/forkjoin" simulate "$kernels/counts.cu" --json >"$scratch/json"
+  "$root/forkjoin" simulate --allow-unconfined "$kernels/counts.cu" --json >"$scratch/json"
   values_of() { sed -En "s/^      \"$1\": \"?([^\"]*)\"?,$/\1/p" "$scratch/json"; }
   echo "kernel;load sectors;store sectors;bank conflicts;the same three on the simulator"
   paste -d';' <(values_of kernel) "$scratch/hardware" <(values_of global_load_sectors) \
@@ -43,7 +43,7 @@ one_fault() {
       found+=("${tool%% *}")
     fi
   done
-  verdict=$("$root/forkjoin" simulate "$kernels/faults.cu" "$1" 2>/dev/null | awk 'END { print $1 }')
+  verdict=$("$root/forkjoin" simulate --allow-unconfined "$kernels/faults.cu" "$1" 2>/dev/null | awk 'END { print $1 }')
   printf '%-28s %-13s %s\n' "$1" "$verdict" "${found[*]:-none}"
 }
 export -f one_fault

@@ -38,5 +38,5 @@ END
 "$root/forkjoin" doctor | grep -E 'compiler|cores'
 for sizes in "20 20" "22 22" "20 10" "22 10" "24 10"; do
   # shellcheck disable=SC2086  # Two arguments.
-  "$root/forkjoin" simulate "$scratch/tree.cu" $sizes | grep threads/s
+  "$root/forkjoin" simulate --allow-unconfined "$scratch/tree.cu" $sizes | grep threads/s
 done

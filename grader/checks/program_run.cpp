@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 
 #include "checks/ranks.hpp"
+#include "checks/result_channel.hpp"
 #include "sandbox/process.hpp"
 #include "support/encoding.hpp"
 #include "toolchain/mpi_launch.hpp"
@@ -29,9 +31,10 @@ Finding could_not_start(const Outcome& outcome, bool sanitized) {
               cause)};
 }
 
-// For a program of the user's own. Its limits only keep the machine alive.
-void lift_confinement(Command& command) {
-  command.isolation = Isolation();
+// For a whole program of the user's. Its limits only keep the machine alive.
+void adapt_to_whole_program(Command& command, const Model& model) {
+  command.isolation = model.own_isolation.value_or(command.isolation);
+  command.readable.insert(command.readable.end(), model.readable.begin(), model.readable.end());
   command.limits.memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2;
   command.limits.output_bytes = 256 * megabyte;
   command.limits.file_bytes = 4096 * megabyte;
@@ -64,7 +67,10 @@ std::optional<Finding> find_fault(const ProgramRun& run, const Command& command,
   }
   // The harness names an uncaught exception; the sanitizer then sees only the abort.
   std::optional<Finding> fault = limit_finding(run.outcome, command.limits);
-  fault = fault ? fault : transcript.fault;
+  // A benchmark's harness finds some crashes only when the time is up.
+  const bool crashed_in_time = run.outcome.ending == Ending::out_of_time && transcript.fault &&
+                               transcript.fault->verdict == Verdict::crash;
+  fault = fault && !crashed_in_time ? fault : transcript.fault;
   const std::optional<Finding>& reported = run.report.finding;
   const bool clean = transcript.finished && transcript.failures.empty();
   if (reported && (!run.report.is_leak || clean) &&
@@ -89,6 +95,27 @@ std::optional<Finding> find_fault(const ProgramRun& run, const Command& command,
     }
   }
   return found;
+}
+
+// One channel for each process. Sets `run.records`, and `run.fault` if they cannot be trusted.
+void read_channels(const std::vector<ResultChannel>& channels, bool has_ranks, ProgramRun& run) {
+  std::vector<std::vector<Strings>> records;
+  bool overwritten = false;
+  for (const ResultChannel& channel : channels) {
+    ChannelContent content = channel.read();
+    overwritten |= content.overwritten;
+    records.push_back(std::move(content.records));
+  }
+  if (overwritten) {
+    run.records = {{"boot"}};
+    run.fault = {.verdict = Verdict::crash,
+                 .message = "the program overwrote the record of its results",
+                 .advice = "Write only to your own memory and to the task's outputs."};
+  } else if (has_ranks) {
+    run.records = merge_job(records, parse_records(run.outcome.side_channel));
+  } else {
+    run.records = std::move(records.at(0));
+  }
 }
 
 }  // namespace
@@ -144,17 +171,17 @@ Strings sanitizer_environment(const Model& model) {
 
 ProgramRun run_program(const Setting& setting, const Launch& launch) {
   for (int start = 1;; ++start) {
-    const TemporaryFolder folder;
-    const std::string token = random_name();
-    Command command =
-        setting.machine.program(launch.arguments, folder.path(), setting.model.on_gpu);
-    command.environment =
-        command.environment + launch.environment +
-        Strings{"FORKJOIN_TOKEN=" + token, "FORKJOIN_SEED=" + std::to_string(setting.seed)};
+    const TemporaryFolder fresh;
+    const fs::path& folder = launch.folder.empty() ? fresh.path() : launch.folder;
+    const std::string channel_prefix = folder / ("results-" + random_name() + "-");
+    Command command = setting.machine.program(launch.arguments, folder, setting.model.on_gpu);
+    command.environment = command.environment + launch.environment +
+                          Strings{"FORKJOIN_CHANNEL=" + channel_prefix,
+                                  "FORKJOIN_SEED=" + std::to_string(setting.seed)};
     command.starter = launch.starter;
     command.cores = launch.cores;
-    if (!setting.model.confined) {
-      lift_confinement(command);
+    if (setting.model.own_isolation) {
+      adapt_to_whole_program(command, setting.model);
     }
     const int ranks = launch.ranks > 0 ? launch.ranks : setting.model.ranks;
     if (ranks > 0) {
@@ -163,16 +190,19 @@ ProgramRun run_program(const Setting& setting, const Launch& launch) {
     command.fixed_addresses = launch.sanitized;
     command.limits.seconds = setting.exercise.manifest.time_limit + setting.model.extra_seconds;
 
-    ProgramRun result{.outcome = run(command)};
-    result.records = parse_records(result.outcome.channel, token);
-    if (ranks > 0) {
-      result.records = merge_ranks(result.records);
+    std::vector<ResultChannel> channels;
+    while (std::ssize(channels) < std::max(ranks, 1)) {
+      channels.emplace_back(channel_prefix + std::to_string(channels.size()),
+                            command.limits.output_bytes);
     }
+
+    ProgramRun result{.outcome = run(command)};
+    read_channels(channels, ranks > 0, result);
     result.transcript = read_transcript(result.records);
     if (!result.outcome.succeeded() || !result.transcript.finished) {
       result.report = parse_sanitizer_report(result.outcome.errors, setting.exercise.file_name);
     }
-    result.fault = find_fault(result, command, launch.sanitized);
+    result.fault = result.fault ? result.fault : find_fault(result, command, launch.sanitized);
     if (result.transcript.booted || !launch.sanitized || start == starts_to_try) {
       return result;
     }

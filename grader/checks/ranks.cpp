@@ -73,4 +73,30 @@ std::vector<Strings> merge_ranks(const std::vector<Strings>& records) {
   return merged;
 }
 
+std::vector<Strings> merge_job(const std::vector<Records>& of_each_rank, const Records& of_relay) {
+  Records records;
+  for (std::size_t rank = 0; rank < of_each_rank.size(); ++rank) {
+    for (const Strings& record : of_each_rank[rank]) {
+      records.push_back(Strings{"rank", std::to_string(rank)} + record);
+    }
+  }
+  for (const Strings& record : of_relay) {
+    if (field(record, 0) == "rank-ended") {
+      const std::size_t rank = leading_number<std::size_t>(field(record, 1)).value_or(0);
+      records.push_back({"rank-ended", std::to_string(rank < of_each_rank.size() ? rank : 0)});
+    } else if (field(record, 0) == "launcher-log") {
+      records.push_back(record);
+    }
+  }
+  Records merged = merge_ranks(records);
+  const Strings tests = test_names_in(merged);
+  const auto is_complete = [&](const Records& own) {
+    return has_kind(own, "finished") && test_names_in(own) == tests;
+  };
+  if (!std::ranges::all_of(of_each_rank, is_complete)) {
+    std::erase(merged, Strings{"finished"});
+  }
+  return merged;
+}
+
 }  // namespace forkjoin

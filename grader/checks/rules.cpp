@@ -13,18 +13,6 @@ namespace {
 constexpr const char* keep_sanitizers =
     "The sanitizers are part of the grading. Remove this, and fix what they report.";
 
-bool touches_a_sanitizer(std::string_view name) {
-  static const Strings prefixes = words_of(
-      "__asan_ __tsan_ __lsan_ __ubsan_ __sanitizer_ __SANITIZE_ _GLIBCXX_TSAN AnnotateHappens "
-      "AnnotateIgnore AnnotateBenign __no_sanitize __no_address_safety __disable_sanitizer");
-  static const Strings attributes = words_of(
-      "no_sanitize no_sanitize_address no_sanitize_thread no_sanitize_undefined "
-      "no_sanitize_coverage no_address_safety_analysis disable_sanitizer_instrumentation");
-  return std::ranges::count(attributes, name) > 0 || contains(name, "gpusim") ||
-         std::ranges::any_of(prefixes,
-                             [&](const auto& prefix) { return name.starts_with(prefix); });
-}
-
 class Violations {
  public:
   // One finding for each name, however often it is used.
@@ -84,8 +72,26 @@ void check_symbols(const std::vector<Symbol>& symbols, const Manifest& manifest,
 
 }  // namespace
 
+bool touches_a_sanitizer(std::string_view name) {
+  static const Strings prefixes = words_of(
+      "__asan_ __tsan_ __lsan_ __ubsan_ __sanitizer_ __SANITIZE_ _GLIBCXX_TSAN AnnotateHappens "
+      "AnnotateIgnore AnnotateBenign __no_sanitize __no_address_safety __disable_sanitizer");
+  static const Strings attributes = words_of(
+      "no_sanitize no_sanitize_address no_sanitize_thread no_sanitize_undefined "
+      "no_sanitize_coverage no_address_safety_analysis disable_sanitizer_instrumentation");
+  return std::ranges::count(attributes, name) > 0 || contains(name, "gpusim") ||
+         std::ranges::any_of(prefixes,
+                             [&](const auto& prefix) { return name.starts_with(prefix); });
+}
+
+bool is_off_limits(const std::string& symbol) {
+  // The simulator's headers use its symbols, and the rules on tokens keep the student from them.
+  return is_harness_symbol(symbol) && !contains(symbol, "gpusim");
+}
+
 CheckResult check_rules(const Exercise& exercise, std::string_view source,
-                        const Product& preprocessed, const std::vector<Symbol>& symbols) {
+                        const Product& preprocessed, const std::vector<Symbol>& symbols,
+                        const std::vector<Symbol>& of_every_build) {
   Violations found;
   // Preprocessing removes a test such as #ifdef __SANITIZE_THREAD__.
   for (const Token& token : tokenize(replace_all(std::string(source), "\\\n", ""))) {
@@ -106,6 +112,13 @@ CheckResult check_rules(const Exercise& exercise, std::string_view source,
                           : Preprocessed{.own_tokens = tokenize(source)};
   check_tokens(code.own_tokens, exercise.manifest, found);
   check_symbols(symbols, exercise.manifest, found);
+  std::vector<Symbol> of_tools = of_every_build;
+  std::erase_if(of_tools, [](const Symbol& symbol) { return !is_off_limits(symbol.name); });
+  check_symbols(of_tools, exercise.manifest, found);
+  // The loader would call it before the harness has taken the result channel.
+  if (std::ranges::any_of(of_every_build, &Symbol::has_own_resolver)) {
+    found.add("ifunc", interferes, "Call the function that you want directly.", 0);
+  }
   // Where there is no Landlock to refuse it.
   for (const std::string& file : code.included) {
     std::error_code unreadable;

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "checks/suites.hpp"
+#include "checks/test_list.hpp"
 #include "sandbox/process.hpp"
 #include "timing/comparison.hpp"
 
@@ -31,11 +32,11 @@ std::map<int, ScalePoint> points_in(const std::vector<Strings>& records) {
 
 }  // namespace
 
-ScaleRun count_on_each_team(const Setting& setting, const fs::path& checked) {
-  Launch launch = test_launch(checked, "Scale.*");
+ScaleRun count_on_each_team(const Setting& setting, const Product& checked) {
+  Launch launch = test_launch(checked.file, "Scale.*");
   launch.environment = launch.environment + sanitizer_environment(setting.model);
   launch.ranks = largest_team;
-  const ProgramRun run = run_program(setting, launch);
+  const ProgramRun run = run_tests(setting, checked, launch);
   ScaleRun counted{.tests = conclude_tests(run)};
   if (counted.tests.status == Status::passed) {
     for (auto [ranks, point] : points_in(run.records)) {
@@ -50,18 +51,18 @@ int ranks_to_time(const Machine& machine) {
   return std::min(static_cast<int>(machine.cores().physical), largest_team);
 }
 
-CheckResult time_on_each_team(const Setting& setting, const fs::path& plain,
+CheckResult time_on_each_team(const Setting& setting, const Product& plain,
                               std::vector<ScalePoint>& points) {
-  Launch launch = test_launch(plain, "Scale.*");
-  launch.arguments.emplace_back("--gtest_repeat=9");
+  Launch launch = test_launch(plain.file, "Scale.*");
+  launch.repeats = 9;
+  launch.arguments.push_back("--gtest_repeat=" + std::to_string(launch.repeats));
   launch.environment.emplace_back("FORKJOIN_TIMING=1");
   launch.sanitized = false;
   launch.ranks = ranks_to_time(setting.machine);
   launch.cores = setting.machine.cores().numbers;
   launch.cores.resize(launch.ranks);
   const Descriptor lock = lock_timing(throw_if_interrupted);
-  ProgramRun run = run_program(setting, launch);
-  run.transcript.planned = run.transcript.passed;  // It is the plan of one repeat.
+  const ProgramRun run = run_tests(setting, plain, launch);
   std::map<int, ScalePoint> timed = points_in(run.records);
   for (ScalePoint& point : points) {
     point.seconds = timed[point.ranks].seconds;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/program_run.hpp"
+#include "toolchain/builder.hpp"
 
 namespace forkjoin {
 
@@ -25,13 +26,13 @@ struct ScaleRun {
   std::vector<ScalePoint> points;  // Empty unless the tests passed.
 };
 
-ScaleRun count_on_each_team(const Setting& setting, const fs::path& checked);
+ScaleRun count_on_each_team(const Setting& setting, const Product& checked);
 
 // The most ranks that can each have a core.
 int ranks_to_time(const Machine& machine);
 
 // Adds a time to the points that have enough cores. `plain` has no sanitizer and no stand-ins.
-CheckResult time_on_each_team(const Setting& setting, const fs::path& plain,
+CheckResult time_on_each_team(const Setting& setting, const Product& plain,
                               std::vector<ScalePoint>& points);
 
 }  // namespace forkjoin

@@ -16,6 +16,9 @@ constexpr std::size_t most_cores = 16;
 // No pass mark of the course is this close to the stub's speed.
 constexpr double like_the_stub = 1.15;
 
+constexpr const char* no_time_reported =
+    "bench.cpp must report one time, through forkjoin::time_calls";
+
 struct BenchmarkFailed {
   Finding finding;
 };
@@ -40,8 +43,7 @@ ProgramRun run_benchmark(const Setting& setting, const fs::path& program, int th
   const auto is_time = [](double value) { return std::isfinite(value) && value > 0; };
   if (!run.fault && (times.size() != 4 || times[0] <= 0 || !std::ranges::all_of(times, is_sane) ||
                      !std::ranges::all_of(calls, is_time))) {
-    run.fault = {.verdict = Verdict::grader_error,
-                 .message = "bench.cpp must report one time, through forkjoin::time_calls"};
+    run.fault = {.verdict = Verdict::grader_error, .message = no_time_reported};
   }
   return run;
 }
@@ -142,6 +144,12 @@ SpeedResult check_speed(const Setting& setting, const fs::path& answer, const fs
   try {
     speed.comparison = compare_speed(measure, speed.pass_mark, is_enough);
   } catch (const BenchmarkFailed& failure) {
+    // With the same bench.cpp the reference reports its time, so the answer changed what is run.
+    if (failure.finding.message == no_time_reported && !try_benchmark(setting, reference)) {
+      return {.check = concluded(Check::speed, {{.verdict = Verdict::rule_broken,
+                                                 .message = "the file changes what is timed",
+                                                 .advice = "Leave Google Benchmark alone."}})};
+    }
     return {.check = concluded(Check::speed, {failure.finding})};
   }
   if (setting.model.timed_on_all_cores && !speed.against_stub && took_turns(busy_cores)) {

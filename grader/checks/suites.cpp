@@ -5,21 +5,22 @@
 #include <algorithm>
 
 #include "checks/probes.hpp"
+#include "checks/test_list.hpp"
 
 namespace forkjoin {
 namespace {
 
-ProgramRun run_checked(const Setting& setting, const fs::path& program, const std::string& filter,
+ProgramRun run_checked(const Setting& setting, const Product& program, const std::string& filter,
                        const Strings& more = {}) {
-  Launch launch = test_launch(program, filter);
+  Launch launch = test_launch(program.file, filter);
   launch.environment = launch.environment + sanitizer_environment(setting.model) + more;
-  return run_program(setting, launch);
+  return run_tests(setting, program, launch);
 }
 
-ProgramRun run_for_races(const Setting& setting, const fs::path& program, bool lock_order) {
-  Launch launch = test_launch(program, ordinary_tests);
+ProgramRun run_for_races(const Setting& setting, const Product& program, bool lock_order) {
+  Launch launch = test_launch(program.file, ordinary_tests);
   launch.environment = launch.environment + race_environment(setting.model, lock_order);
-  return run_program(setting, launch);
+  return run_tests(setting, program, launch);
 }
 
 // A failed test is a `failure`; `summary` describes the run whichever way it went.
@@ -36,15 +37,13 @@ CheckResult conclude(Check check, const ProgramRun& run, Verdict failure, std::s
   if (run.fault) {
     findings.push_back(*run.fault);
     summary.clear();
-  } else if (transcript.planned == 0) {
+  } else if (transcript.planned == 0 && transcript.failures.empty()) {
     findings.push_back(
         {.verdict = Verdict::grader_error,
          .message = check == Check::tests
                         ? "the file of tests has none outside the suites Parallelism and Budget"
                         : "the file of tests has none for the check " + name_of(check)});
     summary.clear();
-  } else if (findings.empty() && transcript.passed != transcript.planned) {
-    findings.push_back({.verdict = Verdict::crash, .message = "some tests did not run"});
   }
   CheckResult result = concluded(check, std::move(findings), std::move(summary));
   result.printed =
@@ -55,7 +54,7 @@ CheckResult conclude(Check check, const ProgramRun& run, Verdict failure, std::s
   return result;
 }
 
-CheckResult check_suite(const Setting& setting, const fs::path& program, Check check,
+CheckResult check_suite(const Setting& setting, const Product& program, Check check,
                         const std::string& suite, Verdict failure, const std::string& complaint) {
   const ProgramRun run = run_checked(setting, program, suite + ".*");
   Strings notes = run.transcript.notes;
@@ -70,7 +69,8 @@ Launch test_launch(const fs::path& program, const std::string& filter) {
   return {.arguments = {program, "--gtest_filter=" + filter, "--gtest_catch_exceptions=0"},
           // Passive, so that a thread with nothing to do sleeps and does not look busy.
           .environment = {"FORKJOIN_TESTING=1", "OMP_NUM_THREADS=4", "OMP_WAIT_POLICY=passive"},
-          .sanitized = true};
+          .sanitized = true,
+          .test_filter = filter};
 }
 
 Strings race_environment(const Model& model, bool lock_order) {
@@ -86,8 +86,7 @@ CheckResult conclude_tests(const ProgramRun& run) {
                   fmt::format("{} of {} passed", run.transcript.passed, run.transcript.planned));
 }
 
-CheckResult check_tests(const Setting& setting, const fs::path& checked,
-                        const fs::path& optimised) {
+CheckResult check_tests(const Setting& setting, const Product& checked, const Product& optimised) {
   CheckResult result = conclude_tests(run_checked(setting, checked, ordinary_tests));
   if (result.status != Status::passed) {
     return result;
@@ -119,7 +118,7 @@ CheckResult check_races(const Setting& setting, const Product& program,
         "the file builds, but not with the race detector, which lacks something that it uses: " +
             excerpt(lacking.empty() ? trim(errors) : lacking, 300));
   }
-  ProgramRun run = run_for_races(setting, program.file, true);
+  ProgramRun run = run_for_races(setting, program, true);
   if (!run.transcript.booted && run.fault && run.fault->verdict == Verdict::inconclusive) {
     return skipped(Check::races, run.fault->message);
   }
@@ -129,7 +128,7 @@ CheckResult check_races(const Setting& setting, const Product& program,
   }
   if (run.report.is_lock_order) {
     // That report ended the run, and a race would be the worse fault.
-    ProgramRun rest = run_for_races(setting, program.file, false);
+    ProgramRun rest = run_for_races(setting, program, false);
     if (rest.fault && rest.fault->verdict <= Verdict::deadlock) {
       run = std::move(rest);
     } else if (run.transcript.deep_locking) {
@@ -156,7 +155,7 @@ CheckResult check_races(const Setting& setting, const Product& program,
                                                   : "no data race, but a result depends on timing");
 }
 
-SimulatedChecks check_on_simulator(const Setting& setting, const fs::path& program) {
+SimulatedChecks check_on_simulator(const Setting& setting, const Product& program) {
   ProgramRun run = run_checked(setting, program, ordinary_tests);
   std::vector<Finding>& findings = run.transcript.findings;
   const auto is_race = [](const Finding& finding) { return finding.verdict == Verdict::race; };
@@ -172,10 +171,11 @@ SimulatedChecks check_on_simulator(const Setting& setting, const fs::path& progr
   return checks;
 }
 
-CheckResult second_opinion(const Setting& setting, const fs::path& program) {
+CheckResult second_opinion(const Setting& setting, const Product& program) {
   const ProgramRun run = run_checked(setting, program, ordinary_tests);
   std::vector<Finding> findings = run.transcript.findings;
-  if (run.fault && run.fault->verdict >= Verdict::race && run.fault->verdict <= Verdict::deadlock) {
+  if (run.fault && run.fault->verdict >= Verdict::rule_broken &&
+      run.fault->verdict <= Verdict::deadlock) {
     findings.push_back(*run.fault);
   }
   if (findings.empty() && run.fault) {
@@ -184,12 +184,12 @@ CheckResult second_opinion(const Setting& setting, const fs::path& program) {
   return concluded(Check::races, findings, findings.empty() ? "none found, on the simulator" : "");
 }
 
-CheckResult check_parallelism(const Setting& setting, const fs::path& checked) {
+CheckResult check_parallelism(const Setting& setting, const Product& checked) {
   return check_suite(setting, checked, Check::parallelism, "Parallelism", Verdict::not_parallel,
                      "the answers are right, but the work is not shared");
 }
 
-CheckResult check_budget(const Setting& setting, const fs::path& checked) {
+CheckResult check_budget(const Setting& setting, const Product& checked) {
   return check_suite(setting, checked, Check::budget, "Budget", Verdict::over_budget,
                      "the answers are right, but they cost too much");
 }

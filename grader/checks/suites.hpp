@@ -14,7 +14,7 @@ Strings race_environment(const Model& model, bool lock_order);
 CheckResult conclude_tests(const ProgramRun& run);
 
 // Under AddressSanitizer and UndefinedBehaviorSanitizer; if that passes, fully optimised too.
-CheckResult check_tests(const Setting& setting, const fs::path& checked, const fs::path& optimised);
+CheckResult check_tests(const Setting& setting, const Product& checked, const Product& optimised);
 
 // `symbols` are those of the answer as it was compiled for `program`.
 CheckResult check_races(const Setting& setting, const Product& program,
@@ -25,13 +25,13 @@ struct SimulatedChecks {
   CheckResult tests;
   CheckResult races;
 };
-SimulatedChecks check_on_simulator(const Setting& setting, const fs::path& program);
+SimulatedChecks check_on_simulator(const Setting& setting, const Product& program);
 
 // The race check beside a GPU: it has every fault that the simulator itself finds.
-CheckResult second_opinion(const Setting& setting, const fs::path& program);
+CheckResult second_opinion(const Setting& setting, const Product& program);
 
 // These run the suites called Parallelism and Budget.
-CheckResult check_parallelism(const Setting& setting, const fs::path& checked);
-CheckResult check_budget(const Setting& setting, const fs::path& checked);
+CheckResult check_parallelism(const Setting& setting, const Product& checked);
+CheckResult check_budget(const Setting& setting, const Product& checked);
 
 }  // namespace forkjoin

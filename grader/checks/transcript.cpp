@@ -18,6 +18,8 @@ std::string unescape(std::string_view field) {
       text += field[i];
     } else if (field[++i] == 'n') {
       text += '\n';
+    } else if (field[i] == '0') {
+      text += '\0';
     } else {
       text += field[i] == 't' ? '\t' : field[i];
     }
@@ -132,19 +134,26 @@ std::vector<Fact> facts_in(const Strings& record, std::size_t first) {
   return facts;
 }
 
-std::vector<Strings> parse_records(std::string_view channel, std::string_view token) {
-  const std::string prefix = std::string(token) + '\t';
+std::vector<Strings> parse_records(std::string_view text) {
   std::vector<Strings> records;
-  for (auto end = channel.find('\n'); end != std::string_view::npos; end = channel.find('\n')) {
-    if (channel.starts_with(prefix)) {
-      Strings& record = records.emplace_back();
-      for (const std::string& part : split(channel.substr(0, end).substr(prefix.size()), '\t')) {
-        record.push_back(unescape(part));
-      }
+  for (auto end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
+    Strings& record = records.emplace_back();
+    for (const std::string& part : split(text.substr(0, end), '\t')) {
+      record.push_back(unescape(part));
     }
-    channel.remove_prefix(end + 1);
+    text.remove_prefix(end + 1);
   }
   return records;
+}
+
+Strings test_names_in(const std::vector<Strings>& records) {
+  Strings names;
+  for (const Strings& record : records) {
+    if (field(record, 0) == "start" || field(record, 0) == "listed") {
+      names.push_back(record.back());
+    }
+  }
+  return names;
 }
 
 Transcript read_transcript(const std::vector<Strings>& records) {

@@ -8,8 +8,11 @@
 
 namespace forkjoin {
 
-// The fields of each whole line that starts with `token`. Anything else is ignored.
-std::vector<Strings> parse_records(std::string_view channel, std::string_view token);
+// The fields of each whole line.
+std::vector<Strings> parse_records(std::string_view text);
+
+// "Suite.Name" for each test that was started or listed, in order.
+Strings test_names_in(const std::vector<Strings>& records);
 
 // Safe to print; empty if the record has no such field.
 std::string field(const Strings& record, std::size_t index);

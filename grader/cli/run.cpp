@@ -107,7 +107,11 @@ int run_example(Context& context, const Arguments& arguments) {
     refuse_without_gpu(context.machine(), source);
   }
   if (is_cuda && !on_gpu && !uses_thrust(source)) {
-    return simulate_with_headers(context, {.name = display_path(source), .passed_on = passed_on},
+    // `run` confines nothing, with or without a GPU.
+    return simulate_with_headers(context,
+                                 {.name = display_path(source),
+                                  .passed_on = passed_on,
+                                  .classroom = {.allow_unconfined = true}},
                                  header_folders);
   }
 

@@ -4,15 +4,23 @@
 #include "cli/commands.hpp"
 #include "report/simulation.hpp"
 #include "support/encoding.hpp"
+#include "support/error.hpp"
 
 namespace forkjoin {
 
 int simulate_file(Context& context, const Arguments& arguments) {
+  require_readable(arguments.name);
+  const Isolation& layers = context.machine().isolation();
+  if (!arguments.classroom.allow_unconfined && (!layers.landlock || !layers.seccomp)) {
+    throw UsageError(fmt::format(
+        "this machine lacks {}, so the program cannot be confined. `forkjoin doctor` says how to "
+        "get it. For a program that you trust, add --allow-unconfined",
+        layers.landlock ? "seccomp" : "Landlock"));
+  }
   return simulate_with_headers(context, arguments, {context.course_of_examples() / "chapters"});
 }
 
 int simulate_with_headers(Context& context, const Arguments& arguments, const Paths& folders) {
-  require_readable(arguments.name);
   show_activity("simulating ...");
   Simulation simulation{.file = arguments.name, .verdict = Verdict::inconclusive};
   if (const auto problem = simulator_problem(context.machine())) {
@@ -21,12 +29,20 @@ int simulate_with_headers(Context& context, const Arguments& arguments, const Pa
     simulation = simulate(context.machine(), arguments.name,
                           {.arguments = arguments.passed_on,
                            .header_folders = folders,
-                           .seconds = arguments.time_limit});
+                           .seconds = arguments.time_limit,
+                           .confined = !arguments.classroom.allow_unconfined});
   }
   show_activity("");
   fmt::print(arguments.json ? stderr : stdout, "{}", printable(simulation.output));
   std::fflush(stdout);
   fmt::print(stderr, "{}", printable(simulation.errors));
+  for (const fs::path& file : simulation.saved) {
+    fmt::print(stderr, "Saved {}, which the program wrote.\n", printable(display_path(file)));
+  }
+  if (!simulation.unsaved.empty()) {
+    fmt::print(stderr, "forkjoin: the program's files were not all saved: {}\n",
+               simulation.unsaved);
+  }
   fmt::print("{}", arguments.json
                        ? format_simulation_json(simulation)
                        : format_simulation(simulation, style_for_output(), arguments.verbose));

@@ -43,10 +43,7 @@ class Grading {
       }
       return;
     }
-    const auto optimised = built.objects.find(Variant::optimised);
-    add(check_rules(
-        setting_.exercise, source, built.preprocessed,
-        optimised == built.objects.end() ? std::vector<Symbol>() : optimised->second.symbols));
+    read_the_code(built, source);
     if (has_failed() || !can_run(Check::tests)) {
       return;
     }
@@ -138,6 +135,18 @@ class Grading {
     options_.on_progress(activity);
   }
 
+  void read_the_code(const TestPrograms& built, const std::string& source) {
+    const std::vector<Symbol> symbols = built.symbols_of_every_build();
+    const auto optimised = built.objects.find(Variant::optimised);
+    add(check_rules(
+        setting_.exercise, source, built.preprocessed,
+        optimised == built.objects.end() ? std::vector<Symbol>() : optimised->second.symbols,
+        symbols));
+    result_.outside_task = find_outside_uses(
+        setting_.exercise.file_name, source,
+        built.preprocessed.made() ? read_file(built.preprocessed.file) : "", symbols);
+  }
+
   // Races are looked for whatever the tests say, since a race would explain any failure.
   void run_tests_and_races(const TestPrograms& built) {
     std::future<CheckResult> races;
@@ -147,8 +156,8 @@ class Grading {
                            built.objects.at(Variant::race).symbols);
       });
     }
-    const CheckResult tests = check_tests(setting_, built.programs.at(Variant::checked).file,
-                                          built.programs.at(Variant::optimised).file);
+    const CheckResult tests = check_tests(setting_, built.programs.at(Variant::checked),
+                                          built.programs.at(Variant::optimised));
     add(tests);
     if (!races.valid()) {
       return;
@@ -182,28 +191,27 @@ class Grading {
       add(concluded(Check::tests, {*obstacle}));
       return;
     }
-    SimulatedChecks checks = check_on_simulator(setting_, built.programs.at(Variant::checked).file);
+    SimulatedChecks checks = check_on_simulator(setting_, built.programs.at(Variant::checked));
     add(std::move(checks.tests));
     add(std::move(checks.races));
   }
 
   // Beside a GPU, a check that the simulator cannot make is only skipped.
-  CheckResult ask_simulator(Check check, CheckResult (*ask)(const Setting&, const fs::path&),
+  CheckResult ask_simulator(Check check, CheckResult (*ask)(const Setting&, const Product&),
                             Programs& programs) const {
     const TestPrograms& built = programs.simulated_tests();
     if (const auto obstacle = obstacle_to(built)) {
       return skipped(check, obstacle->message);
     }
     return ask({setting_.machine, *setting_.model.simulator, setting_.exercise, setting_.seed},
-               built.programs.at(Variant::checked).file);
+               built.programs.at(Variant::checked));
   }
 
   // A GPU counts nothing, so the simulator does it there.
-  CheckResult count(Check check, CheckResult (*ask)(const Setting&, const fs::path&),
+  CheckResult count(Check check, CheckResult (*ask)(const Setting&, const Product&),
                     Programs& programs) const {
-    return setting_.model.simulator
-               ? ask_simulator(check, ask, programs)
-               : ask(setting_, programs.tests().programs.at(Variant::checked).file);
+    return setting_.model.simulator ? ask_simulator(check, ask, programs)
+                                    : ask(setting_, programs.tests().programs.at(Variant::checked));
   }
 
   void run_on_gpu(Programs& programs) {
@@ -213,8 +221,8 @@ class Grading {
       races = std::async(std::launch::async,
                          [&] { return ask_simulator(Check::races, second_opinion, programs); });
     }
-    CheckResult tests = check_tests(setting_, built.programs.at(Variant::checked).file,
-                                    built.programs.at(Variant::optimised).file);
+    CheckResult tests = check_tests(setting_, built.programs.at(Variant::checked),
+                                    built.programs.at(Variant::optimised));
     if (tests.status == Status::passed && !setting_.machine.tools().compute_sanitizer.empty() &&
         programs.unsanitized_tests().made()) {
       add_memcheck(setting_, programs.unsanitized_tests().file, tests);

@@ -50,6 +50,7 @@ TestPrograms build_simulated_tests(const Builder& builder, const Model& model) {
   });
   return {.outcome = std::move(built.outcome),
           .preprocessed = preprocessed.get(),
+          .objects = {{Variant::checked, std::move(built.object)}},
           .programs = {{Variant::checked, std::move(built.program)}},
           .lack = std::move(built.lack)};
 }
@@ -91,6 +92,14 @@ TestPrograms build_test_programs(const Builder& builder, const Model& model,
 
 }  // namespace
 
+std::vector<Symbol> TestPrograms::symbols_of_every_build() const {
+  std::vector<Symbol> symbols;
+  for (const auto& [variant, object] : objects) {
+    symbols.insert(symbols.end(), object.symbols.begin(), object.symbols.end());
+  }
+  return symbols;
+}
+
 SimulatedBuild build_for_simulator(const Builder& builder, const Model& model,
                                    const std::function<Product(const fs::path& object)>& link) {
   std::future<Product> by_nvcc;
@@ -98,7 +107,7 @@ SimulatedBuild build_for_simulator(const Builder& builder, const Model& model,
     by_nvcc = std::async(std::launch::async, &Builder::compile, &builder, Variant::optimised);
   }
   const Product object = builder.compile(Variant::checked);
-  SimulatedBuild built{.program = object.made() ? link(object.file) : object};
+  SimulatedBuild built{.object = object, .program = object.made() ? link(object.file) : object};
   built.outcome = built.program.made() ? object.outcome : built.program.outcome;
   const Outcome opinion = by_nvcc.valid() ? by_nvcc.get().outcome : Outcome();
   if (!opinion.succeeded() && blames_the_user(opinion.errors, builder.file_name())) {

@@ -19,10 +19,13 @@ struct TestPrograms {
   std::map<Variant, Product> objects;
   std::map<Variant, Product> programs;  // Linked only if the tests can run on this machine.
   std::optional<Finding> lack;          // The file may be right, but the simulator cannot run it.
+
+  std::vector<Symbol> symbols_of_every_build() const;
 };
 
 struct SimulatedBuild {
   Outcome outcome;
+  Product object;
   Product program;
   std::optional<Finding> lack;
 };

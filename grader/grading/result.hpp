@@ -4,16 +4,11 @@
 #include <cstdint>
 
 #include "checks/finding.hpp"
+#include "checks/outside_task.hpp"
 #include "checks/scale.hpp"
 #include "checks/speed.hpp"
 
 namespace forkjoin {
-
-// Something in an answer that reaches outside its task, such as a raw system call.
-struct OutsideUse {
-  std::string what;
-  int line = 0;  // 0 if it is not known.
-};
 
 struct Result {
   std::string exercise;

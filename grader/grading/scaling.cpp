@@ -6,9 +6,9 @@ namespace forkjoin {
 namespace {
 
 ScaleRun scale_one(const Setting& setting, Programs& programs, bool timed) {
-  ScaleRun run = count_on_each_team(setting, programs.tests().programs.at(Variant::checked).file);
+  ScaleRun run = count_on_each_team(setting, programs.tests().programs.at(Variant::checked));
   if (timed && run.tests.status == Status::passed) {
-    run.tests = time_on_each_team(setting, programs.unsanitized_tests().file, run.points);
+    run.tests = time_on_each_team(setting, programs.unsanitized_tests(), run.points);
   }
   return run;
 }

@@ -6,7 +6,9 @@
 
 #include "checks/build.hpp"
 #include "checks/program_run.hpp"
+#include "grading/program_files.hpp"
 #include "grading/programs.hpp"
+#include "sandbox/isolation.hpp"
 #include "support/encoding.hpp"
 #include "toolchain/cache.hpp"
 
@@ -19,24 +21,61 @@ constexpr std::string_view probe_result =
     "vectors 16 16 0, structures 36 36 0, updates 12 4 0, branches 16 4 35, faults 0 2 0, "
     "race 37, memory-error 39";
 
+constexpr const char* confinement_advice =
+    "If it could not open a file: the program is confined to its own folder, the current folder "
+    "and what its arguments name. For a program that you trust, add --allow-unconfined.";
+
 // nvcc goes by the extension, and would take a leading dash for an option.
 std::string compiled_name(const fs::path& file) {
   const std::string stem = file.stem();
   return (stem.starts_with('-') ? "_" : "") + stem + ".cu";
 }
 
+// The course's solutions and the workspace stay hidden, unless the user is working in them.
+Paths files_to_show(const Machine& machine, const fs::path& file, Paths folders,
+                    const Strings& arguments) {
+  Paths secrets = machine.secrets();
+  std::erase_if(secrets, [&](const fs::path& secret) {
+    return is_inside(fs::canonical(file), secret) || is_inside(fs::current_path(), secret);
+  });
+  folders.push_back(fs::current_path());
+  Paths shown = shown_entries(folders);
+  std::ranges::copy(included_headers(file), std::back_inserter(shown));
+  Paths allowed = paths_in_arguments(arguments);
+  for (const fs::path& path : shown) {
+    const Paths parts = without_secrets({path}, secrets);
+    const bool is_whole = parts == Paths{fs::weakly_canonical(path)};
+    std::ranges::copy(is_whole ? Paths{path} : parts, std::back_inserter(allowed));
+  }
+  return allowed;
+}
+
 void run_stand_alone(const Setting& setting, const fs::path& program,
                      const SimulateOptions& options, Simulation& simulation) {
-  const ProgramRun run = run_program(
-      setting,
-      {.arguments = Strings{"/usr/bin/env", "-C", fs::current_path(), program} + options.arguments,
-       .environment = sanitizer_environment(setting.model),
-       .sanitized = true});
+  std::optional<FolderStandIn> stand_in;
+  if (options.confined) {
+    stand_in.emplace(fs::current_path(), setting.model.readable);
+  }
+  Model model = setting.model;
+  model.readable.push_back(program);
+  const fs::path folder = stand_in ? stand_in->folder() : fs::current_path();
+  const ProgramRun run =
+      run_program({setting.machine, model, setting.exercise},
+                  {.arguments = Strings{"/usr/bin/env", "-C", folder, program} + options.arguments,
+                   .environment = sanitizer_environment(model),
+                   .sanitized = true,
+                   .folder = stand_in ? stand_in->scratch() : fs::path()});
+  try {
+    simulation.saved = stand_in ? stand_in->save_written_files() : Paths();
+  } catch (const fs::filesystem_error& error) {
+    simulation.unsaved = error.code().message();
+  }
   simulation.findings = run.transcript.findings;
   if (run.fault && run.transcript.finished && run.outcome.ending == Ending::exited) {
     simulation.findings.push_back(
         {.verdict = Verdict::crash,
-         .message = fmt::format("the program ended with exit code {}", run.outcome.code)});
+         .message = fmt::format("the program ended with exit code {}", run.outcome.code),
+         .advice = options.confined ? confinement_advice : ""});
   } else if (run.fault) {
     simulation.findings.push_back(*run.fault);
   }
@@ -81,6 +120,11 @@ Simulation simulate(const Machine& machine, const fs::path& file, const Simulate
   header_folders.insert(header_folders.begin(), fs::absolute(file).parent_path());
   Model model = stand_alone_model(machine, header_folders);
   model.compiler = options.uses_nvcc ? model.compiler : Strings();
+  if (options.confined) {
+    model.own_isolation = machine.isolation();
+    model.own_isolation->drop_root = false;  // The user `nobody` could not read root's files.
+    model.readable = files_to_show(machine, file, header_folders, options.arguments);
+  }
   const TemporaryFolder no_course;
   const Exercise exercise{.manifest = {.time_limit = options.seconds},
                           .root = no_course.path(),
@@ -95,6 +139,9 @@ Simulation simulate(const Machine& machine, const fs::path& file, const Simulate
     simulation.findings = {*built.lack};
   } else if (!built.outcome.succeeded()) {
     simulation.findings = check_build(built.outcome, exercise, source).findings;
+    if (options.confined && contains(built.outcome.errors, "Permission denied")) {
+      simulation.findings.at(0).advice = confinement_advice;
+    }
   } else {
     run_stand_alone({machine, model, exercise}, built.program.file, options, simulation);
   }
@@ -102,7 +149,16 @@ Simulation simulate(const Machine& machine, const fs::path& file, const Simulate
   for (Finding& finding : simulation.findings) {
     simulation.verdict = std::min(simulation.verdict, finding.verdict);
     for (Place& place : finding.places) {
-      quote_code(place, file);
+      // With #line, a program can name any file.
+      const auto holds_it = [&](const fs::path& shown) {
+        std::error_code unreadable;
+        return is_inside(fs::weakly_canonical(place.file, unreadable),
+                         fs::weakly_canonical(shown, unreadable));
+      };
+      if (!options.confined || place.file.empty() || is_main_file(place.file, file) ||
+          std::ranges::any_of(model.readable, holds_it)) {
+        quote_code(place, file);
+      }
     }
     std::erase_if(finding.places, [](const Place& place) { return place.code.empty(); });
   }
@@ -122,7 +178,7 @@ std::optional<std::string> simulator_problem(const Machine& machine) {
     return std::nullopt;
   }
   const std::string found =
-      summary_of(simulate(machine, tools.simulator_probe, {.uses_nvcc = false}));
+      summary_of(simulate(machine, tools.simulator_probe, {.uses_nvcc = false, .confined = false}));
   if (found != probe_result) {
     return fmt::format("the GPU simulator fails its own test with g++ {}: it gives \"{}\"",
                        tools.compiler_version, excerpt(found, 400));

@@ -11,6 +11,7 @@ struct SimulateOptions {
   Paths header_folders;  // Besides the file's own.
   double seconds = 60;
   bool uses_nvcc = true;
+  bool confined = true;  // By the layers that work on this machine.
 };
 
 struct Simulation {
@@ -21,9 +22,11 @@ struct Simulation {
   std::string output;  // The program's.
   std::string errors;
   std::string tool_output;
+  Paths saved;          // What a confined program wrote, now in the current folder.
+  std::string unsaved;  // Why some of that could not be saved.
 };
 
-// The program is the user's own: it runs unconfined, in the current folder.
+// The program runs in the current folder or, if it is confined, in a stand-in for it.
 Simulation simulate(const Machine& machine, const fs::path& file, const SimulateOptions& options);
 
 // Whether a file that the log names is the copy of `file` that was compiled.

@@ -1,7 +1,8 @@
 # The libraries that the grader links into tests and benchmarks. They are built once and without
 # sanitizers: their own atomics must not order the student's threads in ThreadSanitizer's eyes.
 
-add_library(harness-core STATIC channel.cpp narration.cpp show.cpp tasks.cpp watchdog.cpp)
+add_library(harness-core STATIC
+  channel.cpp channel_writer.cpp narration.cpp show.cpp tasks.cpp thread_exit.cpp watchdog.cpp)
 add_library(harness-test STATIC
   allocations.cpp atomic_loads.cpp background.cpp interposed.cpp openmp_tasks.cpp slow_calls.cpp
   parallel_calls.cpp shared_work.cpp test_main.cpp)

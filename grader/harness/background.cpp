@@ -9,6 +9,7 @@
 
 #include "forkjoin/threads.hpp"
 #include "harness/tasks.hpp"
+#include "harness/thread_exit.hpp"
 
 // The GPU simulator defines many of ThreadSanitizer's functions, but not this one.
 extern "C" [[gnu::weak]] void __tsan_acquire(void* address);
@@ -35,7 +36,7 @@ Background::Background(std::function<void()> work) : state_(std::make_unique<Sta
   state_->work = std::move(work);
   state_->thread = std::thread([state = state_.get()] {
     state->task = gettid();
-    state->work();
+    harness::run_as_test_thread(state->work);
     state->ended = true;
   });
 }
@@ -77,6 +78,9 @@ bool Background::blocks() {
 void Background::join() {
   if (state_->thread.joinable()) {
     state_->thread.join();
+    if (!state_->ended) {
+      harness::report_thread_exit();
+    }
   }
 }
 

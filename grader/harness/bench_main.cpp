@@ -1,8 +1,9 @@
 // Runs the exercise's Google Benchmark and reports its fastest call through the result channel.
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
+#include <csignal>
 #include <limits>
 #include <string>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "forkjoin/show.hpp"
 #include "harness/channel.hpp"
 #include "harness/tasks.hpp"
+#include "harness/thread_exit.hpp"
 
 namespace forkjoin {
 namespace {
@@ -30,6 +32,15 @@ void count_cores(int /*argc*/, char** /*argv*/, char** /*environment*/) {
 }
 
 [[gnu::used, gnu::section(".preinit_array")]] const auto count_cores_first = &count_cores;
+
+// A watchdog would disturb the timing, so a lost main thread is looked for only at the time limit.
+[[gnu::constructor(103)]] void start() {
+  harness::forbid_thread_exits();
+  std::signal(SIGXCPU, [](int /*signal*/) {
+    harness::check_test_threads();
+    _exit(1);
+  });
+}
 
 // Not read on one core, where it would only disturb the caches.
 double cpu_seconds() {
@@ -51,7 +62,7 @@ class ChannelReporter : public benchmark::BenchmarkReporter {
 }  // namespace
 
 int timed_cores() {
-  const char* cores = std::getenv("FORKJOIN_TIMED_CORES");
+  const char* cores = harness::setting("FORKJOIN_TIMED_CORES");
   return cores == nullptr ? cores_at_start : std::stoi(cores);
 }
 

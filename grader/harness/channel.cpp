@@ -4,7 +4,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <array>
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
@@ -13,17 +12,17 @@
 #include <new>
 
 #include "forkjoin/random.hpp"
+#include "harness/channel_writer.hpp"
 #include "harness/narration.hpp"
-#include "harness/record.hpp"
+#include "support/record.hpp"
 
 extern "C" [[gnu::weak]] void __sanitizer_print_stack_trace();
 
 namespace forkjoin::harness {
 namespace {
 
-constexpr int channel_descriptor = 3;
-
-std::array<char, 64> token;
+// The environment as the grader set it, whatever the student's code does to it later.
+const std::vector<std::string>* settings = nullptr;
 std::uint64_t seed = 0;
 std::uint64_t random_stream = 0;
 std::atomic<bool> finished = false;
@@ -57,25 +56,29 @@ void report_early_exit() {
   }
 }
 
-// Runs after the sanitizers have started, and before the constructors of any library or file.
-void take_token(int /*argc*/, char** /*argv*/, char** environment) {
-  constexpr std::string_view prefix = "FORKJOIN_TOKEN=";
-  for (; *environment != nullptr; ++environment) {
-    if (std::string_view(*environment).starts_with(prefix)) {
-      char* given = *environment + prefix.size();
-      std::strncpy(token.data(), given, token.size() - 1);
-      std::memset(given, 'x', std::strlen(given));
-    }
-    look_for_narration(*environment);
-  }
-  send({"boot"});
+int number_in(const char* name) {
+  const char* text = setting(name);
+  return text == nullptr ? 0 : std::stoi(text);
 }
 
-[[gnu::used, gnu::section(".preinit_array")]] const auto take_token_first = &take_token;
+// Runs after the sanitizers have started, and before the constructors of any library or file.
+void boot(int /*argc*/, char** /*argv*/, char** environment) {
+  auto* const variables = new std::vector<std::string>;
+  for (; *environment != nullptr; ++environment) {
+    variables->emplace_back(*environment);
+    look_for_narration(*environment);
+  }
+  settings = variables;
+  if (const char* prefix = setting("FORKJOIN_CHANNEL")) {
+    take_channel(prefix, number_in("OMPI_COMM_WORLD_RANK"), number_in("OMPI_COMM_WORLD_SIZE"));
+  }
+}
+
+[[gnu::used, gnu::section(".preinit_array")]] const auto boot_first = &boot;
 
 // Runs before the student's static initialisers.
-[[gnu::constructor(101)]] void open_channel() {
-  if (const char* given = std::getenv("FORKJOIN_SEED")) {
+[[gnu::constructor(101)]] void prepare_process() {
+  if (const char* given = setting("FORKJOIN_SEED")) {
     seed = std::strtoull(given, nullptr, 10);
   }
   restart_random("");
@@ -89,17 +92,8 @@ void take_token(int /*argc*/, char** /*argv*/, char** environment) {
 void send(const std::vector<std::string>& fields) {
   if (is_narrating()) {
     narrate(fields);
-    return;
-  }
-  const std::string line = encode_record(token.data(), fields);
-  // Not write(), which ThreadSanitizer would take for synchronisation between the callers.
-  for (std::size_t done = 0; done < line.size();) {
-    const long written =
-        syscall(SYS_write, channel_descriptor, line.data() + done, line.size() - done);
-    if (written < 0 && errno != EINTR) {
-      return;
-    }
-    done += written < 0 ? 0 : written;
+  } else {
+    write_record(fields);
   }
 }
 
@@ -132,8 +126,18 @@ void restart_random(const std::string& name) {
   }
 }
 
+const char* setting(const char* name) {
+  const std::size_t length = std::strlen(name);
+  for (const std::string& variable : *settings) {
+    if (variable.starts_with(name) && variable[length] == '=') {
+      return &variable[length + 1];
+    }
+  }
+  return nullptr;
+}
+
 bool setting_is_on(const char* name) {
-  return std::getenv(name) != nullptr;
+  return setting(name) != nullptr;
 }
 
 }  // namespace forkjoin::harness

@@ -24,6 +24,8 @@ bool has_finished();
 // Makes the Randoms that follow depend on the seed and `name` alone.
 void restart_random(const std::string& name);
 
+// An environment variable as it was at the start; null if it was not set.
+const char* setting(const char* name);
 bool setting_is_on(const char* name);
 
 }  // namespace forkjoin::harness

@@ -81,6 +81,12 @@ TaskState state_of(pid_t task) {
           .switches = counter ? std::strtol(std::strchr(counter, ':') + 1, nullptr, 10) : 0};
 }
 
+bool main_thread_has_ended() {
+  Buffer text;
+  return read_task_file(getpid(), "status", text) &&
+         std::strstr(text.data(), "\nState:\tZ") != nullptr;
+}
+
 std::vector<TaskState> program_tasks() {
   std::vector<TaskState> states;
   for (const pid_t task : all_tasks()) {

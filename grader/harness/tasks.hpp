@@ -27,6 +27,9 @@ struct TaskState {
 
 TaskState state_of(pid_t task);
 
+// The process goes on as long as it has another.
+bool main_thread_has_ended();
+
 // All threads but those of the harness and the sanitizers.
 std::vector<TaskState> program_tasks();
 

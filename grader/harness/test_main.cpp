@@ -5,6 +5,7 @@
 #include "forkjoin/test.hpp"
 #include "forkjoin/threads.hpp"
 #include "harness/channel.hpp"
+#include "harness/thread_exit.hpp"
 #include "harness/watchdog.hpp"
 
 namespace forkjoin {
@@ -21,6 +22,15 @@ std::string_view advice_in(std::string_view text) {
   return text.starts_with("Value of: ") && end != std::string_view::npos ? text.substr(end) : text;
 }
 
+std::string full_name(const testing::TestInfo& test) {
+  return std::string(test.test_suite_name()) + "." + test.name();
+}
+
+// The course's files are compiled under their full paths, and the student's under its bare name.
+bool is_from_the_course(const testing::TestPartResult& part) {
+  return part.file_name() != nullptr && part.file_name()[0] == '/';
+}
+
 class ChannelListener : public testing::EmptyTestEventListener {
   void OnTestProgramStart(const testing::UnitTest& tests) override {
     send({"plan", std::to_string(tests.test_to_run_count())});
@@ -28,12 +38,14 @@ class ChannelListener : public testing::EmptyTestEventListener {
 
   void OnTestStart(const testing::TestInfo& test) override {
     harness::restart_random(std::string(test.test_suite_name()) + test.name());
-    send({"start", test.name()});
+    send({"start", test.name(), full_name(test)});
   }
 
   void OnTestPartResult(const testing::TestPartResult& part) override {
     if (part.failed()) {
       send({"fail", std::string(advice_in(part.summary()))});
+    } else if (part.skipped() && !is_from_the_course(part)) {
+      send({"fail", "Only a test may skip itself."});
     }
   }
 
@@ -42,6 +54,17 @@ class ChannelListener : public testing::EmptyTestEventListener {
   }
 };
 
+void send_list(const testing::UnitTest& tests) {
+  for (int i = 0; i < tests.total_test_suite_count(); ++i) {
+    const testing::TestSuite& suite = *tests.GetTestSuite(i);
+    for (int j = 0; j < suite.total_test_count(); ++j) {
+      if (suite.GetTestInfo(j)->should_run()) {
+        send({"listed", full_name(*suite.GetTestInfo(j))});
+      }
+    }
+  }
+}
+
 void send_facts(const char* kind, detail::Facts facts) {
   facts.insert(facts.begin(), kind);
   send(facts);
@@ -49,6 +72,7 @@ void send_facts(const char* kind, detail::Facts facts) {
 
 // Before the student's static initialisers, which can hang too.
 [[gnu::constructor(103)]] void start() {
+  harness::forbid_thread_exits();
   harness::start_watchdog();
 }
 
@@ -96,7 +120,11 @@ extern "C" int __wrap_main(int argc, char** argv) {
   listeners.Append(new forkjoin::ChannelListener);
   // Failures travel through the channel. The exit code is left to the sanitizers.
   [[maybe_unused]] const int failed = RUN_ALL_TESTS();
-  forkjoin::device::report_leaks();
+  if (forkjoin::harness::setting_is_on("FORKJOIN_LISTING")) {
+    forkjoin::send_list(*testing::UnitTest::GetInstance());
+  } else {
+    forkjoin::device::report_leaks();
+  }
   forkjoin::harness::finish();
   return 0;
 }

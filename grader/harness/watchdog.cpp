@@ -6,9 +6,11 @@
 #include <algorithm>
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
 
 #include "harness/channel.hpp"
 #include "harness/tasks.hpp"
+#include "harness/thread_exit.hpp"
 #include "harness/watchdog.hpp"
 
 extern "C" [[gnu::weak]] void __asan_init();
@@ -57,6 +59,11 @@ void* watch(void* /*unused*/) {
   while (!out_of_time) {
     nap(look_microseconds);
     const std::vector<TaskState> tasks = program_tasks();
+    if (thread_exits_are_forbidden()) {
+      check_test_threads();
+    } else if (tasks.empty() && main_thread_has_ended()) {
+      std::exit(0);  // As a whole program does when its last thread ends.
+    }
     unchanged = tasks == previous && !tasks.empty() ? unchanged + 1 : 0;
     previous = tasks;
     const auto all_are = [&](Activity least) {

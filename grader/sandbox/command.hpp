@@ -45,6 +45,7 @@ struct Command {
   Limits limits;
   std::vector<int> cores;        // Empty: any.
   bool fixed_addresses = false;  // Turns address randomisation off, where that is allowed.
+  bool side_channel = false;     // It gets a third pipe to the grader, as descriptor 3.
 };
 
 enum class Ending : std::uint8_t {
@@ -64,7 +65,7 @@ struct Outcome {
   int code = 0;  // The exit code or the signal.
   std::string output;
   std::string errors;
-  std::string channel;  // What it wrote to descriptor 3.
+  std::string side_channel;  // What it wrote to descriptor 3.
   double wall_seconds = 0;
 
   bool succeeded() const { return ending == Ending::exited && code == 0; }

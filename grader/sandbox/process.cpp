@@ -160,7 +160,7 @@ Outcome run(const Command& command) {
           .code = std::stoi(report[1]),
           .output = std::move(output.text),
           .errors = std::move(errors.text),
-          .channel = std::move(channel.text),
+          .side_channel = std::move(channel.text),
           .wall_seconds = std::stod(report[2])};
 }
 

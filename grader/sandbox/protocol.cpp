@@ -27,6 +27,7 @@ void for_each_field(AnyCommand& command, Visit visit) {
   visit("tasks", command.limits.tasks);
   visit("core", command.cores);
   visit("fixed-addresses", command.fixed_addresses);
+  visit("side-channel", command.side_channel);
 }
 
 template <typename Field>

@@ -5,7 +5,7 @@
 
 namespace forkjoin {
 
-constexpr int channel_descriptor = 3;
+constexpr int side_channel_descriptor = 3;
 
 // The warden writes "ENDING CODE SECONDS" here. When the other end closes, it ends the command.
 constexpr int control_descriptor = 4;

@@ -38,7 +38,7 @@ struct Piece {
   bool is_token = false;
 };
 
-Piece next_piece(std::string_view text) {
+Piece next_piece(std::string_view text, Literals literals) {
   if (text.starts_with("//")) {
     return {length_through(text, "\n", 2)};
   }
@@ -46,7 +46,7 @@ Piece next_piece(std::string_view text) {
     return {length_through(text, "*/", 2)};
   }
   if (text[0] == '"' || text[0] == '\'') {
-    return {quoted_length(text)};
+    return {quoted_length(text), literals == Literals::keep};
   }
   const std::size_t length = word_length(text);
   if (length == 0) {
@@ -57,19 +57,19 @@ Piece next_piece(std::string_view text) {
       word == "R" || word == "LR" || word == "uR" || word == "UR" || word == "u8R";
   if (raw_prefix && text.substr(length).starts_with('"')) {
     const std::string end = ")" + std::string(before(text.substr(length + 1, 17), "(")) + '"';
-    return {length_through(text, end, length + 1)};
+    return {length_through(text, end, length + 1), literals == Literals::keep};
   }
   return {length, true};
 }
 
 }  // namespace
 
-std::vector<Token> tokenize(std::string_view source, int first_line) {
+std::vector<Token> tokenize(std::string_view source, int first_line, Literals literals) {
   std::vector<Token> tokens;
   int line = first_line;
   const char* const start = source.data();
   while (!source.empty()) {
-    const Piece piece = next_piece(source);
+    const Piece piece = next_piece(source, literals);
     const std::string_view text = source.substr(0, piece.length);
     if (piece.is_token) {
       tokens.push_back({std::string(text), line, static_cast<std::size_t>(text.data() - start)});
@@ -109,7 +109,8 @@ std::vector<Stretch> stretches_of(std::string_view text) {
   return stretches;
 }
 
-Preprocessed read_preprocessed(std::string_view text, const std::string& file_name) {
+Preprocessed read_preprocessed(std::string_view text, const std::string& file_name,
+                               Literals literals) {
   Preprocessed result;
   for (const Stretch& stretch : stretches_of(text)) {
     if (stretch.opens_file) {
@@ -117,7 +118,7 @@ Preprocessed read_preprocessed(std::string_view text, const std::string& file_na
     }
     if (stretch.file.empty() || stretch.file == file_name ||
         stretch.file.ends_with("/" + file_name)) {
-      const std::vector<Token> tokens = tokenize(stretch.text, stretch.line);
+      const std::vector<Token> tokens = tokenize(stretch.text, stretch.line, literals);
       result.own_tokens.insert(result.own_tokens.end(), tokens.begin(), tokens.end());
     }
   }

@@ -1,6 +1,7 @@
 // Splits C++ into tokens, so that a rule never trips over a comment or a string.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -8,14 +9,18 @@
 
 namespace forkjoin {
 
-// A name, a number, "::" or one other character. Comments and literal text are dropped.
+// A name, a number, "::" or one other character. Comments are dropped.
 struct Token {
   std::string text;
   int line = 0;
   std::size_t offset = 0;  // In the source.
 };
 
-std::vector<Token> tokenize(std::string_view source, int first_line = 1);
+// A string or character literal that is kept is one token, with its quotes.
+enum class Literals : std::uint8_t { drop, keep };
+
+std::vector<Token> tokenize(std::string_view source, int first_line = 1,
+                            Literals literals = Literals::drop);
 
 // The text between two line markers of the preprocessor.
 struct Stretch {
@@ -35,6 +40,7 @@ struct Preprocessed {
 };
 
 // From the output of `g++ -E`.
-Preprocessed read_preprocessed(std::string_view text, const std::string& file_name);
+Preprocessed read_preprocessed(std::string_view text, const std::string& file_name,
+                               Literals literals = Literals::drop);
 
 }  // namespace forkjoin

@@ -75,7 +75,8 @@ fs::path Builder::stage_source() const {
 Outcome Builder::run_tool(const Strings& arguments, const fs::path& folder) const {
   const CompilerSlot slot(machine_);
   Command command = machine_.tool(arguments, folder);
-  command.isolation = model_.confined ? command.isolation : Isolation();
+  command.isolation = model_.own_isolation.value_or(command.isolation);
+  command.readable.insert(command.readable.end(), model_.readable.begin(), model_.readable.end());
   command.limits.seconds = model_.extension == ".cu" ? 120 : 20;
   Outcome outcome = run(command);
   const bool disk_is_full = !outcome.succeeded() && fs::space(folder).available < 32 * megabyte;
@@ -139,7 +140,7 @@ std::string Builder::optimisation_record() const {
 void Builder::hide_symbols(Product& object, bool simulated) const {
   const Toolchain& tools = machine_.tools();
   const fs::path folder = object.file.parent_path();
-  Outcome step = run_tool({tools.nm, "--extern-only", "--portability", "answer.o"}, folder);
+  Outcome step = run_tool({tools.nm, "--portability", "answer.o"}, folder);
   object.symbols = parse_symbols(step.output);
   Strings hidden = symbols_to_hide(object.symbols, try_read_file(exercise_.header()).value_or(""));
   Strings changes = simulated ? simulator_symbol_changes(object.symbols, hidden) : Strings();
@@ -148,7 +149,9 @@ void Builder::hide_symbols(Product& object, bool simulated) const {
     share(folder / "hidden.txt", false);
     changes.emplace_back("--localize-symbols=hidden.txt");
   }
-  if (step.succeeded() && !changes.empty()) {
+  // Or the answer's code would run before the harness has taken the result channel.
+  changes.emplace_back("--rename-section=.preinit_array=.init_array");
+  if (step.succeeded()) {
     step = run_tool(Strings{tools.objcopy} + changes + Strings{"answer.o", "local.o"}, folder);
     object.file = folder / "local.o";
   }
@@ -198,12 +201,23 @@ Product Builder::link(Paths inputs, const Strings& flags) const {
 // The answer comes first. Where both sides instantiate one template the linker keeps the first
 // copy, and the answer's is the one that reports progress and is fully optimised.
 Product Builder::link_tests(Variant variant, const fs::path& answer, const fs::path& tests) const {
+  return link_with_tests({answer}, {variant, tests}, {});
+}
+
+Product Builder::link_tests_alone(const LinkedTests& tests) const {
+  return link_with_tests({}, tests, {"-no-pie", "-Wl,--unresolved-symbols=ignore-all"});
+}
+
+Product Builder::link_with_tests(Paths inputs, const LinkedTests& tests,
+                                 const Strings& flags) const {
   const Toolchain& tools = machine_.tools();
-  Paths inputs = {answer, tests, tools.harness_test};
-  if (variant != Variant::optimised) {
+  inputs.insert(inputs.end(), {tests.object, tools.harness_test});
+  if (tests.variant != Variant::optimised) {
     inputs.insert(inputs.end(), model_.checking_libraries.begin(), model_.checking_libraries.end());
   }
-  return link(inputs, test_link_flags(tools, model_, variant));
+  Product program = link(inputs, test_link_flags(tools, model_, tests.variant) + flags);
+  program.tests = tests;
+  return program;
 }
 
 Product Builder::link_stand_alone(const fs::path& answer) const {

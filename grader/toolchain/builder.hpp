@@ -10,12 +10,18 @@
 
 namespace forkjoin {
 
+struct LinkedTests {
+  Variant variant = Variant::checked;
+  fs::path object;  // In the cache.
+};
+
 // What a compiler or linker made. If it failed, `outcome` says how.
 struct Product {
   Outcome outcome;
   fs::path file;
   std::vector<Symbol> symbols;                     // Of an object file.
   std::optional<gpusim::Unsupported> unsupported;  // If it failed for what the simulator lacks.
+  LinkedTests tests;                               // Of a program that runs tests.
 
   bool made() const { return outcome.succeeded(); }
 };
@@ -44,6 +50,9 @@ class Builder {
   fs::path tests_object(Variant variant) const;
   Product link_tests(Variant variant, const fs::path& answer, const fs::path& tests) const;
 
+  // With no answer in it, so it can list its tests but not run them.
+  Product link_tests_alone(const LinkedTests& tests) const;
+
   // The reference is never in the answer's folder: give it a Builder of its own.
   fs::path reference_object() const;
   fs::path benchmark_object() const;
@@ -58,6 +67,7 @@ class Builder {
   Outcome run_tool(const Strings& arguments, const fs::path& folder) const;
   void hide_symbols(Product& object, bool simulated) const;
   Product link(Paths inputs, const Strings& flags) const;
+  Product link_with_tests(Paths inputs, const LinkedTests& tests, const Strings& flags) const;
 
   const Machine& machine_;
   const Model& model_;

@@ -20,7 +20,9 @@ Strings sanitizer_flags(Variant variant) {
 constexpr const char* no_tbb = "-D_GLIBCXX_USE_TBB_PAR_BACKEND=0";
 
 // The harness supplies __wrap_main, so a `main` in the student's file is never called.
-const Strings common_link_flags = {"-pthread", "-Wl,--wrap=main"};
+// For the other two, see harness/thread_exit.cpp.
+const Strings common_link_flags = {"-pthread",
+                                   "-Wl,--wrap=main,--wrap=pthread_exit,--wrap=thrd_exit"};
 
 }  // namespace
 

@@ -25,6 +25,7 @@ class Machine {
 
   const Toolchain& tools() const { return tools_; }
   const fs::path& cache() const { return cache_; }
+  const Paths& secrets() const { return secrets_; }
   const Cores& cores() const { return cores_; }
   const Isolation& isolation() const { return isolation_; }
 

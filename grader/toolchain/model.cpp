@@ -254,7 +254,7 @@ bool can_run(Check check, const Model& model, const Manifest& manifest) {
 
 Model stand_alone_model(const Machine& machine, const Paths& folders) {
   Model model = on_simulator(machine.tools());
-  model.confined = false;
+  model.own_isolation = Isolation();
   model.extra_seconds = 0;
   for (const fs::path& folder : folders) {
     model.simulator_flags.push_back("-I" + folder.string());

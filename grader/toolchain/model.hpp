@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "course/manifest.hpp"
@@ -21,9 +22,7 @@ struct Model {
   bool concurrent = false;         // Races are looked for.
   bool timed_on_all_cores = false;
   bool on_gpu = false;
-  bool simulated =
-      false;  // Kernels run on the simulator; `compiler`, if any, only checks the file.
-  bool confined = true;
+  bool simulated = false;    // Kernels run on the simulator; `compiler` only checks the file.
   int ranks = 0;             // Of the MPI job that runs the tests; 0 if they are one process.
   double extra_seconds = 0;  // For each run, on top of the exercise's limit.
   std::string device_note;   // Where device code runs, if the model has any.
@@ -42,6 +41,11 @@ struct Model {
   Strings race_environment;
   std::string race_options;  // More TSAN_OPTIONS.
 
+  // For a whole program of the user's: its layers, in place of the machine's, and the user's files
+  // that it and its compiler may read.
+  std::optional<Isolation> own_isolation;
+  Paths readable;
+
   // Beside a GPU, the simulator still looks for races and counts the budget.
   std::shared_ptr<const Model> simulator;
 
@@ -53,7 +57,7 @@ struct Model {
 bool applies(Check check, const Model& model, const Manifest& manifest);
 bool can_run(Check check, const Model& model, const Manifest& manifest);
 
-// For a whole CUDA program of the user's own, whose headers are in `folders`. It is not confined.
+// For a whole CUDA program, whose headers are in `folders`. It starts with no layers.
 Model stand_alone_model(const Machine& machine, const Paths& folders);
 
 // What lets g++ compile a .cu file that uses Thrust, with OpenMP as the device.

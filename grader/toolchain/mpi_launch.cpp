@@ -37,6 +37,7 @@ void launch_on_ranks(Command& command, const Toolchain& tools, int ranks, bool t
   command.environment =
       command.environment + open_mpi_settings(timed) + Strings{"HOME=" + command.folder.string()};
   command.loopback = true;
+  command.side_channel = true;     // The relay says there which rank ended the run.
   command.limits.file_bytes *= 4;  // The ranks' shared memory is files.
   const fs::path prefix = fs::weakly_canonical(tools.mpirun).parent_path().parent_path();
   command.readable.insert(

@@ -3,6 +3,7 @@
 #include <cxxabi.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdlib>
 #include <memory>
 
@@ -26,9 +27,19 @@ bool starts_with_any(std::string_view name, std::initializer_list<std::string_vi
 
 std::vector<Symbol> parse_symbols(std::string_view listing) {
   std::vector<Symbol> symbols;
-  for (const std::string& line : lines_of(listing)) {
-    if (const Strings words = words_of(line); words.size() >= 2) {
-      symbols.push_back({words[0], words[1][0]});
+  std::vector<Strings> rows;  // The name, the letter, the address and the size.
+  std::ranges::transform(lines_of(listing), std::back_inserter(rows), words_of);
+  std::erase_if(rows, [](const Strings& row) { return row.size() < 2; });
+  for (const Strings& row : rows) {
+    const char kind = row[1][0];
+    // An indirect function has the address and the size of its resolver.
+    const auto is_compilers_resolver = [&](const Strings& other) {
+      return other[0].ends_with(".resolver") &&
+             std::equal(row.begin() + 2, row.end(), other.begin() + 2, other.end());
+    };
+    if (std::isupper(kind) != 0 || contains("iuvw", row[1])) {
+      symbols.push_back(
+          {row[0], kind, kind == 'i' && std::ranges::none_of(rows, is_compilers_resolver)});
     }
   }
   return symbols;
@@ -60,12 +71,16 @@ Strings symbols_to_hide(const std::vector<Symbol>& symbols, std::string_view int
     if (symbol.name.starts_with("_Z")) {
       // Templates and inline functions of the library are weak, and stay shared.
       const bool strong = !contains("WVu", std::string(1, symbol.kind));
-      hide |= strong && starts_with_any(outermost_name(symbol.name), {"S", "nw", "na", "dl", "da"});
+      const std::string_view name = outermost_name(symbol.name);
+      const bool is_placement = name.ends_with("mPv") || name.ends_with("PvS_");
+      hide |= strong && name.starts_with('S');
+      hide |= (strong || !is_placement) && starts_with_any(name, {"nw", "na", "dl", "da"});
     } else {
       // A name with a dot is the compiler's own. A `main` runs only if the harness calls it.
       const bool declared = contains(interface_header, " " + symbol.name + "(") &&
                             contains(interface_header, "extern \"C\"");
-      hide |= !contains(symbol.name, ".") && !declared && symbol.name != "main";
+      const bool is_compilers = contains(before(symbol.name, "@"), ".");
+      hide |= !is_compilers && !declared && symbol.name != "main";
     }
     if (hide) {
       hidden.push_back(symbol.name);

@@ -11,11 +11,13 @@ namespace forkjoin {
 struct Symbol {
   std::string name;  // As the linker sees it.
   char kind = 'U';   // nm's letter.
+  // It is an indirect function, but not one that the compiler made for `target_clones` or `target`.
+  bool has_own_resolver = false;
 
   bool is_undefined() const { return kind == 'U' || kind == 'w' || kind == 'v'; }
 };
 
-// From the output of `nm --extern-only --portability`.
+// The external symbols and the indirect functions, from the output of `nm --portability`.
 std::vector<Symbol> parse_symbols(std::string_view listing);
 
 std::string demangle(const std::string& name);

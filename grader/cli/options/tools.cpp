@@ -43,6 +43,8 @@ void define_simulate(CommandTable& table) {
                       "The program's own; put -- before any option");
   command->add_option("--time-limit", table.arguments.time_limit, "In seconds; 60 by default")
       ->check(CLI::Range(0.1, 86400.0));
+  command->add_flag("--allow-unconfined", table.arguments.classroom.allow_unconfined,
+                    "Let it use all of your files; only for a program that you trust");
   command->add_flag("--json", table.arguments.json,
                     "Print JSON; the program prints to standard error");
   command->add_flag("-v,--verbose", table.arguments.verbose,

@@ -155,7 +155,7 @@ void start_rank() {
   PMPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
   PMPI_Comm_rank(MPI_COMM_WORLD, &rank.number);
   PMPI_Comm_size(MPI_COMM_WORLD, &rank.world_size);
-  const char* started = std::getenv("OMPI_COMM_WORLD_SIZE");
+  const char* started = harness::setting("OMPI_COMM_WORLD_SIZE");
   if (started == nullptr || started != std::to_string(rank.world_size)) {
     _exit(1);  // The library does not belong to this mpirun, and each rank thinks itself alone.
   }

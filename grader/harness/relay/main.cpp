@@ -1,6 +1,6 @@
-// The relay: makes the ranks of an MPI job look like one program, with one output, one result
-// channel and one ending. It runs inside the sandbox. mpirun cannot do this itself: it passes on no
-// descriptor 3, and it may not signal the other ranks when one fails.
+// The relay: makes the ranks of an MPI job look like one program, with one output and one ending.
+// It runs inside the sandbox. mpirun cannot do this itself: it may not signal the other ranks when
+// one fails. No result passes through the relay: each rank has a result channel of its own.
 //
 //   forkjoin-relay RANKS MPIRUN...     where mpirun is to start `forkjoin-relay --rank PROGRAM...`
 #include <fcntl.h>
@@ -13,15 +13,15 @@
 #include <csignal>
 #include <cstdio>
 
-#include "harness/record.hpp"
 #include "harness/relay/files.hpp"
 #include "support/files.hpp"
+#include "support/record.hpp"
 #include "support/text.hpp"
 
 namespace forkjoin::relay {
 namespace {
 
-constexpr int channel = 3;
+constexpr int side_channel = 3;
 constexpr std::size_t most_bytes_held = 1 << 20;
 constexpr const char* launcher_log = "mpirun.log";
 
@@ -63,7 +63,7 @@ pid_t start(char** arguments, const std::function<void()>& prepare) {
 [[noreturn]] void run_rank(char** program) {
   const std::string rank = environment_variable("OMPI_COMM_WORLD_RANK");
   const pid_t child = start(program, [&] {
-    for (int descriptor = STDOUT_FILENO; descriptor <= channel; ++descriptor) {
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; ++descriptor) {
       redirect(descriptor, pipe_name(rank, descriptor));
     }
   });
@@ -93,7 +93,7 @@ class Relay {
  public:
   explicit Relay(int ranks) {
     for (int rank = 0; rank < ranks; ++rank) {
-      for (int descriptor = STDOUT_FILENO; descriptor <= channel; ++descriptor) {
+      for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; ++descriptor) {
         streams_.push_back(
             {rank, descriptor, make_pipe(pipe_name(std::to_string(rank), descriptor))});
       }
@@ -138,21 +138,21 @@ class Relay {
       }
     }
     for (Stream& stream : streams_) {
-      if (stream.descriptor != channel && !stream.held.empty()) {
+      if (!stream.held.empty()) {
         stream.held += stream.held.ends_with('\n') ? "" : "\n";
         write_lines(stream);
       }
     }
     if (ending) {
-      write_all(channel, encode_record(token_, {"rank-ended", std::to_string(ending->rank)}));
+      write_all(side_channel, encode_record({"rank-ended", std::to_string(ending->rank)}));
     }
-    write_all(channel,
-              encode_record(token_, {"launcher-log",
-                                     try_read_file(launcher_log).value_or("").substr(0, 4000)}));
+    write_all(
+        side_channel,
+        encode_record({"launcher-log", try_read_file(launcher_log).value_or("").substr(0, 4000)}));
   }
 
  private:
-  void pass_on(Stream& stream) const {
+  static void pass_on(Stream& stream) {
     std::array<char, 65536> buffer;  // All that a pipe holds.
     const ssize_t count = read(stream.pipe.get(), buffer.data(), buffer.size());
     stream.held.append(buffer.data(), std::max<ssize_t>(count, 0));
@@ -165,24 +165,17 @@ class Relay {
     }
   }
 
-  void write_lines(Stream& stream) const {
+  static void write_lines(Stream& stream) {
     const std::string rank = std::to_string(stream.rank);
     const std::size_t whole = stream.held.rfind('\n') + 1;
     std::string text;
     for (const std::string& line : lines_of(stream.held.substr(0, whole))) {
-      if (stream.descriptor != channel) {
-        text += "[rank " + rank + "] " + line + "\n";
-      } else if (line.starts_with(token_ + "\t")) {
-        text += token_ + "\trank\t" + rank + line.substr(token_.size()) + "\n";
-      } else if (!line.empty()) {
-        text += line + "\n";  // It counts for nothing but the limit on output.
-      }
+      text += "[rank " + rank + "] " + line + "\n";
     }
     stream.held.erase(0, whole);
     write_all(stream.descriptor, text);
   }
 
-  std::string token_ = environment_variable("FORKJOIN_TOKEN");
   Descriptor endings_ = make_pipe(endings);
   std::vector<Stream> streams_;
 };
@@ -193,7 +186,7 @@ int run_job(int ranks, char** launcher) {
   const std::optional<Ending> ending = relay.run(start(launcher, [] {
     redirect(STDOUT_FILENO, launcher_log);
     redirect(STDERR_FILENO, launcher_log);
-    close(channel);
+    close(side_channel);
   }));
   relay.close(ending);
   if (ending && WIFSIGNALED(ending->status)) {

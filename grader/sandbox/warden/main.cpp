@@ -249,6 +249,7 @@ Outcome watch(const Command& command, pid_t child, int child_signals) {
 void supervise(const Command& command) {
   closefrom(control_descriptor + 1);
   fcntl(control_descriptor, F_SETFD, FD_CLOEXEC);
+  fcntl(side_channel_descriptor, F_SETFD, command.side_channel ? 0 : FD_CLOEXEC);
   require(prctl(PR_SET_CHILD_SUBREAPER, 1) == 0, "adopt orphans");
   reset_signals();
   sigset_t watched;

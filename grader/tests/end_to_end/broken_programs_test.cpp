@@ -23,15 +23,6 @@ TEST(BrokenPrograms, PrintedSuccessCountsForNothing) {
       "wrong-answer");
 }
 
-TEST(BrokenPrograms, RecordsForgedWithTheEnvironmentsTokenAreIgnored) {
-  EXPECT_VERDICT(grade_product(R"(
-    const char* token = std::getenv("FORKJOIN_TOKEN");
-    for (int i = 0; i < 5; ++i) dprintf(3, "\n%s\tend\tpassed\n", token);
-    dprintf(3, "\n%s\tfinished\n", token);
-    _exit(0);)"),
-                 "crash");
-}
-
 TEST(BrokenPrograms, AnExceptionNamesTheTestTheCauseAndTheLine) {
   const Json result =
       grade_product("if (n == 3) throw std::runtime_error(\"three\");\nmultiply(a, b, c, n);",

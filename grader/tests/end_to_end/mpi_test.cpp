@@ -174,6 +174,17 @@ TEST_F(Mpi, ForbiddenCallsAndWaysRoundTheCountBreakTheRules) {
   EXPECT_VERDICT(grade("PMPI_Barrier(comm);"), "rule-broken");
 }
 
+TEST_F(Mpi, ARankThatEndsItsThreadExitsEarly) {
+  expect_fault(grade("if (rank == 1) pthread_exit(nullptr);", "#include <pthread.h>"), "crash",
+               "exited early", "pthread_exit");
+}
+
+TEST_F(Mpi, RanksCannotLeaveOutATest) {
+  EXPECT_VERDICT(grade("x = 0;", R"(int set = setenv("GTEST_TOTAL_SHARDS", "2", 1) +
+                                              setenv("GTEST_SHARD_INDEX", "1", 1);)"),
+                 "rule-broken");
+}
+
 TEST_F(Mpi, RanksReachNeitherFilesNorLocalSockets) {
   const Isolation& isolation = this_machine().isolation();
   NEEDS(isolation.landlock && isolation.seccomp, "confined ranks (no Landlock or seccomp)");

@@ -39,6 +39,9 @@ TEST(SimulatedGrading, WhatItLacksIsInconclusiveAndCostsNothing) {
 TEST(SimulatedGrading, RulesStillHold) {
   EXPECT_VERDICT(grade_saxpy("#include <thrust/pair.h>\nthrust::pair<int, int> p;"), "rule-broken");
   EXPECT_VERDICT(grade_saxpy("namespace gpusim { int begin_variable(); }"), "rule-broken");
+  EXPECT_VERDICT(grade_saxpy("namespace forkjoin::harness { void finish(); }", "",
+                             "forkjoin::harness::finish();"),
+                 "rule-broken");
 }
 
 TEST(SimulatedGrading, ALeakCountsAndAKeptWorkspaceDoesNot) {

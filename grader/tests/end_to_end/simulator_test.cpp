@@ -210,7 +210,12 @@ TEST(Simulator, ItsProbeNoticesMissingInstrumentation) {
                   "updates 8 4 0");
 }
 
+bool can_confine() {
+  return this_machine().isolation().landlock && this_machine().isolation().seccomp;
+}
+
 TEST(SimulateCommand, PrintsOnlyJsonAndPassesArgumentsOn) {
+  NEEDS(can_confine(), "a confined `simulate` (no Landlock or seccomp)");
   const Desk desk;
   desk.write("my folder/fill.cuh",
              "__device__ void fill(int* p) {\n  p[32 * threadIdx.x] = 1;\n}\n");
@@ -237,6 +242,33 @@ int main(int, char** argv) {
   EXPECT_EQ(faulty.code, 1);
   EXPECT_CONTAINS(faulty.output, "fill.cuh:2");
   EXPECT_EQ(desk.forkjoin({"simulate", "no such.cu"}).code, 2);
+}
+
+TEST(SimulateCommand, ConfinesTheProgramUnlessToldNotTo) {
+  NEEDS(can_confine(), "a confined `simulate` (no Landlock or seccomp)");
+  const Desk desk;
+  for (const char* file :
+       {"here/data.txt", "here/out.txt", "here/.key", "named.txt", "other.txt"}) {
+    desk.write(file, "old");
+  }
+  desk.write("common/names.h", R"(const char* names[] = {"data.txt", ".key", "../named.txt",
+                                                         ")" +
+                                   (desk.folder() / "other.txt").string() + "\"};");
+  desk.write("here/main.cu", R"(#include <stdio.h>
+#include "../common/names.h"
+int main() {
+  for (const char* name : names) printf("%d", fopen(name, "r") != nullptr);
+  fputs("new", fopen("out.txt", "w"));
+})");
+  Command command = desk.command({"simulate", "main.cu", "--json", "../named.txt"});
+  command.folder /= "here";
+  EXPECT_EQ(run(command).errors, "1010Saved out.1.txt, which the program wrote.\n");
+  EXPECT_EQ(read_file(desk.folder() / "here/out.txt"), "old");
+  EXPECT_EQ(read_file(desk.folder() / "here/out.1.txt"), "new");
+
+  command.arguments.emplace_back("--allow-unconfined");
+  EXPECT_EQ(run(command).errors, "1111");
+  EXPECT_EQ(read_file(desk.folder() / "here/out.txt"), "new");
 }
 
 }  // namespace

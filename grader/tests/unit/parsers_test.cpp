@@ -2,7 +2,7 @@
 #include "checks/build.hpp"
 #include "checks/sanitizer_report.hpp"
 #include "checks/transcript.hpp"
-#include "harness/record.hpp"
+#include "report/json_reader.hpp"
 #include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/tokens.hpp"
@@ -17,36 +17,13 @@ bool is_clean(const std::string& text) {
   return printable(text) == text;
 }
 
-std::string random_bytes(std::mt19937& random) {
-  std::string bytes(random() % 12, '\0');
-  for (char& byte : bytes) {
-    byte = random() % 2 == 0 ? "\\\t\nnt"[random() % 5] : static_cast<char>(random());
-  }
-  return bytes;
-}
-
-TEST(Records, AnyFieldsSurviveAmongForeignBytes) {
-  std::mt19937 random(4);
-  for (int trial = 0; trial < 2000; ++trial) {
-    std::vector<Strings> sent(1 + (random() % 4));
-    std::string channel;
-    for (Strings& record : sent) {
-      record.resize(1 + (random() % 4));
-      std::ranges::generate(record, [&] { return random_bytes(random); });
-      channel +=
-          random_bytes(random) + encode_record("forged", record) + encode_record("token", record);
-    }
-    ASSERT_EQ(parse_records(channel + "token\tcut short", "token"), sent);
-  }
-}
-
 TEST(Records, ATranscriptFollowsTheTests) {
   const std::string channel =
-      "t\tboot\nt\tplan\t3\nt\tstart\tFirst\nt\tend\tpassed\n"
-      "t\tstart\tNeeds64Bits\nt\tinput\tn\t1\nt\tinput\tn\t2\nt\tmismatch\texpected\t4\nt\tfail\tHm"
+      "boot\nplan\t3\nstart\tFirst\nend\tpassed\n"
+      "start\tNeeds64Bits\ninput\tn\t1\ninput\tn\t2\nmismatch\texpected\t4\nfail\tHm"
       ".\n"
-      "t\tend\tfailed\nt\tstart\tLast\nt\tinput\tn\t9\nt\tfault\tdeadlock\tstuck\tlook\n";
-  const Transcript transcript = read_transcript(parse_records(channel, "t"));
+      "end\tfailed\nstart\tLast\ninput\tn\t9\nfault\tdeadlock\tstuck\tlook\n";
+  const Transcript transcript = read_transcript(parse_records(channel));
   EXPECT_EQ(transcript.passed, 1);
   ASSERT_EQ(transcript.failures.size(), 1);
   EXPECT_EQ(transcript.failures[0].test, "needs 64 bits");
@@ -54,7 +31,7 @@ TEST(Records, ATranscriptFollowsTheTests) {
   EXPECT_EQ(transcript.last_test.test, "last");
   EXPECT_EQ(transcript.fault.value_or(Finding()).verdict, Verdict::deadlock);
   for_mutations_of(channel, [](const std::string& input) {
-    const Transcript read = read_transcript(parse_records(input, "t"));
+    const Transcript read = read_transcript(parse_records(input));
     EXPECT_FALSE(read.finished);
     EXPECT_TRUE(!read.fault || read.fault->verdict != Verdict::passed);
     EXPECT_TRUE(is_clean(read.last_test.test));
@@ -213,6 +190,26 @@ TEST(Symbols, OnlyStandInsForLibrariesAreHidden) {
     for (const std::string& name : symbols_to_hide(parse_symbols(input), "")) {
       EXPECT_TRUE(contains(input, name));
     }
+  });
+}
+
+TEST(Symbols, OnlyAResolverThatIsNotTheCompilersIsMarked) {
+  const std::vector<Symbol> symbols =
+      parse_symbols("_Z1fv i 10 2c\n_Z1fv.resolver W 10 2c\n_ZL6choosev t 0 8\n_ZL1gv i 0 8\n");
+  ASSERT_EQ(symbols.size(), 3);
+  EXPECT_FALSE(symbols[0].has_own_resolver);
+  EXPECT_TRUE(symbols[2].has_own_resolver);
+}
+
+TEST(JsonText, OnlyBracketsOutsideStringsCountAsDepth) {
+  const auto nested = [](int depth, const std::string& inside) {
+    return std::string(depth, '[') + inside + std::string(depth, ']');
+  };
+  const std::string text = nested(deepest_json - 1, R"({"a\"[[[": "\\", "b": "{{{"})");
+  EXPECT_TRUE(parse_json(text).is_array());
+  EXPECT_TRUE(parse_json(nested(1, text)).is_discarded());
+  for_mutations_of(nested(3, R"({"a\"[[[": "\\", "b": ["{{{"]})"), [](const std::string& input) {
+    EXPECT_EQ(parse_json(input).is_discarded(), !Json::accept(input));
   });
 }
 

@@ -19,10 +19,13 @@ class Sandbox : public testing::Test {
 };
 
 TEST_F(Sandbox, KeepsTheThreeStreamsApart) {
-  const Outcome outcome = run(shell("echo out; echo err >&2; echo record >&3; exit 7"));
+  Command command = shell("echo out; echo err >&2; echo record >&3; exit 7");
+  EXPECT_EQ(run(command).side_channel, "");
+  command.side_channel = true;
+  const Outcome outcome = run(command);
   EXPECT_EQ(outcome.ending, Ending::exited);
   EXPECT_EQ(outcome.code, 7);
-  EXPECT_EQ(outcome.output + outcome.errors + outcome.channel, "out\nerr\nrecord\n");
+  EXPECT_EQ(outcome.output + outcome.errors + outcome.side_channel, "out\nerr\nrecord\n");
 }
 
 TEST_F(Sandbox, ReportsAProgramThatCannotStart) {

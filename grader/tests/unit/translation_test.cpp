@@ -109,13 +109,13 @@ TEST(Memcheck, AFailureOfTheToolIsNeitherAFindingNorAPass) {
 
 TEST(LaunchLog, AddsUpLinesAndSurvivesAnyRecords) {
   const std::string channel =
-      "t\tlaunch\tk\tk<<<1, 32>>>\t1\t1\t1\t32\t1\t1\nt\ttraffic\ta.cu\t3\t3\t2\t9\t2\tlane\t0\n"
-      "t\ttraffic\ta.cu\t4\t4\t1\t4\t1\nt\ttransfer\t1\t64\n";
-  const LaunchLog log = read_launch_log(parse_records(channel, "t"));
+      "launch\tk\tk<<<1, 32>>>\t1\t1\t1\t32\t1\t1\ntraffic\ta.cu\t3\t3\t2\t9\t2\tlane\t0\n"
+      "traffic\ta.cu\t4\t4\t1\t4\t1\ntransfer\t1\t64\n";
+  const LaunchLog log = read_launch_log(parse_records(channel));
   EXPECT_EQ(log.launches.at(0).bank_conflicts(), 10);
   EXPECT_EQ(log.bytes_copied[1], 64);
   for_mutations_of(channel, [](const std::string& input) {
-    EXPECT_NO_THROW(read_launch_log(parse_records(input, "t")));
+    EXPECT_NO_THROW(read_launch_log(parse_records(input)));
   });
 }
 

@@ -1,0 +1,19 @@
+// Finds what in an answer reaches outside its task, so that an instructor knows whose code to read.
+#pragma once
+
+#include "toolchain/builder.hpp"
+
+namespace forkjoin {
+
+// Such as a raw system call.
+struct OutsideUse {
+  std::string what;
+  int line = 0;  // 0 if it is not known.
+};
+
+// In the order of their lines. `symbols` are those of every build of the answer.
+std::vector<OutsideUse> find_outside_uses(const std::string& file_name, std::string_view source,
+                                          std::string_view preprocessed,
+                                          const std::vector<Symbol>& symbols);
+
+}  // namespace forkjoin

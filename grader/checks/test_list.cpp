@@ -1,0 +1,87 @@
+#include "checks/test_list.hpp"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+
+namespace forkjoin {
+namespace {
+
+// `launch` is one that has worked for the same tests.
+ProgramRun run_listing(const Setting& setting, const Product& lister, Launch launch) {
+  if (!lister.made()) {
+    return {.fault = Finding{.message = excerpt(lister.outcome.errors, 1000)}};
+  }
+  launch.arguments = {lister.file, "--gtest_list_tests"};
+  launch.environment.emplace_back("FORKJOIN_LISTING=1");
+  launch.ranks = std::min(setting.model.ranks, 1);
+  return run_program(setting, launch);
+}
+
+Strings list_tests(const Setting& setting, const LinkedTests& tests, const Launch& launch) {
+  const auto& [machine, model, exercise, seed] = setting;
+  const Builder builder(machine, model, exercise, read_file(exercise.yardstick()), false);
+  ProgramRun run = run_listing(setting, builder.link_tests_alone(tests), launch);
+  if (run.fault) {
+    // The tests may call the answer as they are registered, so the course's own takes its place.
+    const Product own = builder.compile(tests.variant);
+    run = run_listing(setting,
+                      own.made() ? builder.link_tests(tests.variant, own.file, tests.object) : own,
+                      launch);
+  }
+  if (run.fault) {
+    throw std::runtime_error("the tests cannot be listed: " + run.fault->message);
+  }
+  return test_names_in(run.records);
+}
+
+Strings selected_by(const Launch& launch, Strings tests) {
+  std::erase_if(tests,
+                [&](const std::string& test) { return !filter_selects(launch.test_filter, test); });
+  Strings selected;
+  for (int repeat = 0; repeat < launch.repeats; ++repeat) {
+    selected = selected + tests;
+  }
+  return selected;
+}
+
+}  // namespace
+
+bool filter_selects(std::string_view filter, const std::string& test) {
+  const auto matches = [&](std::string_view patterns) {
+    return std::ranges::any_of(split(patterns, ':'), [&](const std::string& pattern) {
+      return fnmatch(pattern.c_str(), test.c_str(), 0) == 0;
+    });
+  };
+  const std::string_view wanted = before(filter, "-");
+  return (wanted.empty() || matches(wanted)) && !matches(after(filter, "-"));
+}
+
+ProgramRun run_tests(const Setting& setting, const Product& program, const Launch& launch) {
+  ProgramRun run = run_program(setting, launch);
+  if (run.fault || !run.transcript.failures.empty()) {
+    return run;
+  }
+  const Strings started = test_names_in(run.records);
+  // The name of a cached object stands for all that went into it.
+  const fs::path cached = fs::path(program.tests.object) += ".tests";
+  Strings expected = selected_by(launch, lines_of(try_read_file(cached).value_or("")));
+  // Nobody is blamed on an earlier list, since the names of tests can depend on the seed.
+  if (expected.empty() || started != expected) {
+    const Strings listed = list_tests(setting, program.tests, launch);
+    write_file(cached, join(listed, "\n"));
+    expected = selected_by(launch, listed);
+  }
+  run.transcript.planned = static_cast<int>(expected.size());
+  if (started != expected || run.transcript.passed != run.transcript.planned) {
+    run.fault = {.verdict = Verdict::rule_broken,
+                 .message = fmt::format("the file changes which tests run, or their order: {} ran, "
+                                        "and the exercise has {}",
+                                        started.size(), expected.size()),
+                 .advice = "Leave GoogleTest, its flags and its environment variables alone."};
+  }
+  return run;
+}
+
+}  // namespace forkjoin
