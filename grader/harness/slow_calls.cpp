@@ -14,6 +14,7 @@
 #include "forkjoin/test.hpp"
 #include "forkjoin/threads.hpp"
 #include "harness/tasks.hpp"
+#include "harness/thread_exit.hpp"
 
 namespace forkjoin {
 namespace {
@@ -106,7 +107,7 @@ void unless_too_slow(const std::function<void()>& work) {
   }
   call_returned = false;
   std::thread caller([work] {
-    work();
+    harness::run_as_test_thread(work);
     call_returned = true;
   });
   if (wait_for_the_call()) {
