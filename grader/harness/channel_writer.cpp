@@ -35,7 +35,8 @@ void take_channel(const std::string& prefix, int rank, int ranks) {
   const std::string name = prefix + std::to_string(rank);
   const int file = open(name.c_str(), O_RDWR | O_CLOEXEC);
   const off_t size = file < 0 ? 0 : lseek(file, 0, SEEK_END);
-  void* const mapped = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  void* const mapped =
+      size <= 0 ? MAP_FAILED : mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
   if (mapped == MAP_FAILED) {
     std::perror(name.c_str());
     _exit(1);
