@@ -12,9 +12,12 @@ dependencies:
   - benchmark
   - cli11
   - fmt
+  - icu
   - nlohmann_json
   - yaml-cpp
   - libarchive
+  - unzip
+  - xlsx2csv
   - libseccomp
   - llvm-openmp
   - cccl

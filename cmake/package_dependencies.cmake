@@ -41,8 +41,8 @@ if(NOT CPACK_FORKJOIN_HAS_SECCOMP)
 endif()
 list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 
-# The grader looks for the first two when it starts, but has to be built with the others.
-set(recommends libomp-dev libthrust-dev)
+# The grader looks for these when it runs, but has to be built with the others.
+set(recommends libomp-dev libthrust-dev unzip xlsx2csv)
 read_setting(mpirun)
 if(mpirun)
   find_owner("${mpirun}")

@@ -7,7 +7,7 @@ add_subdirectory(harness)
 # Each library may use only those before it.
 set(previous)
 foreach(folder support sandbox course toolchain timing checks grading report study
-               intake classroom packaging authoring)
+               assignment intake classroom packaging authoring)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(grader-${folder} STATIC ${sources})
   target_link_libraries(grader-${folder} PUBLIC ${previous})
@@ -19,6 +19,7 @@ target_link_libraries(grader-support PUBLIC fmt::fmt Iconv::Iconv Threads::Threa
 target_link_libraries(grader-toolchain PUBLIC gpusim-translate)
 target_link_libraries(grader-course PUBLIC yaml-cpp::yaml-cpp)
 target_link_libraries(grader-checks PUBLIC nlohmann_json::nlohmann_json)
+target_link_libraries(grader-assignment PRIVATE ICU::i18n ICU::uc)
 if(LibArchive_FOUND)
   target_compile_definitions(grader-intake PUBLIC FORKJOIN_HAS_ARCHIVE)
   target_link_libraries(grader-intake PUBLIC LibArchive::LibArchive)

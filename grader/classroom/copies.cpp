@@ -28,7 +28,7 @@ std::vector<Copies> find_copies(const Assignment& assignment, const std::vector<
     }
     by_tokens[token_text(read_file(exercise.reference()))].published = "reference";
     for (const Job& job : jobs) {
-      if (job.assigned == &assigned) {
+      if (job.assigned == &assigned && job.is_latest()) {
         by_tokens[token_text(job.answer->source)].students.push_back(job.student->id);
       }
     }
@@ -53,6 +53,9 @@ std::map<fs::path, std::string> exported_sources(const Assignment& assignment,
     files[fs::path(exercise.id) / "stub" / exercise.file_name] = read_file(exercise.stub());
   }
   for (const Job& job : jobs) {
+    if (!job.is_latest()) {
+      continue;
+    }
     const Exercise& exercise = job.exercise();
     files[fs::path(exercise.id) / "students" / safe_file_name(job.student->id) /
           exercise.file_name] = decode_text(job.answer->source);

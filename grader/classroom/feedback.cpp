@@ -35,10 +35,18 @@ Result without_our_secrets(Result result) {
 
 Strings remarks_on(const Mark& mark) {
   Strings remarks = mark.answer == nullptr ? Strings() : mark.answer->notes;
-  if (mark.is_late()) {
+  if (mark.is_void() && !mark.overridden) {
+    remarks.emplace_back("Handed in too late to count.");
+  } else if (mark.is_late()) {
     remarks.push_back(mark.penalty > 0 && !mark.overridden
-                          ? fmt::format("Handed in late: {} off.", format_points(mark.penalty))
+                          ? fmt::format("Handed in late: {:g}% of the score, or {}, off.",
+                                        mark.answer->lateness.percent, format_points(mark.penalty))
                           : "Handed in late.");
+  }
+  if (!mark.closed.empty() && !mark.overridden) {
+    remarks.push_back(
+        fmt::format("{} could not be assessed, and the instructor closed that as 0 on {}.",
+                    format_points(mark.result.unassessed), mark.closed));
   }
   if (mark.overridden) {
     remarks.push_back(fmt::format("The instructor set the score to {}: {}",
@@ -61,6 +69,9 @@ std::string format_mark(const Mark& mark) {
 
 std::string format_feedback(const Standing& standing, const Assignment& assignment) {
   std::string text = fmt::format("{}\n{}\n\n", assignment.title, standing.student->name);
+  if (standing.is_held()) {  // It may not even be this student's work.
+    return text + "There is no mark yet: the instructor has to look at this submission first.\n";
+  }
   std::string details;
   for (const Mark& mark : standing.marks) {
     text += fmt::format("  {:<22} {:<14} {}\n", mark.result.exercise, name_of(mark.result.verdict),
@@ -71,6 +82,9 @@ std::string format_feedback(const Standing& standing, const Assignment& assignme
       fmt::format("  {:<37} {}\n", "Total",
                   format_score(standing.score(), assignment.max_score(), standing.unassessed()));
   Strings remarks = standing.student->notes;
+  if (!standing.student->team.empty() && standing.student->handed_in) {
+    remarks.push_back(fmt::format("This is the work of the team {}.", standing.student->team));
+  }
   if (standing.overridden) {
     remarks.push_back("The instructor set the total: " + standing.overridden->reason);
   }

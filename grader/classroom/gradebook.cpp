@@ -2,28 +2,28 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
-#include <set>
 
+#include "intake/answers.hpp"
 #include "report/terminal.hpp"
-#include "support/error.hpp"
 
 namespace forkjoin {
 namespace {
 
-Mark mark_without_result(const Submission& student, const Exercise& exercise, std::uint64_t seed) {
-  const auto answer = student.answers.find(exercise.id);
+Mark mark_without_result(const Submission& student, const Exercise& exercise, const Answer* answer,
+                         std::uint64_t seed) {
   Mark mark{.result = {.exercise = exercise.id,
                        .file = exercise.file_name,
                        .verdict = Verdict::missing,
                        .seed = seed,
                        .max_score = exercise.manifest.max_score(),
-                       .deciding_check = exercise.manifest.deciding_check()}};
+                       .deciding_check = exercise.manifest.deciding_check()},
+            .answer = answer,
+            .pending = answer != nullptr};
   std::string message =
       student.handed_in ? "there is no file " + exercise.file_name : "nothing was handed in";
-  if (answer != student.answers.end()) {
-    mark.answer = &answer->second;
-    mark.pending = true;
+  if (mark.pending) {
     mark.result.verdict = Verdict::inconclusive;
     message = "not graded yet";
   } else if (!student.refusal.empty()) {
@@ -34,27 +34,116 @@ Mark mark_without_result(const Submission& student, const Exercise& exercise, st
   return mark;
 }
 
-void fill_in(Mark& mark, Result result, const Job& job, const Assignment& assignment) {
+void fill_in(Mark& mark, const Stored& stored, const Job& job) {
   const Exercise& exercise = job.exercise();
+  mark.result = stored.standing();
   // As the student would find them.
-  result.file = job.answer->path;
-  result.task = exercise.task().lexically_relative(exercise.root);
+  mark.result.file = mark.answer->path;
+  mark.result.task = exercise.task().lexically_relative(exercise.root);
   if (fs::exists(exercise.lesson())) {
-    result.lesson = exercise.lesson().lexically_relative(exercise.root);
-    result.anchor = exercise.manifest.lesson;
+    mark.result.lesson = exercise.lesson().lexically_relative(exercise.root);
+    mark.result.anchor = exercise.manifest.lesson;
   }
-  mark.result = std::move(result);
   mark.pending = false;
-  if (mark.is_late()) {
-    mark.penalty = std::round(mark.result.score * assignment.late_penalty.value_or(0)) / 100;
-  }
+  mark.penalty = mark.is_void()
+                     ? mark.result.score
+                     : std::round(mark.result.score * mark.answer->lateness.percent) / 100;
+  mark.regraded = stored.previous ? std::optional(stored.result) : std::nullopt;
+  mark.would_fall = stored.would_fall();
+  mark.is_outdated = stored.is_outdated(job);
 }
 
-const Submission& student_of(const Override& change, const std::vector<Submission>& students) {
-  try {
-    return find_student(students, change.student);
-  } catch (const UsageError& error) {
-    throw UsageError(fmt::format("{}: {}", change.place, error.what()));
+// What the mark could come to, then what it is, and then how little it loses for lateness.
+auto worth(const Mark& mark) {
+  const double percent = mark.answer->lateness.percent;
+  const double most = mark.score() + (mark.unassessed() * (100 - percent) / 100);
+  return std::tuple(std::lround(100 * most), std::lround(100 * mark.score()), -percent);
+}
+
+class Marker {
+ public:
+  Marker(const std::vector<Job>& jobs, const Store& store, const Decisions& decisions,
+         std::uint64_t seed)
+      : store_(store), decisions_(decisions), seed_(seed) {
+    for (const Job& job : jobs) {
+      jobs_[{job.student->id, job.exercise().id, job.answer->digest}] = &job;
+    }
+  }
+
+  // The best of the student's attempts. Where another file of that attempt could have been meant,
+  // and the choice matters, it adds a hold.
+  Mark mark(const Exercise& exercise, Standing& standing) const {
+    const Submission& student = *standing.student;
+    if (!student.answers.contains(exercise.id)) {
+      return mark_of(student, exercise, nullptr);
+    }
+    std::vector<Mark> marks;
+    for (const Answer& answer : student.answers.at(exercise.id)) {
+      marks.push_back(mark_of(student, exercise, &answer));
+    }
+    const Mark& best = *std::ranges::max_element(marks, {}, [](const Mark& one) {
+      return std::pair(one.answer->choice == Choice::chosen, worth(one));
+    });
+    for (const Mark& other : marks) {
+      const bool is_tied =
+          other.answer->choice == Choice::tied && other.answer->attempt == best.answer->attempt;
+      if (other.answer->choice != Choice::chosen &&
+          (worth(other) > worth(best) || (is_tied && worth(other) != worth(best)))) {
+        standing.holds.push_back(
+            {HoldKind::file, exercise.id,
+             fmt::format("either file could be meant: {} ({}) or {} ({})", best.answer->path,
+                         name_of(best.result.verdict), other.answer->path,
+                         name_of(other.result.verdict)),
+             file_remedy(student, exercise.id, other.answer->path) + ", or the other path"});
+        break;
+      }
+    }
+    return best;
+  }
+
+ private:
+  Mark mark_of(const Submission& student, const Exercise& exercise, const Answer* answer) const {
+    Mark mark = mark_without_result(student, exercise, answer, seed_);
+    if (answer != nullptr) {
+      const Job& job = *jobs_.at({student.graded_as, exercise.id, answer->digest});
+      if (const std::optional<Stored> stored = store_.load(job)) {
+        fill_in(mark, *stored, job);
+      }
+    }
+    if (mark.unassessed() > 0) {
+      mark.closed = decisions_.date_closed(student, exercise.id);
+    }
+    return mark;
+  }
+
+  const Store& store_;
+  const Decisions& decisions_;
+  std::uint64_t seed_;
+  std::map<Strings, const Job*> jobs_;
+};
+
+// A score that the instructor has set needs neither a file nor a time.
+void apply_override(const Override& change, const Decisions& decisions, Standing& standing) {
+  const std::string work = fingerprint_of(*standing.student, change.exercise);
+  if (decisions.work_overridden(change, *standing.student) != work) {
+    standing.holds.push_back(
+        {HoldKind::override, change.exercise,
+         fmt::format("the override at {} was set for other work than is handed in now",
+                     change.place),
+         fmt::format("delete the override, or keep it with 'work: {}'", work)});
+    return;
+  }
+  std::erase_if(standing.holds, [&](const Hold& hold) {
+    const bool is_covered = change.exercise.empty() || hold.exercise == change.exercise;
+    return is_covered && (hold.kind == HoldKind::file || hold.kind == HoldKind::lateness);
+  });
+  if (change.exercise.empty()) {
+    standing.overridden = change;
+  }
+  for (Mark& mark : standing.marks) {
+    if (mark.result.exercise == change.exercise) {
+      mark.overridden = change;
+    }
   }
 }
 
@@ -77,6 +166,9 @@ double Standing::unassessed() const {
 }
 
 std::string Standing::status() const {
+  if (is_held()) {
+    return "held";
+  }
   if (!is_final()) {
     return student->refusal.empty() ? "to regrade" : "refused";
   }
@@ -87,7 +179,7 @@ std::vector<Regrade> Gradebook::regrades() const {
   std::vector<Regrade> list;
   for (const Standing& standing : standings) {
     for (const Mark& mark : standing.marks) {
-      if (!standing.is_final() && mark.unassessed() > 0) {
+      if (standing.unassessed() > 0 && mark.unassessed() > 0) {
         list.push_back({&standing, &mark, reason_for(mark.result)});
       }
     }
@@ -95,68 +187,35 @@ std::vector<Regrade> Gradebook::regrades() const {
   return list;
 }
 
-Strings Gradebook::matters() const {
-  Strings list = warnings;
-  Strings absent;
-  for (const Standing& standing : standings) {
-    const Submission& student = *standing.student;
-    if (!student.refusal.empty()) {
-      list.push_back(fmt::format("{} was refused: {}.", student.id, student.refusal));
-    } else if (!student.handed_in) {
-      absent.push_back(student.id == student.name ? student.id
-                                                  : student.name + " (" + student.id + ")");
-    } else if (student.answers.empty()) {
-      list.push_back(fmt::format("{} handed in no file for any exercise.", student.id));
-    }
-  }
-  if (!absent.empty()) {
-    list.push_back("Nothing was handed in by " + join(absent, "; ") + ".");
-  }
-  for (const Copies& group : copies) {
-    list.push_back(fmt::format(
-        "{}: {} handed in {}, token for token.", group.exercise, join(group.students, ", "),
-        group.published.empty() ? "the same code" : "our " + group.published));
-  }
-  return list;
-}
-
-void check_overrides(const Assignment& assignment, const std::vector<Submission>& students) {
-  std::set<std::pair<std::string, std::string>> seen;
-  for (const Override& change : assignment.overrides) {
-    if (!seen.emplace(student_of(change, students).id, change.exercise).second) {
-      throw UsageError(fmt::format("{}: this score is overridden twice; keep one", change.place));
-    }
-  }
+bool Gradebook::needs_attention() const {
+  const auto is_unfinished = [](const Mark& mark) {
+    const Result& latest = mark.regraded ? *mark.regraded : mark.result;
+    return (mark.pending || latest.verdict == Verdict::grader_error) && mark.closed.empty();
+  };
+  return std::ranges::any_of(standings, [&](const Standing& standing) {
+    return standing.is_held() || std::ranges::any_of(standing.marks, is_unfinished);
+  });
 }
 
 Gradebook make_gradebook(const Assignment& assignment, const Submissions& work,
-                         const std::vector<Job>& jobs, const Store& store, std::uint64_t seed) {
+                         const std::vector<Job>& jobs, const Store& store,
+                         const Decisions& decisions, std::uint64_t seed) {
   Gradebook book{.assignment = &assignment,
+                 .work = &work,
                  .seed = seed,
                  .copies = find_copies(assignment, jobs),
                  .warnings = work.warnings};
+  const Marker marker(jobs, store, decisions, seed);
   for (const Submission& student : work.students) {
-    Standing& standing = book.standings.emplace_back(Standing{.student = &student});
+    Standing& standing =
+        book.standings.emplace_back(Standing{.student = &student, .holds = student.holds});
     for (const Assigned& assigned : assignment.exercises) {
-      standing.marks.push_back(mark_without_result(student, assigned.exercise, seed));
-    }
-  }
-  for (const Job& job : jobs) {
-    if (std::optional<Result> result = store.load(job)) {
-      fill_in(book.standings[job.seat].marks[job.assigned - assignment.exercises.data()],
-              std::move(*result), job, assignment);
+      standing.marks.push_back(marker.mark(assigned.exercise, standing));
     }
   }
   for (const Override& change : assignment.overrides) {
-    Standing& standing = book.standings[&student_of(change, work.students) - work.students.data()];
-    if (change.exercise.empty()) {
-      standing.overridden = change;
-    }
-    for (Mark& mark : standing.marks) {
-      if (mark.result.exercise == change.exercise) {
-        mark.overridden = change;
-      }
-    }
+    apply_override(change, decisions,
+                   book.standings[&student_of(change, work.students) - work.students.data()]);
   }
   return book;
 }

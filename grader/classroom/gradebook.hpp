@@ -1,8 +1,9 @@
-// A class's grades, after late penalties and overrides. Every report on a class is a function of
-// it.
+// A class's grades, after late penalties, overrides and holds. Every report on a class is a
+// function of it.
 #pragma once
 
 #include "classroom/copies.hpp"
+#include "classroom/decisions.hpp"
 #include "classroom/store.hpp"
 
 namespace forkjoin {
@@ -14,24 +15,35 @@ struct Mark {
   bool pending = false;            // There is one, and it has not been graded yet.
   double penalty = 0;              // Points taken off for lateness.
   std::optional<Override> overridden;
+  std::string closed;  // When its unassessed points were set to 0, if they were.
+  // The present grader's result, where an earlier grader's still gives the mark.
+  std::optional<Result> regraded;
+  bool would_fall = false;
+  bool is_outdated = false;  // The present grader has not seen it.
 
   double score() const { return overridden ? overridden->score : result.score - penalty; }
-  double unassessed() const { return overridden ? 0 : result.unassessed; }
-  bool is_late() const { return answer != nullptr && answer->late; }
+  double unassessed() const {
+    return overridden || !closed.empty() || is_void() ? 0 : result.unassessed;
+  }
+  bool is_late() const { return answer != nullptr && answer->lateness.late; }
+  bool is_void() const { return answer != nullptr && answer->lateness.percent >= 100; }
 };
 
 struct Standing {
   const Submission* student = nullptr;
   std::vector<Mark> marks;  // In the assignment's order.
   std::optional<Override> overridden;
+  std::vector<Hold> holds;  // Those that no override settles.
 
   double score() const;
   double unassessed() const;
 
-  // If not, the student's total is left blank wherever it could be taken for a grade.
-  bool is_final() const { return unassessed() == 0; }
+  bool is_held() const { return !holds.empty(); }
 
-  // "final", "to regrade", "refused" or "no submission".
+  // If not, the student's total is left out wherever it could be taken for a grade.
+  bool is_final() const { return !is_held() && unassessed() == 0; }
+
+  // "final", "held", "to regrade", "refused" or "no submission".
   std::string status() const;
 };
 
@@ -44,6 +56,7 @@ struct Regrade {
 
 struct Gradebook {
   const Assignment* assignment = nullptr;
+  const Submissions* work = nullptr;
   std::uint64_t seed = 0;
   std::vector<Standing> standings;
   std::vector<Copies> copies;
@@ -51,15 +64,13 @@ struct Gradebook {
 
   std::vector<Regrade> regrades() const;
 
-  // The warnings, the refusals and the copies, a sentence each.
-  Strings matters() const;
+  // Whether a student is held, or a file is not graded yet or has a grader-error.
+  bool needs_attention() const;
 };
-
-// Throws UsageError for an override of nobody, or for two of one score.
-void check_overrides(const Assignment& assignment, const std::vector<Submission>& students);
 
 // It points into the arguments.
 Gradebook make_gradebook(const Assignment& assignment, const Submissions& work,
-                         const std::vector<Job>& jobs, const Store& store, std::uint64_t seed);
+                         const std::vector<Job>& jobs, const Store& store,
+                         const Decisions& decisions, std::uint64_t seed);
 
 }  // namespace forkjoin

@@ -69,16 +69,16 @@ void grade_for_gradescope(const Machine& machine, const Assignment& assignment,
   if (!machine.isolation().landlock && !machine.isolation().drop_root) {
     throw UsageError("nothing here keeps graded code from the references; run this as root");
   }
-  const Submissions work{.students = {read_submission(submission, assignment.plain_exercises())}};
+  const Submissions work{.students = {read_submission(machine, submission, assignment)}};
   Assignment for_one = assignment;
   for_one.overrides.clear();
   MarkingOptions options{.seed = assignment.seed.value_or(fresh_seed())};
-  const std::vector<Job> jobs = list_jobs(for_one, work.students, options.seed);
+  const std::vector<Job> jobs = list_jobs(machine.tools(), for_one, work.students, options.seed);
   const TemporaryFolder scratch;
   const Store store(scratch.path());
   const auto write_results = [&] {
     write_file(results,
-               gradescope_results(make_gradebook(for_one, work, jobs, store, options.seed)));
+               gradescope_results(make_gradebook(for_one, work, jobs, store, {}, options.seed)));
   };
   write_results();
   options.on_progress = [&](const std::string&, std::size_t, std::size_t) { write_results(); };
@@ -104,7 +104,7 @@ Strings limits_on_gradescope(const Assignment& assignment) {
     limits.push_back("Without a GPU, the speed of these stays unassessed: " + join(need_gpu, ", ") +
                      ".");
   }
-  if (assignment.deadline || assignment.late_penalty || !assignment.extensions.empty() ||
+  if (assignment.late.applies() || !assignment.extensions.empty() ||
       !assignment.overrides.empty()) {
     limits.emplace_back(
         "The deadline, late penalty, extensions and overrides are not in the zip. Set them in "

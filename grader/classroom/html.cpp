@@ -8,6 +8,7 @@
 #include <set>
 
 #include "classroom/feedback.hpp"
+#include "classroom/matters.hpp"
 #include "classroom/statistics.hpp"
 #include "report/terminal.hpp"
 #include "support/encoding.hpp"
@@ -60,8 +61,10 @@ class ClassPage {
   explicit ClassPage(const Gradebook& book) : book_(book), exercises_(book.assignment->exercises) {}
 
   std::string overview() const {
-    return html_section("Scores", distribution()) + html_section("To regrade", regrades()) +
-           html_section("To look at", html_list(book_.matters())) +
+    return html_section("Scores", distribution()) + html_section("Held", holds()) +
+           html_section("Marks that would fall", falling()) +
+           html_section("To regrade", regrades()) +
+           html_section("To look at", html_list(matters_in(book_))) +
            html_section("Exercises", verdicts()) + html_section("Commonest failures", failures()) +
            html_section("Speed", leaders()) + html_section("Students", matrix());
   }
@@ -105,6 +108,31 @@ class ClassPage {
         format_points(std::accumulate(totals.begin(), totals.end(), 0.0) / count),
         format_points((totals[(count - 1) / 2] + totals[count / 2]) / 2), format_points(most),
         count, book_.standings.size(), bars);
+  }
+
+  std::string holds() const {
+    std::string rows;
+    for (const HeldStudents& group : held_students(book_)) {
+      Strings links;
+      for (const Standing* standing : group.students) {
+        links.push_back(
+            fmt::format("{} ({})", link_to(*standing), escape_markup(standing->student->id)));
+      }
+      rows +=
+          html_row({join(links, "; "), escape_markup(group.reason), escape_markup(group.remedy)});
+    }
+    return rows.empty()
+               ? ""
+               : "<p>These students have no mark, and no row in the files to import.</p>\n" +
+                     html_table({"Students", "Why", "To settle it, in the assignment file"}, rows);
+  }
+
+  std::string falling() const {
+    const std::string list = html_list(falling_marks(book_));
+    return list.empty() ? ""
+                        : "<p>The grader has changed. The old marks stand until you add "
+                          "<code>--accept-lower all</code>, or a student's id.</p>\n" +
+                              list;
   }
 
   std::string regrades() const {
@@ -187,25 +215,35 @@ class ClassPage {
                                               ? "<b>" + format_points(standing.score()) + "</b>"
                                               : standing.status()};
       for (const Mark& mark : standing.marks) {
-        cells.push_back(fmt::format("{}&nbsp;{}{}{}{}", badge(mark.result.verdict),
-                                    format_points(mark.score()), mark.unassessed() > 0 ? "+?" : "",
-                                    mark.is_late() ? " late" : "", mark.overridden ? " set" : ""));
+        cells.push_back(
+            standing.is_held()
+                ? badge(mark.result.verdict)
+                : fmt::format("{}&nbsp;{}{}{}{}", badge(mark.result.verdict),
+                              format_points(mark.score()), mark.unassessed() > 0 ? "+?" : "",
+                              mark.is_late() ? " late" : "", mark.overridden ? " set" : ""));
       }
       rows += html_row(cells);
     }
     return html_table(headings, rows);
   }
 
-  static std::string mark_view(const Mark& mark) {
-    std::string view =
-        fmt::format("<h3>{} {} {}</h3>\n{}", mark.result.exercise, badge(mark.result.verdict),
-                    format_score(mark.score(), mark.result.max_score, mark.unassessed()),
-                    html_list(remarks_on(mark)));
+  static std::string mark_view(const Mark& mark, const Standing& standing) {
+    std::string view = fmt::format(
+        "<h3>{} {} {}</h3>\n{}", mark.result.exercise, badge(mark.result.verdict),
+        standing.is_held() ? ""
+                           : format_score(mark.score(), mark.result.max_score, mark.unassessed()),
+        html_list(remarks_on(mark)));
     if (mark.answer == nullptr) {
       return view + "<p>" + escape_markup(reason_for(mark.result)) + "</p>\n";
     }
     if (std::ranges::any_of(mark.result.checks, &CheckResult::hidden)) {
       view += "<p>This is from a hidden test. The student is told only the verdict.</p>\n";
+    }
+    if (mark.regraded) {
+      view += fmt::format(
+          "<p>The present grader says:</p>\n<pre>{}</pre>\n<p>An earlier grader's result still "
+          "gives the mark:</p>\n",
+          escape_markup(trim(format_checks(*mark.regraded, {}, false))));
     }
     std::string code;
     for (const std::string& line :
@@ -224,14 +262,19 @@ class ClassPage {
     if (standing.overridden) {
       notes.push_back("The total was set: " + standing.overridden->reason);
     }
+    for (const Hold& hold : standing.holds) {
+      notes.push_back(fmt::format("Held: {}. To settle it: {}", hold.reason, hold.remedy));
+    }
     std::string view = fmt::format(
         "<article id=\"student-{}\">\n<p><a href=\"#class\">Back to the class</a></p>\n"
         "<h2>{}</h2>\n<p>{} &middot; <b>{}</b> &middot; {}</p>\n{}",
         seat_of(standing), escape_markup(student.name), escape_markup(student.id),
-        format_score(standing.score(), book_.assignment->max_score(), standing.unassessed()),
+        standing.is_held()
+            ? "no mark"
+            : format_score(standing.score(), book_.assignment->max_score(), standing.unassessed()),
         standing.status(), html_list(notes));
     for (const Mark& mark : standing.marks) {
-      view += mark_view(mark);
+      view += mark_view(mark, standing);
     }
     return view + "</article>\n";
   }

@@ -2,39 +2,68 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "support/error.hpp"
 
 namespace forkjoin {
 namespace {
 
-// Points are not in it: they are counted afresh from the stored checks.
-std::string digest_of_exercise(const Assigned& assigned) {
-  const Exercise& exercise = assigned.exercise;
-  const Manifest& manifest = exercise.manifest;
-  std::string all = fmt::format("{} {}", manifest.has(Check::speed), manifest.speed.pass_mark);
-  for (const fs::path& file : entries_of(exercise.folder())) {
-    if (file != exercise.task()) {
-      all += digest(try_read_file(file).value_or(""));
+// Of the parts that can change a verdict. Machines with the same course agree on it.
+std::string digest_of_grader(const Toolchain& tools) {
+  std::set<fs::path> files;
+  for (const char* part : {"support", "sandbox", "course", "toolchain", "timing", "checks",
+                           "grading", "harness", "gpusim"}) {
+    for (const auto& entry :
+         fs::recursive_directory_iterator(tools.source_folder / "grader" / part)) {
+      const std::string extension = entry.path().extension();
+      if (extension == ".cpp" || extension == ".hpp" || extension == ".h") {
+        files.insert(entry.path());
+      }
     }
   }
-  for (const fs::path& file : {exercise.reference(), assigned.hidden_tests}) {
+  std::string all = tools.version;
+  for (const fs::path& file : files) {
     all += digest(try_read_file(file).value_or(""));
   }
   return digest(all);
 }
 
+// Points are not in it: they are counted afresh from the stored checks.
+std::string digest_of_files(const Exercise& exercise) {
+  std::string all;
+  for (const fs::path& file : entries_of(exercise.folder())) {
+    if (file != exercise.task()) {
+      all += digest(try_read_file(file).value_or(""));
+    }
+  }
+  return all + digest(try_read_file(exercise.reference()).value_or(""));
+}
+
 }  // namespace
 
-std::vector<Job> list_jobs(const Assignment& assignment, const std::vector<Submission>& students,
-                           std::uint64_t seed) {
+std::vector<Job> list_jobs(const Toolchain& tools, const Assignment& assignment,
+                           const std::vector<Submission>& students, std::uint64_t seed) {
+  const std::string grader = digest_of_grader(tools);
   std::vector<Job> jobs;
   for (const Assigned& assigned : assignment.exercises) {
-    const std::string common = fmt::format("{} {}", digest_of_exercise(assigned), seed);
+    const Manifest& manifest = assigned.exercise.manifest;
+    const std::string files = digest_of_files(assigned.exercise);
+    const std::string settings =
+        digest(fmt::format("{} {}{}{}", manifest.has(Check::speed), manifest.speed.pass_mark, files,
+                           digest(try_read_file(assigned.hidden_tests).value_or(""))));
     for (std::size_t seat = 0; seat < students.size(); ++seat) {
-      const auto answer = students[seat].answers.find(assigned.exercise.id);
-      if (answer != students[seat].answers.end()) {
-        jobs.push_back({&students[seat], &assigned, &answer->second, seat,
-                        digest(answer->second.source) + " " + common});
+      const Submission& student = students[seat];
+      if (student.id != student.graded_as || !student.answers.contains(assigned.exercise.id)) {
+        continue;
+      }
+      std::set<std::string> listed;
+      for (const Answer& answer : student.answers.at(assigned.exercise.id)) {
+        if (listed.insert(answer.digest).second) {
+          jobs.push_back({&student, &assigned, &answer, seat,
+                          fmt::format("{} {} {}", answer.digest, settings, seed),
+                          digest(grader + files)});
+        }
       }
     }
   }
@@ -45,7 +74,7 @@ std::uint64_t seed_of_class(const std::vector<Submission>& students) {
   std::string all;
   for (const Submission& student : students) {
     for (const auto& entry : student.answers) {
-      all = digest(all + student.id + entry.second.source);
+      all = digest(all + student.id + entry.second[0].digest);
     }
   }
   return std::stoull(digest(all), nullptr, 16) % 1'000'000;

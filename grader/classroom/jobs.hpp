@@ -6,18 +6,20 @@
 namespace forkjoin {
 
 struct Job {
-  const Submission* student = nullptr;
+  const Submission* student = nullptr;  // Of a team, the first member.
   const Assigned* assigned = nullptr;
   const Answer* answer = nullptr;
   std::size_t seat = 0;  // The student's place in the class.
   std::string key;       // Changes with the file, the exercise and the seed.
+  std::string course;    // Changes with the grader, and with the exercise's own files.
 
   const Exercise& exercise() const { return assigned->exercise; }
+  bool is_latest() const { return answer == student->answers.at(exercise().id).data(); }
 };
 
 // Exercise by exercise. The jobs point into the arguments.
-std::vector<Job> list_jobs(const Assignment& assignment, const std::vector<Submission>& students,
-                           std::uint64_t seed);
+std::vector<Job> list_jobs(const Toolchain& tools, const Assignment& assignment,
+                           const std::vector<Submission>& students, std::uint64_t seed);
 
 // A seed that no student can foresee, and on which machines agree without meeting.
 std::uint64_t seed_of_class(const std::vector<Submission>& students);

@@ -59,7 +59,7 @@ void test_one(const Machine& machine, const Store& store, const Job& job,
       grade_untimed(machine, job, StagedAnswer(*job.answer, job.exercise()).file(), options);
   result.file = job.answer->path;
   // What another machine assessed stays, unless this one is about to.
-  const std::optional<Result> earlier = store.load(job);
+  const std::optional<Result> earlier = store.load_current(job);
   if (earlier && !(options.timing && awaits_timing(result))) {
     result = combine(result, *earlier, job.exercise().manifest);
   }
@@ -96,13 +96,13 @@ void test_all(const Machine& machine, const Store& store, const std::vector<Job>
 void time_all(const Machine& machine, const Store& store, std::vector<Job> jobs,
               const MarkingOptions& options) {
   std::erase_if(jobs, [&](const Job& job) {
-    const std::optional<Result> stored = store.load(job);
+    const std::optional<Result> stored = store.load_current(job);
     return !stored || !awaits_timing(*stored);
   });
   for (std::size_t done = 0; done < jobs.size(); ++done) {
     options.on_progress("timing", done, jobs.size());
     const Job& job = jobs[done];
-    Result result = store.load(job).value();
+    Result result = store.load_current(job).value();
     add_timing(machine, job.exercise(), StagedAnswer(*job.answer, job.exercise()).file(),
                options.device, result);
     store.save(job, result);
@@ -147,7 +147,7 @@ void try_hidden_tests(const Machine& machine, const Assigned& assigned,
 }
 
 bool needs_marking(const Store& store, const Job& job, const MarkingOptions& options) {
-  const std::optional<Result> stored = store.load(job);
+  const std::optional<Result> stored = store.load_current(job);
   return needs_tests(stored, options.redo) || (options.timing && awaits_timing(*stored));
 }
 
@@ -160,7 +160,7 @@ std::size_t mark(const Machine& machine, const Store& store, const std::vector<J
       continue;
     }
     due.push_back(job);
-    if (needs_tests(store.load(job), options.redo)) {
+    if (needs_tests(store.load_current(job), options.redo)) {
       if (options.tries_hidden_tests &&
           (untested.empty() || untested.back().assigned != job.assigned)) {
         try_hidden_tests(machine, *job.assigned, options);

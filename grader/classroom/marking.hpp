@@ -13,7 +13,7 @@ struct MarkingOptions {
   bool timing = true;
   DeviceChoice device = DeviceChoice::automatic;
   std::size_t workers = 1;
-  Redo redo = Redo::nothing;       // Of the stored results. A grader-error is always redone.
+  Redo redo = Redo::nothing;       // A grader-error and an outdated result are always redone.
   bool tries_hidden_tests = true;  // On the reference, before any student meets them.
   // Called by one thread at a time.
   std::function<void(const std::string& phase, std::size_t done, std::size_t all)> on_progress =

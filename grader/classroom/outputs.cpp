@@ -4,6 +4,7 @@
 
 #include "classroom/feedback.hpp"
 #include "classroom/html.hpp"
+#include "classroom/imports.hpp"
 #include "classroom/output_files.hpp"
 #include "classroom/results_json.hpp"
 #include "classroom/tables.hpp"

@@ -2,24 +2,36 @@
 
 #include <nlohmann/json.hpp>
 
-#include "report/json.hpp"
+#include "classroom/matters.hpp"
+#include "report/json_reader.hpp"
 #include "report/terminal.hpp"
 
 namespace forkjoin {
 namespace {
 
+Json text_or_null(const std::string& text) {
+  return text.empty() ? Json() : Json(text);
+}
+
 Json override_json(const std::optional<Override>& change) {
   return change ? Json{{"score", json_number(change->score)}, {"reason", change->reason}} : Json();
 }
 
-Json mark_json(const Mark& mark) {
+Json mark_json(const Mark& mark, const Standing& standing) {
   Json json = result_json(mark.result);
-  json["score"] = json_number(mark.score());
+  json["score"] = standing.is_held() ? Json() : json_number(mark.score());
   json["unassessed"] = json_number(mark.unassessed());
   json["graded_score"] = json_number(mark.result.score);
   json["late"] = mark.is_late();
   json["penalty"] = json_number(mark.penalty);
   json["override"] = override_json(mark.overridden);
+  json["closed"] = mark.closed.empty() ? Json()
+                                       : Json{{"points", json_number(mark.result.unassessed)},
+                                              {"date", mark.closed}};
+  json["regraded"] = mark.regraded ? Json{{"verdict", name_of(mark.regraded->verdict)},
+                                          {"score", json_number(mark.regraded->score)},
+                                          {"unassessed", json_number(mark.regraded->unassessed)}}
+                                   : Json();
   json["notes"] = mark.answer == nullptr ? Strings() : mark.answer->notes;
   return json;
 }
@@ -28,21 +40,26 @@ Json standing_json(const Standing& standing, const Assignment& assignment) {
   const Submission& student = *standing.student;
   Json json = {{"id", student.id},
                {"name", student.name},
+               {"platform_id", text_or_null(student.platform_id)},
+               {"team", text_or_null(student.team)},
                {"status", standing.status()},
-               {"score", json_number(standing.score())},
+               {"score", standing.is_held() ? Json() : json_number(standing.score())},
                {"max_score", json_number(assignment.max_score())},
                {"unassessed", json_number(standing.unassessed())},
                {"override", override_json(standing.overridden)},
-               {"refusal", student.refusal.empty() ? Json() : Json(student.refusal)},
+               {"refusal", text_or_null(student.refusal)},
                {"notes", student.notes},
                {"results", Json::array()}};
   for (const Mark& mark : standing.marks) {
-    json["results"].push_back(mark_json(mark));
+    json["results"].push_back(mark_json(mark, standing));
   }
   return json;
 }
 
 std::string score_in(const Json& json) {
+  if (json.at("score").is_null()) {
+    return "held";
+  }
   return format_score(json.at("score"), json.at("max_score"), json.at("unassessed"));
 }
 
@@ -62,7 +79,7 @@ using Outcomes = std::map<std::string, std::map<std::string, std::string>>;
 Outcomes outcomes_by_student(const std::string& text) {
   Outcomes outcomes;
   try {
-    const Json earlier = Json::parse(text);
+    const Json earlier = parse_json(text);
     for (const Json& student : earlier.at("students")) {
       const auto list = outcomes_in(student);
       outcomes[student.at("id")].insert(list.begin(), list.end());
@@ -76,12 +93,20 @@ Outcomes outcomes_by_student(const std::string& text) {
 }  // namespace
 
 std::string results_json(const Gradebook& book) {
-  Json json = {{"schema", json_schema},    {"title", book.assignment->title},
-               {"seed", book.seed},        {"students", Json::array()},
-               {"regrade", Json::array()}, {"copies", Json::array()},
-               {"warnings", book.warnings}};
+  Json json = {{"schema", json_schema},   {"title", book.assignment->title},
+               {"seed", book.seed},       {"students", Json::array()},
+               {"held", Json::array()},   {"regrade", Json::array()},
+               {"copies", Json::array()}, {"warnings", warnings_on(book)}};
   for (const Standing& standing : book.standings) {
     json["students"].push_back(standing_json(standing, *book.assignment));
+    for (const Hold& hold : standing.holds) {
+      static const Strings kinds = {"identity", "file", "lateness", "override"};
+      json["held"].push_back({{"student", standing.student->id},
+                              {"exercise", text_or_null(hold.exercise)},
+                              {"kind", kinds.at(static_cast<std::size_t>(hold.kind))},
+                              {"reason", hold.reason},
+                              {"remedy", hold.remedy}});
+    }
   }
   for (const auto& [standing, mark, reason] : book.regrades()) {
     json["regrade"].push_back({{"student", standing->student->id},
@@ -91,7 +116,7 @@ std::string results_json(const Gradebook& book) {
   }
   for (const Copies& group : book.copies) {
     json["copies"].push_back({{"exercise", group.exercise},
-                              {"of", group.published.empty() ? Json() : Json(group.published)},
+                              {"of", text_or_null(group.published)},
                               {"students", group.students}});
   }
   return to_text(json);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <mutex>
 #include <nlohmann/json.hpp>
 
 #include "grading/combine.hpp"
@@ -13,9 +14,26 @@
 namespace forkjoin {
 namespace {
 
-// Empty if it is absent, or a power cut left it damaged.
-Json read_record(const fs::path& file) {
-  Json record = Json::parse(try_read_file(file).value_or(""), nullptr, false);
+std::string digest_in(const Json& record) {
+  const bool has_key = record.contains("key") && record.at("key").is_string();
+  return has_key ? std::string(before(record.at("key").get<std::string>(), " ")) : "";
+}
+
+// Keeps the better of the two as `stored.previous`, if it is still needed.
+void remember(Stored& stored, const std::optional<Result>& earlier) {
+  const auto worth = [](const Result& result) { return std::pair(result.score, !is_open(result)); };
+  if (earlier && (!stored.previous || worth(*earlier) > worth(*stored.previous))) {
+    stored.previous = earlier;
+  }
+  if (stored.previous && worth(*stored.previous) <= worth(stored.result)) {
+    stored.previous.reset();
+  }
+}
+
+}  // namespace
+
+Json read_state(const fs::path& file) {
+  Json record = parse_json(try_read_file(file).value_or(""));
   if (!record.is_object() || !record["format"].is_number()) {
     return Json::object();
   }
@@ -26,10 +44,8 @@ Json read_record(const fs::path& file) {
   return record;
 }
 
-}  // namespace
-
 std::optional<std::uint64_t> Store::seed() const {
-  Json record = read_record(folder_ / "class.json");
+  Json record = read_state(folder_ / "class.json");
   return record["seed"].is_number_unsigned() ? std::optional(record["seed"].get<std::uint64_t>())
                                              : std::nullopt;
 }
@@ -38,19 +54,29 @@ void Store::record_seed(std::uint64_t seed) const {
   write_file(folder_ / "class.json", to_text({{"format", store_format}, {"seed", seed}}));
 }
 
-fs::path Store::file_of(const Job& job) const {
-  return folder_ / "results" / safe_file_name(job.student->id) / (job.exercise().id + ".json");
+// The latest answer's result is EXERCISE.json, and any other's EXERCISE.DIGEST.json.
+fs::path Store::file_of(const Job& job, const std::string& digest) const {
+  return folder_ / "results" / safe_file_name(job.student->id) /
+         (job.exercise().id + (digest.empty() ? "" : "." + safe_file_name(digest)) + ".json");
 }
 
-std::optional<Result> Store::load(const Job& job) const {
-  Json record = read_record(file_of(job));
-  if (record["key"] != job.key) {
+std::optional<Stored> Store::read(const Job& job) const {
+  Json record = read_state(file_of(job, job.answer->digest));
+  if (record.empty()) {
+    record = read_state(file_of(job, ""));
+  }
+  if (digest_in(record) != job.answer->digest) {
     return std::nullopt;
   }
-  try {
-    Result result = parse_result(record["result"]);
+  const auto result_in = [&](const char* field) {
+    Result result = parse_result(record.at(field));
     settle(result, job.exercise().manifest);
     return result;
+  };
+  try {
+    return Stored{result_in("result"),
+                  record.contains("previous") ? std::optional(result_in("previous")) : std::nullopt,
+                  record.at("key"), record.value("course", "")};
   } catch (const Json::exception&) {
     return std::nullopt;
   } catch (const std::bad_optional_access&) {
@@ -58,20 +84,75 @@ std::optional<Result> Store::load(const Job& job) const {
   }
 }
 
-void Store::save(const Job& job, const Result& result) const {
-  write_file(
-      file_of(job),
-      to_text({{"format", store_format}, {"key", job.key}, {"result", result_json(result)}}));
+void Store::write(const Job& job, const Stored& stored) const {
+  Json record = {{"format", store_format},
+                 {"key", stored.key},
+                 {"course", stored.course},
+                 {"result", result_json(stored.result)}};
+  if (stored.previous) {
+    record["previous"] = result_json(*stored.previous);
+  }
+  static std::mutex renaming;
+  const std::scoped_lock lock(renaming);
+  const fs::path own = file_of(job, job.answer->digest);
+  if (!job.is_latest()) {
+    write_file(own, to_text(record));
+    return;
+  }
+  const fs::path latest = file_of(job, "");
+  const Json replaced = read_state(latest);
+  const std::string other = digest_in(replaced);
+  if (!other.empty() && other != job.answer->digest && !fs::exists(file_of(job, other))) {
+    write_file(file_of(job, other), to_text(replaced));
+  }
+  write_file(latest, to_text(record));
+  fs::remove(own);
 }
 
-std::size_t merge_stores(const Store& own, const Store& other, const std::vector<Job>& jobs) {
+std::optional<Stored> Store::load(const Job& job) const {
+  std::optional<Stored> stored = read(job);
+  return stored && (stored->key == job.key || stored->is_outdated(job)) ? stored : std::nullopt;
+}
+
+std::optional<Result> Store::load_current(const Job& job) const {
+  const std::optional<Stored> stored = load(job);
+  return stored && !stored->is_outdated(job) ? std::optional(stored->result) : std::nullopt;
+}
+
+void Store::save(const Job& job, const Result& result) const {
+  Stored stored{.result = result, .key = job.key, .course = job.course};
+  if (const std::optional<Stored> earlier = read(job)) {
+    remember(stored, earlier->is_outdated(job) ? earlier->standing() : earlier->previous);
+  }
+  write(job, stored);
+}
+
+void Store::forget_previous(const Job& job) const {
+  Stored stored = read(job).value();
+  stored.previous.reset();
+  write(job, stored);
+}
+
+std::size_t Store::merge(const Store& other, const std::vector<Job>& jobs) const {
   std::size_t found = 0;
   for (const Job& job : jobs) {
-    if (const std::optional<Result> theirs = other.load(job)) {
-      const std::optional<Result> ours = own.load(job);
-      own.save(job, ours ? combine(*ours, *theirs, job.exercise().manifest) : *theirs);
-      ++found;
+    const std::optional<Stored> theirs = other.load(job);
+    if (!theirs) {
+      continue;
     }
+    ++found;
+    const std::optional<Stored> ours = load(job);
+    Stored merged = ours.value_or(*theirs);
+    if (ours && ours->course == theirs->course) {
+      merged.result = combine(ours->result, theirs->result, job.exercise().manifest);
+      remember(merged, std::nullopt);
+    } else if (ours && ours->is_outdated(job)) {
+      merged = *theirs;
+      remember(merged, ours->standing());
+    } else if (ours && is_open(ours->result)) {
+      remember(merged, theirs->standing());
+    }
+    write(job, merged);
   }
   return found;
 }

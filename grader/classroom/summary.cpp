@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "classroom/feedback.hpp"
+#include "classroom/matters.hpp"
 #include "classroom/statistics.hpp"
 #include "report/terminal.hpp"
 
@@ -29,7 +30,7 @@ std::string verdicts_in_words(const Gradebook& book, std::size_t column) {
 
 // Without the details, which differ from student to student.
 std::string gist_of(std::string_view reason) {
-  std::string gist(before(before(reason, ":"), "\n"));
+  std::string gist(before(before(reason, ": "), "\n"));
   while (std::ranges::count(gist, '(') > std::ranges::count(gist, ')')) {
     gist += ')';
   }
@@ -54,13 +55,30 @@ Strings regrades_in_words(const Gradebook& book) {
   return lines;
 }
 
+// One entry for each reason.
+Strings holds_in_words(const Gradebook& book) {
+  Strings lines;
+  for (const HeldStudents& group : held_students(book)) {
+    Strings ids;
+    for (const Standing* standing : group.students) {
+      ids.push_back(standing->student->id);
+    }
+    if (ids.size() > 8) {
+      ids = {count_of(ids.size(), "student")};
+    }
+    lines.push_back(
+        fmt::format("{}: {}.\nTo settle it: {}", join(ids, ", "), group.reason, group.remedy));
+  }
+  return lines;
+}
+
 std::string format_list(const std::string& title, const Strings& lines, const Style& style) {
   std::string text = lines.empty() ? "" : "\n" + style.strong(title) + "\n";
   for (std::size_t i = 0; i < std::min(lines.size(), most_lines_listed); ++i) {
     text += "  " + wrap(lines[i], 4) + "\n";
   }
   if (lines.size() > most_lines_listed) {
-    text += fmt::format("  and {} more\n", lines.size() - most_lines_listed);
+    text += fmt::format("  and {} more; report.html has all\n", lines.size() - most_lines_listed);
   }
   return text;
 }
@@ -80,9 +98,13 @@ std::string format_class_summary(const Gradebook& book, const std::vector<Change
         fmt::format("{}, {}: {} -> {}", change.student, change.what, change.before, change.after));
   }
   return text + format_list("Before and after", changed, style) +
+         format_list("Held, with no mark until the assignment file settles it",
+                     holds_in_words(book), style) +
+         format_list("Marks that would fall; they stand until you add --accept-lower all",
+                     falling_marks(book), style) +
          format_list("To regrade; these students' totals are left blank", regrades_in_words(book),
                      style) +
-         format_list("To look at", book.matters(), style);
+         format_list("To look at", matters_in(book), style);
 }
 
 std::string format_class_markdown(const Gradebook& book) {
@@ -95,7 +117,9 @@ std::string format_class_markdown(const Gradebook& book) {
   for (const Standing& standing : book.standings) {
     students.push_back(
         {standing.student->id, standing.student->name,
-         format_score(standing.score(), book.assignment->max_score(), standing.unassessed()),
+         standing.is_held()
+             ? ""
+             : format_score(standing.score(), book.assignment->max_score(), standing.unassessed()),
          standing.status()});
   }
   std::string text =
@@ -108,10 +132,16 @@ std::string format_class_markdown(const Gradebook& book) {
 
 std::vector<Annotation> class_annotations(const Gradebook& book) {
   std::vector<Annotation> annotations;
+  for (const std::string& line : holds_in_words(book)) {
+    annotations.push_back({"warning", "Held", replace_all(line, "\n", " ")});
+  }
+  for (const std::string& line : falling_marks(book)) {
+    annotations.push_back({"warning", "Would fall", line});
+  }
   for (const std::string& line : regrades_in_words(book)) {
     annotations.push_back({"warning", "To regrade", line});
   }
-  for (const std::string& line : book.matters()) {
+  for (const std::string& line : matters_in(book)) {
     annotations.push_back({"notice", "To look at", line});
   }
   return annotations;
@@ -122,7 +152,12 @@ std::vector<JunitSuite> class_suites(const Gradebook& book) {
   for (const Standing& standing : book.standings) {
     suites.push_back({.name = standing.student->id});
     for (const Mark& mark : standing.marks) {
-      suites.back().results.push_back(without_our_secrets(mark.result));
+      const Result held{.exercise = mark.result.exercise,
+                        .verdict = Verdict::inconclusive,
+                        .max_score = mark.result.max_score,
+                        .unassessed = mark.result.max_score,
+                        .checks = {unsure(Check::build, "the student is held")}};
+      suites.back().results.push_back(standing.is_held() ? held : without_our_secrets(mark.result));
     }
   }
   return suites;

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 
-#include "classroom/feedback.hpp"
-#include "intake/csv.hpp"
+#include "assignment/csv.hpp"
 #include "report/terminal.hpp"
-#include "support/encoding.hpp"
 
 namespace forkjoin {
 namespace {
@@ -26,36 +24,14 @@ std::string grades_csv(const Gradebook& book) {
   for (const Standing& standing : book.standings) {
     Strings row = {standing.student->id, standing.student->name};
     for (const Mark& mark : standing.marks) {
-      row.push_back(mark.unassessed() > 0 ? "" : format_points(mark.score()));
+      row.push_back(standing.is_held() || mark.unassessed() > 0 ? "" : format_points(mark.score()));
     }
     table +=
         csv_row(row + Strings{final_total(standing), format_points(book.assignment->max_score()),
-                              format_points(standing.score()), format_points(standing.unassessed()),
+                              standing.is_held() ? "" : format_points(standing.score()),
+                              format_points(standing.unassessed()),
                               std::ranges::any_of(standing.marks, &Mark::is_late) ? "yes" : "no",
                               standing.status()});
-  }
-  return table;
-}
-
-std::string canvas_csv(const Gradebook& book) {
-  std::string table =
-      csv_row({"Student", "ID", "Section", book.assignment->title}) +
-      csv_row({"    Points Possible", "", "", format_points(book.assignment->max_score())});
-  for (const Standing& standing : book.standings) {
-    const Submission& student = *standing.student;
-    table += csv_row({student.name, student.id, student.section, final_total(standing)});
-  }
-  return table;
-}
-
-std::string moodle_csv(const Gradebook& book) {
-  std::string table = csv_row({"Identifier", "Full name", "Grade", "Maximum Grade",
-                               "Last modified (grade)", "Feedback comments"});
-  for (const Standing& standing : book.standings) {
-    const std::string feedback = escape_markup(format_feedback(standing, *book.assignment));
-    table += csv_row({"Participant " + standing.student->id, standing.student->name,
-                      final_total(standing), format_points(book.assignment->max_score()), "-",
-                      "<pre>" + feedback + "</pre>"});
   }
   return table;
 }

@@ -13,16 +13,16 @@ Result grade_found(Context& context, const Submission& student, const Exercise& 
                    const Arguments& arguments) {
   const fs::path folder = fs::absolute(*arguments.from);
   const GradeOptions options = grade_options(arguments);
-  const auto answer = student.answers.find(exercise.id);
-  if (answer == student.answers.end()) {
+  if (!student.answers.contains(exercise.id)) {
     return grade(context.machine(), exercise, folder / exercise.file_name, options)[0];
   }
-  for (const std::string& note : answer->second.notes) {
+  const Answer& answer = student.answers.at(exercise.id)[0];
+  for (const std::string& note : answer.notes) {
     fmt::print(stderr, "{}\n", wrap("Note: " + note, 0));
   }
-  Result result = worst_of(
-      grade(context.machine(), exercise, StagedAnswer(answer->second, exercise).file(), options));
-  result.file = (folder / answer->second.path).lexically_normal();
+  Result result =
+      worst_of(grade(context.machine(), exercise, StagedAnswer(answer, exercise).file(), options));
+  result.file = (folder / answer.path).lexically_normal();
   return result;
 }
 
@@ -32,7 +32,8 @@ std::vector<Result> check_folder(Context& context, const Arguments& arguments) {
   const bool are_named = !arguments.names.empty();
   std::vector<Exercise> exercises =
       are_named ? select_exercises(context.exercises(), arguments.names) : context.exercises();
-  const Submission student = read_submission(*arguments.from, exercises);
+  const Submission student = read_submission(context.machine(), *arguments.from,
+                                             plain_assignment(exercises, context.exercises()));
   if (!student.refusal.empty()) {
     throw UsageError(fmt::format("'{}' is refused: {}", *arguments.from, student.refusal));
   }

@@ -8,7 +8,8 @@ namespace forkjoin {
 
 std::optional<Assignment> named_assignment(Context& context, const Arguments& arguments) {
   if (!arguments.names.empty()) {
-    return plain_assignment(select_exercises(context.exercises(), arguments.names));
+    return plain_assignment(select_exercises(context.exercises(), arguments.names),
+                            context.exercises());
   }
   if (!arguments.classroom.assignment) {
     return std::nullopt;

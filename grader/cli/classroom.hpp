@@ -1,8 +1,8 @@
 // What the instructors' commands share.
 #pragma once
 
+#include "assignment/assignment.hpp"
 #include "cli/commands.hpp"
-#include "intake/assignment.hpp"
 #include "report/github.hpp"
 
 namespace forkjoin {

@@ -15,10 +15,12 @@ struct ClassArguments {
   std::string student;
   std::string shard;
   std::string run;
+  std::string accept_lower;
   Strings merge;
   std::size_t jobs = 0;
   std::size_t shards = 0;
   bool retry = false;
+  bool close = false;
   bool slurm = false;
   bool allow_unconfined = false;
   bool allow_network = false;

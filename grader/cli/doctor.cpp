@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "assignment/workbook.hpp"
 #include "checks/probes.hpp"
 #include "cli/commands.hpp"
 #include "grading/simulation.hpp"
@@ -59,6 +60,9 @@ std::vector<Capability> examine(const Machine& machine) {
        "a check of every access on a real GPU", "install the CUDA Toolkit's compute-sanitizer"},
       {"archives", reads_archives(), "libarchive", "zips in `grade` and `gradescope`",
        "install libarchive-dev"},
+      {"deflate64", !find_program("unzip").empty(), "unzip",
+       "zips that Windows compressed with Deflate64, in `grade`", "install unzip"},
+      {"workbooks", reads_workbooks(), "xlsx2csv", "rosters in .xlsx files", "install xlsx2csv"},
       {"landlock", isolation.landlock, "graded code opens only the toolchain and its inputs",
        "the limit on which files graded code can open", "use Linux 5.13 or later with Landlock on"},
       {"seccomp", isolation.seccomp, "graded code has no sockets and signals nobody",

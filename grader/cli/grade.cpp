@@ -7,6 +7,7 @@
 #include "classroom/slurm.hpp"
 #include "classroom/summary.hpp"
 #include "cli/classroom.hpp"
+#include "intake/delivery_store.hpp"
 #include "intake/names.hpp"
 #include "report/progress_bar.hpp"
 #include "sandbox/process.hpp"
@@ -29,7 +30,7 @@ Assignment assignment_begun(Context& context, const Arguments& arguments) {
   if (begun.empty()) {
     throw UsageError("nobody has worked on any exercise; name those to grade with --exercises");
   }
-  return plain_assignment(begun);
+  return plain_assignment(begun, context.exercises());
 }
 
 Descriptor wait_for_turn(const fs::path& file) {
@@ -61,9 +62,7 @@ class ClassRun {
       require_isolation(context.machine().isolation(), assignment_,
                         {given_.allow_unconfined, given_.allow_network});
     }
-    work_ = read_submissions(context.machine(), arguments.name, assignment_, arguments.out);
-    check_overrides(assignment_, work_.students);
-    student_ = given_.student.empty() ? "" : find_student(work_.students, given_.student).id;
+    read_work();
     options_ = {.seed = arguments.seed ? parsed.seed : 0,
                 .timing = parsed.timing,
                 .device = parsed.device,
@@ -76,13 +75,21 @@ class ClassRun {
     const Descriptor turn =
         wait_for_turn(store_.folder() / "locks" /
                       (given_.shard.empty() ? "class" : safe_file_name(given_.shard)));
+    if (try_read_file(delivery_file(arguments_.out)) != deliveries_read_) {
+      read_work();  // Another run has brought work meanwhile.
+    }
     options_.seed = arguments_.seed ? options_.seed : usual_seed();
-    jobs_ = list_jobs(assignment_, work_.students, options_.seed);
+    jobs_ = list_jobs(context_.tools(), assignment_, work_.students, options_.seed);
     check_folders_to_merge();
-    store_.record_seed(options_.seed);
     if (!given_.shard.empty()) {
+      store_.record_seed(options_.seed);
       return grade_shard();
     }
+    decisions_ = Decisions(arguments_.out);
+    decisions_.note_overrides(assignment_, work_.students);
+    store_.record_seed(options_.seed);
+    decisions_.save(arguments_.out);
+    save_deliveries(arguments_.out, work_.deliveries);
     if (!given_.merge.empty()) {
       merge();
     } else if (given_.slurm) {
@@ -90,12 +97,50 @@ class ClassRun {
     } else {
       grade_here();
     }
+    accept_lower_marks();
+    if (given_.close) {
+      close_unassessed();
+    }
     return report();
   }
 
  private:
+  void read_work() {
+    deliveries_read_ = try_read_file(delivery_file(arguments_.out));
+    work_ = read_submissions(context_.machine(), arguments_.name, assignment_, arguments_.out);
+    check_overrides(assignment_, work_.students);
+    student_ = given_.student.empty() ? nullptr : &find_student(work_.students, given_.student);
+    const bool names_one = !given_.accept_lower.empty() && given_.accept_lower != "all";
+    accepted_ = names_one ? &find_student(work_.students, given_.accept_lower) : nullptr;
+  }
+
+  void accept_lower_marks() const {
+    for (const Job& job : given_.accept_lower.empty() ? std::vector<Job>() : jobs_) {
+      const std::optional<Stored> stored = store_.load(job);
+      if (stored && stored->would_fall() &&
+          (accepted_ == nullptr || accepted_->graded_as == job.student->id)) {
+        store_.forget_previous(job);
+      }
+    }
+  }
+
+  void close_unassessed() {
+    const Gradebook book = gradebook();
+    for (const Regrade& regrade : book.regrades()) {
+      if (!regrade.standing->is_held() &&
+          (student_ == nullptr || student_->graded_as == regrade.standing->student->graded_as)) {
+        decisions_.close(*regrade.standing->student, regrade.mark->result.exercise);
+      }
+    }
+    decisions_.save(arguments_.out);
+  }
+
+  Gradebook gradebook() const {
+    return make_gradebook(assignment_, work_, jobs_, store_, decisions_, options_.seed);
+  }
+
   Redo redo() const {
-    if (arguments_.fresh || !student_.empty()) {
+    if (arguments_.fresh || student_ != nullptr) {
       return Redo::all;
     }
     return given_.retry ? Redo::open : Redo::nothing;
@@ -126,18 +171,28 @@ class ClassRun {
 
   void merge() {
     for (const std::string& folder : given_.merge) {
-      const std::size_t found = merge_stores(store_, Store(folder), jobs_);
+      const std::size_t found = store_.merge(Store(folder), jobs_);
       fmt::print(stderr, "{} has {} for these files and exercises.\n", folder,
                  count_of(found, "result"));
     }
   }
 
+  // Students who are not in this download keep the results that they have.
   std::vector<Job> own_jobs() const {
     std::vector<Job> own = jobs_;
     std::erase_if(own, [&](const Job& job) {
-      return !shard_.holds(job) || (!student_.empty() && job.student->id != student_);
+      if (student_ != nullptr) {
+        return job.student->id != student_->graded_as;
+      }
+      return !shard_.holds(job) || (job.student->is_remembered && has_result(job));
     });
     return own;
+  }
+
+  // A student's failure is a result like any other.
+  bool has_result(const Job& job) const {
+    const std::optional<Stored> stored = store_.load(job);
+    return stored && stored->result.verdict != Verdict::grader_error;
   }
 
   void grade_here() {
@@ -147,16 +202,11 @@ class ClassRun {
                own.size() - graded);
   }
 
-  // A student's failure is a result like any other.
-  int exit_code_for(const std::vector<Job>& jobs) const {
-    const bool is_unfinished = std::ranges::any_of(
-        jobs, [&](const Job& job) { return needs_marking(store_, job, {.timing = false}); });
-    return is_unfinished ? exit_code(Verdict::grader_error) : 0;
-  }
-
   int grade_shard() {
     grade_here();
-    return exit_code_for(own_jobs());
+    const bool is_done =
+        std::ranges::all_of(own_jobs(), [&](const Job& job) { return has_result(job); });
+    return is_done ? 0 : exit_code(Verdict::grader_error);
   }
 
   Strings shard_command() const {
@@ -188,7 +238,7 @@ class ClassRun {
     const std::size_t count =
         given_.shards > 0 ? given_.shards
                           : (work_.students.size() + students_per_shard - 1) / students_per_shard;
-    const std::vector<std::size_t> due = unfinished_shards(store_, jobs_, count, options_);
+    const std::vector<std::size_t> due = unfinished_shards(store_, own_jobs(), count, options_);
     if (due.empty()) {
       return;
     }
@@ -197,7 +247,7 @@ class ClassRun {
     run_on_slurm({count, shard_command(), arguments_.passed_on}, due, store_, options_.timing);
     throw_if_interrupted();
     const std::size_t lost =
-        unfinished_shards(store_, jobs_, count, {.timing = options_.timing}).size();
+        unfinished_shards(store_, own_jobs(), count, {.timing = options_.timing}).size();
     if (lost > 0) {
       lost_shards_ = true;
       work_.warnings.push_back(
@@ -208,9 +258,10 @@ class ClassRun {
 
   int report() const {
     const fs::path out = arguments_.out;
-    const Gradebook book = make_gradebook(assignment_, work_, jobs_, store_, options_.seed);
+    const Gradebook book = gradebook();
     const std::vector<Change> changes =
-        changes_since(try_read_file(out / "results.json").value_or(""), book, student_);
+        changes_since(try_read_file(out / "results.json").value_or(""), book,
+                      student_ == nullptr ? "" : student_->id);
     for (const std::string& notice :
          write_outputs(book, jobs_, out, context_.tools().source_folder)) {
       fmt::print(stderr, "{}\n", notice);
@@ -229,7 +280,7 @@ class ClassRun {
     if (step) {
       step->report(class_annotations(book), format_class_markdown(book));
     }
-    return lost_shards_ ? exit_code(Verdict::grader_error) : exit_code_for(jobs_);
+    return lost_shards_ || book.needs_attention() ? exit_code(Verdict::grader_error) : 0;
   }
 
   Context& context_;
@@ -239,7 +290,10 @@ class ClassRun {
   Shard shard_;
   Assignment assignment_;
   Submissions work_;
-  std::string student_;
+  std::optional<std::string> deliveries_read_;
+  Decisions decisions_;
+  const Submission* student_ = nullptr;
+  const Submission* accepted_ = nullptr;
   MarkingOptions options_;
   std::vector<Job> jobs_;
   bool lost_shards_ = false;

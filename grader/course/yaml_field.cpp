@@ -12,8 +12,12 @@
 namespace forkjoin {
 
 void Field::reject(const std::string& problem) const {
-  const std::string message = fmt::format("{}:{}: {}", file, line, problem);
+  const std::string message = place() + ": " + problem;
   throw UsageError(replace_all(printable(message), "\n", " "));
+}
+
+std::string Field::place() const {
+  return fmt::format("{}:{}", file, line);
 }
 
 Field Field::named(const std::string& other_name) const {

@@ -18,6 +18,7 @@ struct Field {
   int line = 1;
 
   [[noreturn]] void reject(const std::string& problem) const;
+  std::string place() const;  // "hw1.yaml:12"
   Field named(const std::string& other_name) const;
 
   std::string text() const;

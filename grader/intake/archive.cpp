@@ -1,5 +1,6 @@
 #include "intake/archive.hpp"
 
+#include "intake/deflate64.hpp"
 #include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -83,7 +84,7 @@ bool reads_archives() {
   return true;
 }
 
-void for_each_entry(const fs::path& archive,
+void for_each_entry(const Machine& machine, const fs::path& archive,
                     const std::function<void(const ArchiveEntry&)>& visit) {
   const Utf8Locale locale;
   const std::unique_ptr<::archive, int (*)(::archive*)> owner(archive_read_new(),
@@ -106,11 +107,21 @@ void for_each_entry(const fs::path& archive,
     if (status < ARCHIVE_WARN || status == ARCHIVE_RETRY) {
       throw BadArchive(complaint_of(reader));
     }
-    const char* const name = archive_entry_pathname(entry);
-    visit({.path = printable_name(replace_all(name == nullptr ? "?" : name, "\\", "/")),
+    const char* const stored = archive_entry_pathname(entry);
+    const std::string name = stored == nullptr ? "?" : stored;
+    const auto size =
+        static_cast<std::uint64_t>(std::max<la_int64_t>(archive_entry_size(entry), 0));
+    const bool is_deflate64 = contains(archive_format_name(reader), "deflation-64-bit");
+    visit({.path = printable_name(replace_all(name, "\\", "/")),
            .kind = kind_of(entry),
-           .size = static_cast<std::uint64_t>(std::max<la_int64_t>(archive_entry_size(entry), 0)),
-           .read = [&](const auto& take) { read_content(reader, take); }});
+           .size = size,
+           .read = [&](const auto& take) {
+             if (is_deflate64) {
+               take(read_deflate64_entry(machine, archive, name, size));
+             } else {
+               read_content(reader, take);
+             }
+           }});
   }
 }
 
@@ -151,7 +162,7 @@ bool reads_archives() {
   return false;
 }
 
-void for_each_entry(const fs::path& archive,
+void for_each_entry(const Machine& /*machine*/, const fs::path& archive,
                     const std::function<void(const ArchiveEntry&)>& /*visit*/) {
   throw UsageError("install libarchive-dev to read " + display_path(archive) + ", or unpack it");
 }

@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "intake/answers.hpp"
+#include "intake/collector.hpp"
 #include "intake/names.hpp"
 #include "sandbox/process.hpp"
 #include "support/encoding.hpp"
@@ -11,13 +15,13 @@ namespace forkjoin {
 namespace {
 
 // Throws BadArchive if git fails.
-std::string ask_git(const Machine& machine, const fs::path& clone, const Strings& arguments) {
+std::string ask_git(const Machine& machine, const fs::path& git_folder, const Strings& arguments) {
   const fs::path git = find_program("git");
   if (git.empty()) {
     throw UsageError("a deadline for clones needs git; install it");
   }
   const TemporaryFolder scratch;
-  const fs::path repository = fs::canonical(clone / ".git");
+  const fs::path repository = fs::canonical(git_folder);
   Command command = machine.tool(
       Strings{git, "--no-replace-objects", "--git-dir=" + repository.string()} + arguments,
       scratch.path());
@@ -35,45 +39,140 @@ std::string ask_git(const Machine& machine, const fs::path& clone, const Strings
   return outcome.output;
 }
 
-}  // namespace
+struct Commit {
+  std::string name;
+  TimeInterval dates;  // The earlier and the later of its author's and its committer's.
+};
 
-bool is_clone(const fs::path& folder) {
-  std::error_code ignored;
-  return fs::symlink_status(folder / ".git", ignored).type() == fs::file_type::directory;
+// From the first. A commit was made after its parent, whatever its own dates say.
+std::vector<Commit> list_commits(const Machine& machine, const fs::path& git_folder) {
+  std::vector<Commit> commits;
+  for (const std::string& line :
+       lines_of(ask_git(machine, git_folder,
+                        {"rev-list", "--first-parent", "--reverse", "--ignore-missing",
+                         "--format=%H %at %ct", "HEAD", "--"}))) {
+    const Strings words = words_of(line);
+    if (words.size() != 3) {
+      continue;
+    }
+    const auto date = [&](std::size_t i) {
+      return std::clamp<std::time_t>(leading_number<std::time_t>(words[i]).value_or(0), 0,
+                                     unbounded / 1024);
+    };
+    const std::time_t parent = commits.empty() ? 0 : commits.back().dates.latest;
+    commits.push_back(
+        {words[0], {std::min(date(1), date(2)), std::max({date(1), date(2), parent})}});
+  }
+  return commits;
 }
 
-std::string collect_commit(const Machine& machine, const fs::path& clone, std::time_t moment,
-                           Collector& collector) {
-  try {
-    const std::string commit(trim(ask_git(machine, clone,
-                                          {"rev-list", "-1", "--first-parent", "--ignore-missing",
-                                           fmt::format("--min-age={}", moment), "HEAD", "--"})));
-    if (commit.empty()) {
-      if (fs::exists(clone / ".git/shallow")) {
-        collector.refuse("the clone is shallow, and ends after the deadline; fetch all of it");
-      }
-      return "";
-    }
+class History {
+ public:
+  History(const Machine& machine, const Assignment& assignment, const fs::path& git_folder)
+      : machine_(machine), assignment_(assignment), git_folder_(git_folder) {}
+
+  Attempt files_of(const std::string& commit) {
+    Collector collector(machine_, assignment_);
+    collector.add_entry({}, {});
     for (const std::string& line :
-         split(ask_git(machine, clone, {"ls-tree", "-r", "-z", commit}), '\0')) {
+         split(ask_git(machine_, git_folder_, {"ls-tree", "-r", "-z", commit}), '\0')) {
       const Strings about = words_of(before(line, "\t"));  // The mode, the type and the object.
       const std::string path = printable_name(after(line, "\t"));
-      if (about.size() != 3 || about[1] != "blob" ||
-          !(is_source_name(path) || archive_stem(path))) {
-        continue;
+      if (about.size() == 3 && about[1] == "blob" && is_wanted(path)) {
+        collector.add_entry({.path = path,
+                             .kind = about[0] == "120000" ? EntryKind::link : EntryKind::file,
+                             .read = [&](const auto& take) { take(blob(about[2])); }},
+                            {});
       }
-      collector.add_entry({.path = path,
-                           .kind = about[0] == "120000" ? EntryKind::link : EntryKind::file,
-                           .read =
-                               [&](const auto& take) {
-                                 take(ask_git(machine, clone, {"cat-file", "blob", about[2]}));
-                               }},
-                          {});
     }
-    return commit.substr(0, 8);
+    if (!collector.refusal().empty()) {
+      throw BadArchive(collector.refusal());
+    }
+    return collector.attempts().at(0);
+  }
+
+ private:
+  // Each file costs a run of git, and a copy of the course has a stub for every exercise.
+  bool is_wanted(const std::string& path) const {
+    const Exercise* const exercise = fit_name(path, assignment_.course).exercise;
+    return exercise == nullptr || std::ranges::count(assignment_.ids(), exercise->id) > 0;
+  }
+
+  const std::string& blob(const std::string& name) {
+    if (!blobs_.contains(name)) {
+      blobs_[name] = ask_git(machine_, git_folder_, {"cat-file", "blob", name});
+    }
+    return blobs_.at(name);
+  }
+
+  const Machine& machine_;
+  const Assignment& assignment_;
+  const fs::path& git_folder_;
+  std::map<std::string, std::string> blobs_;
+};
+
+std::vector<Attempt> commits_that_count(const Machine& machine, const Assignment& assignment,
+                                        const LatenessContext& context,
+                                        const fs::path& git_folder) {
+  std::vector<Attempt> attempts;
+  Lateness previous;
+  for (const Commit& commit : list_commits(machine, git_folder)) {
+    const auto lateness_at = [&](const TimeInterval& time) {
+      return assess_lateness({.time = time}, assignment.late, context);
+    };
+    const TimeInterval last{commit.dates.latest, commit.dates.latest};
+    const bool disagree =
+        lateness_at(last).late && !lateness_at({commit.dates.earliest, commit.dates.earliest}).late;
+    if (!attempts.empty() && lateness_at(last) == previous &&
+        disagree == attempts.back().dates_disagree) {
+      attempts.pop_back();
+    }
+    previous = lateness_at(last);
+    attempts.push_back({.arrival = {.time = disagree ? commit.dates : last},
+                        .commit = commit.name,
+                        .dates_disagree = disagree});
+  }
+  History history(machine, assignment, git_folder);
+  for (Attempt& attempt : attempts) {
+    Attempt found = history.files_of(attempt.commit);
+    attempt.files = std::move(found.files);
+    attempt.links = std::move(found.links);
+    attempt.commit.resize(8);
+  }
+  return attempts;
+}
+
+}  // namespace
+
+void read_history(const Machine& machine, const Assignment& assignment,
+                  const LatenessContext& context, Delivery& delivery) {
+  const fs::path& git_folder = delivery.repository.git_folder;
+  Attempt uncommitted = delivery.attempts.back();
+  try {
+    std::vector<Attempt> attempts = commits_that_count(machine, assignment, context, git_folder);
+    if (attempts.empty()) {
+      return;
+    }
+    if (fs::exists(git_folder / "shallow") &&
+        assess_lateness(attempts[0].arrival, assignment.late, context).late) {
+      delivery.refusal = "the clone is shallow, and ends after the deadline; fetch all of it";
+      return;
+    }
+    const Attempt& head = attempts.back();
+    const auto is_committed = [&](const SourceFile& file) {
+      const Exercise* const exercise = fit_name(file.path, assignment.course).exercise;
+      return (exercise != nullptr && std::ranges::count(assignment.ids(), exercise->id) == 0) ||
+             std::ranges::any_of(head.files, [&](const SourceFile& committed) {
+               return has_same_tokens(file.source, committed.source);
+             });
+    };
+    if (!std::ranges::all_of(uncommitted.files, is_committed)) {
+      uncommitted.arrival = {.time = TimeInterval{head.arrival.time->earliest, unbounded}};
+      attempts.push_back(std::move(uncommitted));
+    }
+    delivery.attempts = std::move(attempts);
   } catch (const BadArchive& fault) {
-    collector.refuse(fmt::format("its history cannot be read: {}", fault.what()));
-    return "";
+    delivery.refusal = fmt::format("its history cannot be read: {}", fault.what());
   }
 }
 

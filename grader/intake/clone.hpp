@@ -1,19 +1,17 @@
-// Reads a student's git repository as it stood at a given moment.
+// Reads a student's git repository as the attempts that a late policy tells apart.
 #pragma once
 
-#include <ctime>
+#include <functional>
 
-#include "intake/collector.hpp"
+#include "intake/delivery.hpp"
 #include "toolchain/machine.hpp"
 
 namespace forkjoin {
 
-bool is_clone(const fs::path& folder);
-
-// Gives the collector the files of the last commit up to `moment`, and returns that commit's short
-// name, which is empty if there was none. git runs confined: a repository's settings can start
-// programs.
-std::string collect_commit(const Machine& machine, const fs::path& clone, std::time_t moment,
-                           Collector& collector);
+// Replaces the delivery's files by the last commit at each penalty, and by any changes that were
+// not committed. If the history cannot be read, the delivery is refused. git runs confined: a
+// repository's settings can start programs.
+void read_history(const Machine& machine, const Assignment& assignment,
+                  const LatenessContext& context, Delivery& delivery);
 
 }  // namespace forkjoin

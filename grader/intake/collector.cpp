@@ -3,15 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <fstream>
-#include <tuple>
 
+#include "assignment/unicode.hpp"
 #include "grading/grade.hpp"
+#include "intake/answers.hpp"
 #include "intake/names.hpp"
+#include "intake/walk.hpp"
 #include "sandbox/process.hpp"
-#include "support/encoding.hpp"
-#include "support/tokens.hpp"
 
 namespace forkjoin {
 namespace {
@@ -19,10 +18,6 @@ namespace {
 struct Refusal : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
-
-std::string path_below(const std::string& folder, const std::string& name) {
-  return folder.empty() ? name : folder + "/" + name;
-}
 
 void require_plain_path(const std::string& path) {
   if (path.starts_with('/') || (path.size() > 2 && path.substr(1, 2) == ":/")) {
@@ -33,33 +28,20 @@ void require_plain_path(const std::string& path) {
   }
 }
 
-void read_from_disk(const fs::path& file, const std::function<bool(std::string_view)>& take) {
-  std::ifstream input(file, std::ios::binary);
-  std::array<char, 65536> buffer;
-  while (input.read(buffer.data(), buffer.size()).gcount() > 0) {
-    if (!take({buffer.data(), static_cast<std::size_t>(input.gcount())})) {
-      return;
-    }
-  }
-  if (!input.eof()) {
-    throw BadArchive("check its permissions");
-  }
+// What git needs to list commits and read their files. Nothing else of a repository is unpacked.
+bool is_history_file(const std::string& path) {
+  static const Pattern needed(
+      R"((?-i)HEAD|packed-refs|shallow|refs/heads(/[-\w][-\w.]{0,99}){1,8}|)"
+      R"(objects/([0-9a-f]{2}/[0-9a-f]{38}|pack/pack-[0-9a-f]{40}\.(pack|idx)))");
+  return needed.matches(path);
+}
+
+std::time_t order_of(const Attempt& attempt) {
+  const Arrival& arrival = attempt.arrival;
+  return arrival.time ? arrival.time->earliest : arrival.overdue.value_or(marked_on_time).earliest;
 }
 
 }  // namespace
-
-bool has_same_tokens(std::string_view first, std::string_view second) {
-  return std::ranges::equal(tokenize(decode_text(first)), tokenize(decode_text(second)), {},
-                            &Token::text, &Token::text);
-}
-
-bool is_stub(std::string_view source, const Exercise& exercise) {
-  return has_same_tokens(source, read_file(exercise.pristine_stub()));
-}
-
-void Collector::refuse(const std::string& cause) {
-  refusal_ = refusal_.empty() ? cause : refusal_;
-}
 
 void Collector::count(std::uint64_t entries, std::uint64_t bytes) {
   throw_if_interrupted();
@@ -73,98 +55,93 @@ void Collector::count(std::uint64_t entries, std::uint64_t bytes) {
   }
 }
 
-void Collector::add_folder(const fs::path& folder, const std::string& path, const Origin& origin) {
-  std::error_code failure;
-  Paths files(fs::directory_iterator(folder, failure), {});
-  if (failure) {
-    refuse(fmt::format("the folder '{}' cannot be read: {}", path, failure.message()));
-  }
-  std::ranges::sort(files);
-  for (const fs::path& file : files) {
-    const std::string name = printable_name(file.filename().string());
-    if (refusal_.empty() && !is_clutter(name)) {
-      add_file(file, path_below(path, name), origin);
-    }
-  }
-}
-
-void Collector::add_file(const fs::path& file, const std::string& path, const Origin& origin) {
-  std::error_code ignored;
-  const fs::file_type type = fs::symlink_status(file, ignored).type();
-  ArchiveEntry entry{.path = path, .read = [&](const auto& take) { read_from_disk(file, take); }};
-  if (type == fs::file_type::regular) {
-    entry.kind = EntryKind::file;
-  } else if (type == fs::file_type::symlink && (is_source_name(path) || archive_stem(path))) {
-    entry.kind = EntryKind::link;  // Any other is not followed, and so does no harm.
-  }
-  add_entry(entry, origin);
-  if (type == fs::file_type::directory) {
-    add_folder(file, path, origin);
-  }
+Attempt& Collector::attempt_of(const Origin& origin) {
+  const auto known = std::ranges::find(attempts_, origin.arrival, &Attempt::arrival);
+  return known == attempts_.end() ? attempts_.emplace_back(Attempt{.arrival = origin.arrival})
+                                  : *known;
 }
 
 void Collector::add_entry(const ArchiveEntry& entry, const Origin& origin) {
   try {
+    attempt_of(origin);
     if (refusal_.empty()) {
       require_plain_path(entry.path);
       take(entry, origin);
     }
   } catch (const Refusal& refusal) {
-    refuse(refusal.what());
+    refusal_ = refusal.what();
   }
 }
 
 void Collector::take(const ArchiveEntry& entry, const Origin& origin) {
   count(1, entry.size);
-  const Strings parts = split(entry.path, '/');
-  if (std::ranges::any_of(parts, is_clutter)) {
-    return;
-  }
-  if (entry.kind == EntryKind::link) {
-    throw Refusal(fmt::format("the entry '{}' is a link", entry.path));
-  }
+  const Strings parts = path_parts(entry.path);
   try {
-    if (entry.kind == EntryKind::file && archive_stem(parts.back())) {
+    if (std::ranges::any_of(parts, is_clutter)) {
+      take_history(entry, parts);
+      if (std::ranges::none_of(parts, is_hidden) && is_source_name(parts.back()) &&
+          exercise_named_in(entry.path, assignment_->course) != nullptr) {
+        note_unreadable(entry, origin);
+      }
+    } else if (entry.kind == EntryKind::unreadable_folder) {
+      throw BadArchive("check its permissions");
+    } else if (entry.kind == EntryKind::file && archive_stem(entry.path)) {
       take_archive(entry, origin);
-    } else if (entry.kind == EntryKind::file && is_source_name(parts.back())) {
-      take_source(entry, parts.back(), origin);
+    } else if (entry.kind == EntryKind::file && may_be_answer(entry.path, assignment_->course)) {
+      take_source(entry, origin);
+    } else if (entry.kind == EntryKind::link &&
+               attempt_of(origin).links.size() < limits_.other_files &&
+               (may_be_answer(entry.path, assignment_->course) || archive_stem(entry.path))) {
+      attempt_of(origin).links.push_back(entry.path);
+    } else {
+      note_unreadable(entry, origin);
     }
   } catch (const BadArchive& fault) {
     throw Refusal(fmt::format("'{}' cannot be read: {}", entry.path, fault.what()));
   }
 }
 
-void Collector::take_source(const ArchiveEntry& entry, const std::string& name,
-                            const Origin& origin) {
-  const Exercise* meant = nullptr;
-  int copy = 0;
-  for (const Exercise& exercise : *exercises_) {
-    const auto number = copy_number(name, exercise);
-    if (number && (meant == nullptr || exercise.id.size() > meant->id.size())) {
-      meant = &exercise;
-      copy = *number;
-    }
+void Collector::note_unreadable(const ArchiveEntry& entry, const Origin& origin) {
+  Strings& paths = attempt_of(origin).unreadable;
+  if (entry.kind == EntryKind::file && paths.size() < limits_.other_files && !entry.path.empty() &&
+      may_hold_answer(entry.path, assignment_->course)) {
+    paths.push_back(entry.path);
   }
-  if (meant == nullptr) {
-    if (other_sources_.size() < 5) {
-      other_sources_.push_back(entry.path);
-    }
+}
+
+void Collector::take_source(const ArchiveEntry& entry, const Origin& origin) {
+  const Exercise* const exercise = fit_name(entry.path, assignment_->course).exercise;
+  const bool is_assigned =
+      exercise != nullptr && std::ranges::count(assignment_->ids(), exercise->id) > 0;
+  const std::size_t found = ++files_found_[exercise == nullptr ? "" : exercise->id];
+  if (is_assigned && found > limits_.candidates) {
+    throw Refusal(
+        fmt::format("it has more than {} files for {}", limits_.candidates, exercise->id));
+  }
+  if (!is_assigned && found > limits_.other_files) {
     return;
   }
-  if (is_in_course(entry.path, "solutions", *meant)) {
-    return;
-  }
-  Candidate candidate{{.path = entry.path, .late = origin.late}, origin.upload, copy};
-  std::string& source = candidate.answer.source;
+  SourceFile file{.path = entry.path, .upload = origin.upload};
   entry.read([&](std::string_view piece) {
-    source += piece.substr(0, largest_source + 1 - source.size());
-    return source.size() <= largest_source;
+    file.source += piece.substr(0, largest_source + 1 - file.source.size());
+    return file.source.size() <= largest_source;
   });
-  std::vector<Candidate>& found = candidates_[meant->id];
-  found.push_back(std::move(candidate));
-  if (found.size() > limits_.candidates) {
-    throw Refusal(fmt::format("it has more than {} files for {}", limits_.candidates, meant->id));
+  file.digest = digest(file.source);
+  if (exercise == nullptr || is_assigned || is_begun(file.source, *exercise)) {
+    attempt_of(origin).files.push_back(std::move(file));
   }
+}
+
+void Collector::copy_to(const fs::path& file, const ArchiveEntry& entry) {
+  std::ofstream output(file, std::ios::binary);
+  std::uint64_t counted = entry.size;
+  std::uint64_t size = 0;
+  entry.read([&](std::string_view piece) {
+    size += piece.size();
+    count(0, size > counted ? size - std::exchange(counted, size) : 0);  // Claims can be false.
+    return static_cast<bool>(output << piece);
+  });
+  require(static_cast<bool>(output.flush()), "write " + file.string());
 }
 
 void Collector::take_archive(const ArchiveEntry& entry, const Origin& origin) {
@@ -173,59 +150,51 @@ void Collector::take_archive(const ArchiveEntry& entry, const Origin& origin) {
   }
   const TemporaryFolder scratch;
   const fs::path copy = scratch.path() / "archive";
-  std::ofstream output(copy, std::ios::binary);
-  std::uint64_t counted = entry.size;
-  std::uint64_t size = 0;
-  entry.read([&](std::string_view piece) {
-    size += piece.size();
-    count(0, size > counted ? size - std::exchange(counted, size) : 0);  // Claims can be false.
-    return static_cast<bool>(output << piece);
-  });
-  require(static_cast<bool>(output.flush()), "write " + copy.string());
-  for_each_entry(copy, [&](ArchiveEntry inner) {
+  copy_to(copy, entry);
+  for_each_entry(*machine_, copy, [&](ArchiveEntry inner) {
     require_plain_path(inner.path);
-    inner.path = path_below(entry.path, inner.path.substr(inner.path.starts_with("./") ? 2 : 0));
-    take(inner, {origin.late, origin.upload, origin.depth + 1});
+    inner.path = entry.path + "/" + join(path_parts(inner.path), "/");
+    take(inner, {origin.arrival, origin.upload, origin.depth + 1});
   });
 }
 
-Answer Collector::choose(std::vector<Candidate> candidates, const Exercise& exercise) {
-  if (candidates.size() == 1) {
-    return candidates[0].answer;
+// The outermost repository is the student's. It matters only to a deadline.
+void Collector::take_history(const ArchiveEntry& entry, const Strings& parts) {
+  const auto git = std::ranges::find_if(parts, is_clutter);
+  if (*git != ".git" || (!assignment_->late.deadline && assignment_->extensions.empty())) {
+    return;
   }
-  Answer untouched = candidates[0].answer;
-  std::erase_if(candidates,
-                [&](const Candidate& one) { return is_stub(one.answer.source, exercise); });
-  if (candidates.empty()) {
-    return untouched;
+  const Strings place(parts.begin(), git);
+  const std::string inside = join({git + 1, parts.end()}, "/");
+  const bool is_on_disk = !entry.on_disk.empty() && entry.kind == EntryKind::folder;
+  if (!is_on_disk && !(entry.kind == EntryKind::file && is_history_file(inside))) {
+    return;
   }
-  Answer best = std::ranges::min(candidates, {}, [&](const Candidate& one) {
-                  const std::string& path = one.answer.path;
-                  return std::tuple(~one.upload, is_in_course(path, "exercises", exercise),
-                                    -one.copy, std::ranges::count(path, '/'), path.size(), path);
-                }).answer;
-  best.candidates = candidates.size();
-  Strings others;
-  for (const Candidate& other : candidates) {
-    if (!has_same_tokens(other.answer.source, best.source)) {
-      others.push_back(other.answer.path);
+  if (repository_.git_folder.empty() || place.size() < repository_path_.size()) {
+    repository_path_ = place;
+    repository_ = {.git_folder = entry.on_disk};
+    if (!is_on_disk) {
+      repository_.copy = std::make_shared<TemporaryFolder>();
+      repository_.git_folder = repository_.copy->path();
+      fs::create_directory(repository_.git_folder / "refs");
+      fs::create_directory(repository_.git_folder / "objects");
     }
   }
-  if (!others.empty()) {
-    best.notes.push_back(fmt::format("Several files differ: {} was graded, and not {}.", best.path,
-                                     join(others, ", ")));
+  if (repository_.copy && !is_on_disk && place == repository_path_) {
+    const fs::path file = repository_.git_folder / inside;
+    std::error_code clash;
+    fs::create_directories(file.parent_path(), clash);
+    if (clash || fs::is_directory(file)) {
+      throw BadArchive("it is both a file and a folder");
+    }
+    copy_to(file, entry);
   }
-  return best;
 }
 
-std::map<std::string, Answer> Collector::answers() const {
-  std::map<std::string, Answer> answers;
-  for (const Exercise& exercise : *exercises_) {
-    if (refusal_.empty() && candidates_.contains(exercise.id)) {
-      answers[exercise.id] = choose(candidates_.at(exercise.id), exercise);
-    }
-  }
-  return answers;
+std::vector<Attempt> Collector::attempts() const {
+  std::vector<Attempt> attempts = attempts_;
+  std::ranges::stable_sort(attempts, {}, order_of);
+  return attempts;
 }
 
 }  // namespace forkjoin

@@ -3,121 +3,120 @@
 #include <algorithm>
 #include <cctype>
 
-#include "intake/archive.hpp"
+#include "assignment/unicode.hpp"
 
 namespace forkjoin {
 namespace {
 
-bool is_number(std::string_view text) {
-  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
-}
-
-std::string joined(const Strings& parts, std::size_t from, std::size_t to) {
-  return join({parts.begin() + static_cast<std::ptrdiff_t>(from),
-               parts.begin() + static_cast<std::ptrdiff_t>(to)},
-              "_");
-}
-
-// NAME_ID_assignsubmission_file, and then the file's name if there are no folders.
-std::optional<Owner> moodle_owner(const Strings& parts) {
-  for (std::size_t i = 1; i + 2 < parts.size(); ++i) {
-    if (is_number(parts[i]) && parts[i + 1] == "assignsubmission") {
-      return Owner{.id = parts[i],
-                   .name = joined(parts, 0, i),
-                   .file_name = joined(parts, i + 3, parts.size())};
-    }
-  }
-  return std::nullopt;
-}
-
-// NAME[_LATE]_USER_UPLOAD_FILE, or [LATE_]anon_ID_UPLOAD_FILE. A text entry has no upload.
-std::optional<Owner> canvas_owner(const Strings& parts) {
-  for (std::size_t i = 1; i + 1 < parts.size(); ++i) {
-    const bool is_anonymous = parts[i - 1] == "anon" && (i == 1 || parts[0] == "LATE");
-    const bool has_upload = is_number(parts[i + 1]) && i + 2 < parts.size();
-    const bool is_page = parts[i + 1] == "text.html" || parts[i + 1] == "link.html";
-    if ((is_number(parts[i]) || is_anonymous) && (has_upload || is_page)) {
-      const bool late = is_anonymous ? i > 1 : i > 1 && lower_case(parts[i - 1]) == "late";
-      return Owner{
-          .id = parts[i],
-          .name = is_anonymous ? "anonymous " + parts[i] : joined(parts, 0, late ? i - 1 : i),
-          .file_name = joined(parts, has_upload ? i + 2 : i + 1, parts.size()),
-          .late = late,
-          .upload = leading_number<std::uint64_t>(parts[i + 1]).value_or(0)};
-    }
-  }
-  return std::nullopt;
-}
-
-// In lower case, without its extension; nothing unless it is C++ or CUDA.
+// Without its extension; nothing unless it is C++ or CUDA. Notepad adds ".txt", and Explorer hides
+// it.
 std::optional<std::string> source_stem(std::string_view file_name) {
-  std::string name = lower_case(file_name);
-  if (name.ends_with(".txt")) {  // Notepad adds it, and Explorer hides it.
-    name.resize(name.size() - 4);
-  }
-  const std::size_t whole = name.size();
-  for (const std::string_view ending : {".cpp", ".cc", ".cxx", ".c++", ".cu"}) {
-    while (name.ends_with(ending)) {
-      name.resize(name.size() - ending.size());
-    }
-  }
-  return name.size() < whole ? std::optional(name) : std::nullopt;
+  static const Pattern source(
+      R"((.*?)(?:\.(?:cpp|cc|cxx|c\+\+|cu))+((?: ?\(\d+\)|-\d+)?)(?:\.txt)?)");
+  const auto parts = source.groups(file_name);
+  return parts ? std::optional((*parts)[1] + (*parts)[2]) : std::nullopt;
 }
 
-// "Positive_Sum - Copy (2)" gives positive, sum, copy, 2.
-Strings words_in_name(std::string stem) {
-  std::ranges::replace_if(
-      stem, [](char letter) { return contains("_-+()", std::string_view(&letter, 1)); }, ' ');
-  return words_of(stem);
+// "PositiveSum - Copy (2)" gives positive, sum, copy, 2.
+Strings words_in_name(const std::string& stem) {
+  static const Pattern word(R"((?-i)\p{Lu}+(?!\p{Ll})|\p{L}[\p{Ll}\p{Lo}\p{M}]*|[0-9]+)");
+  Strings words = word.find_all(stem);
+  std::ranges::transform(words, words.begin(), lower_case);
+  return words;
+}
+
+// The words that remain once a run of them has spelled `wanted`.
+std::optional<Strings> words_beside(const Strings& words, const std::string& wanted) {
+  for (auto first = words.begin(); first != words.end(); ++first) {
+    std::string spelled;
+    for (auto last = first; last != words.end() && spelled.size() < wanted.size();) {
+      spelled += *last++;
+      if (spelled == wanted) {
+        return Strings(words.begin(), first) + Strings(last, words.end());
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+NameFit fit_stem(std::string stem, const std::vector<Exercise>& course) {
+  // Canvas numbers a student's uploads of one name from 1 to 7, and then adds a UUID.
+  static const Pattern with_uuid(R"((.*)-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})");
+  if (const auto parts = with_uuid.groups(stem)) {
+    stem = (*parts)[1] + "-8";
+  }
+  const Strings words = words_in_name(stem);
+  NameFit best;
+  for (const Exercise& exercise : course) {
+    const auto others = words_beside(words, replace_all(lower_case(exercise.id), "-", ""));
+    if (!others || (best.exercise != nullptr && best.exercise->id.size() >= exercise.id.size())) {
+      continue;
+    }
+    best = {.exercise = &exercise};
+    for (const std::string& word : *others) {
+      const auto number = word.size() <= 2 ? leading_number<int>(word) : std::nullopt;
+      best.is_renamed |= word != "copy" && !number;
+      best.copy = std::max(best.copy, number.value_or(0));
+    }
+  }
+  return best;
+}
+
+std::string last_part(const std::string& path) {
+  return path.substr(path.rfind('/') + 1);
+}
+
+// What comes with a clone of the course or of a handout, but for the stubs.
+bool is_course_file(const std::string& path) {
+  static const Pattern ours(
+      R"((.*/)?(chapters/\d\d-.*|solutions/\d\d-[^/]+/[^/]+/.*|grader/[^/]+/.*|)"
+      R"(exercises/\d\d-[^/]+/[^/]+/(test|bench)\.cpp))");
+  return ours.matches(path);
 }
 
 }  // namespace
 
-std::optional<Owner> owner_of(const std::string& entry, bool is_folder) {
-  const Strings parts = split(entry, '_');
-  if (auto owner = moodle_owner(parts)) {
-    return owner;
-  }
-  if (is_folder) {
-    return Owner{.id = entry, .name = entry};
-  }
-  if (auto owner = canvas_owner(parts)) {
-    return owner;
-  }
-  if (const auto stem = archive_stem(entry); stem && !stem->empty()) {
-    return Owner{.id = *stem, .name = *stem, .file_name = entry};
-  }
-  return std::nullopt;
+NameFit fit_name(const std::string& path, const std::vector<Exercise>& course) {
+  const auto stem = source_stem(last_part(path));
+  return stem ? fit_stem(*stem, course) : NameFit();
 }
 
-std::optional<int> copy_number(std::string_view file_name, const Exercise& exercise) {
-  const Strings wanted = words_in_name(lower_case(exercise.id));
-  const Strings words = words_in_name(source_stem(file_name).value_or(""));
-  if (words == Strings{join(wanted, "")}) {
-    return 0;
-  }
-  const auto [missing, rest] = std::ranges::mismatch(wanted, words);
-  if (missing != wanted.end()) {
-    return std::nullopt;
-  }
-  int number = 0;
-  for (auto word = rest; word != words.end(); ++word) {
-    if (*word != "copy" && !is_number(*word)) {
-      return std::nullopt;
-    }
-    number = std::max(number, leading_number<int>(*word).value_or(0));
-  }
-  return number;
+const Exercise* exercise_named_in(const std::string& path, const std::vector<Exercise>& course) {
+  return fit_stem(last_part(path), course).exercise;
 }
 
 bool is_source_name(std::string_view file_name) {
   return source_stem(file_name).has_value();
 }
 
+bool may_be_answer(const std::string& path, const std::vector<Exercise>& course) {
+  const std::string name = last_part(path);
+  const std::string extension = lower_case(fs::path(name).extension().string());
+  const bool is_named_text =
+      extension == ".txt" && fit_stem(fs::path(name).stem(), course).exercise != nullptr;
+  return (is_source_name(name) || extension == ".c" || is_named_text) && !is_course_file(path);
+}
+
+bool may_hold_answer(const std::string& path, const std::vector<Exercise>& course) {
+  static const Pattern text_entry(R"((online)?text\.html)");
+  static const Pattern other_use(
+      R"(makefile|readme|licen[cs]e|dockerfile|forkjoin|#.*|.*~|)"
+      R"(.*\.(pdf|docx?|odt|md|tex|png|jpe?g|svg|csv|xlsx|json|ya?ml|log|out|exe|[od]|bak))");
+  const std::string name = last_part(path);
+  if (other_use.matches(name) || is_course_file(path) || contains("/" + path, "/exercises/")) {
+    return false;
+  }
+  return text_entry.matches(name) || path.find_first_of("./") == std::string::npos ||
+         exercise_named_in(path, course) != nullptr;
+}
+
+bool is_hidden(std::string_view name) {
+  return (name.starts_with('.') && name != "." && name != "..") || name == "__MACOSX";
+}
+
 bool is_clutter(std::string_view name) {
-  return (name.starts_with('.') && name != "." && name != "..") || name == "__MACOSX" ||
-         name == "build" || name == "CMakeFiles" || name.starts_with("cmake-build-") ||
-         name == "node_modules" || name == "venv";
+  return is_hidden(name) || name == "build" || name == "CMakeFiles" ||
+         name.starts_with("cmake-build-") || name == "node_modules" || name == "venv";
 }
 
 bool is_in_course(const std::string& path, const std::string& top, const Exercise& exercise) {

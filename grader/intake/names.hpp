@@ -1,4 +1,4 @@
-// What a file's name says: whose it is, which exercise it is for, or that it is clutter.
+// What a file's name says: which exercise it is for, or that it is clutter.
 #pragma once
 
 #include <cstdint>
@@ -7,21 +7,28 @@
 
 namespace forkjoin {
 
-struct Owner {
-  std::string id;
-  std::string name;
-  std::string file_name;     // As the student called it, if a download put more in front.
-  std::optional<bool> late;  // Only Canvas says.
-  std::uint64_t upload = 0;  // Canvas counts them.
+struct NameFit {
+  const Exercise* exercise = nullptr;  // Null if the name fits none.
+  bool is_renamed = false;             // It has words of the student's own, as in amdahl_irwin.cpp.
+  int copy = 0;                        // 2 for "amdahl (2).cpp".
 };
 
-// For an entry at the top of a class's submissions. A loose file has none.
-std::optional<Owner> owner_of(const std::string& entry, bool is_folder);
+// Of the exercises that the file could be named after, the one with the longest id.
+NameFit fit_name(const std::string& path, const std::vector<Exercise>& course);
 
-// 0 for the exercise's own file name, 2 for "name (2).cpp", nothing for another file.
-std::optional<int> copy_number(std::string_view file_name, const Exercise& exercise);
-
+// C++ or CUDA.
 bool is_source_name(std::string_view file_name);
+
+// Whether a student could have meant the file as an answer, even if it cannot be graded as named.
+bool may_be_answer(const std::string& path, const std::vector<Exercise>& course);
+
+// Whether a file that cannot be graded may still have the code in it, as amdahl.cpp.gz may.
+bool may_hold_answer(const std::string& path, const std::vector<Exercise>& course);
+
+// The exercise that a file of any kind is named after, or null.
+const Exercise* exercise_named_in(const std::string& path, const std::vector<Exercise>& course);
+
+bool is_hidden(std::string_view name);
 
 // A folder or file that editors, archivers, builds and git leave behind.
 bool is_clutter(std::string_view name);

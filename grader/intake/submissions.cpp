@@ -1,171 +1,212 @@
 #include "intake/submissions.hpp"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 
-#include "intake/clone.hpp"
+#include "intake/answers.hpp"
+#include "intake/collector.hpp"
+#include "intake/delivery_store.hpp"
 #include "intake/download.hpp"
-#include "intake/roster.hpp"
+#include "intake/format_1.hpp"
+#include "intake/identity.hpp"
+#include "intake/party_work.hpp"
+#include "intake/walk.hpp"
 #include "support/error.hpp"
 
 namespace forkjoin {
 namespace {
 
-Submission submission_from(const Collector& files, const std::vector<Exercise>& exercises) {
-  Submission submission{.refusal = files.refusal(), .answers = files.answers()};
-  if (submission.refusal.empty() && submission.answers.size() < exercises.size() &&
-      !files.other_sources().empty() && !contains(files.other_sources()[0], "chapters/")) {
-    submission.notes.push_back(
-        "Files such as these are named after no exercise of this "
-        "assignment, and were not graded: " +
-        join(files.other_sources(), ", "));
-  }
-  return submission;
+std::time_t time_saved(const fs::path& file) {
+  struct stat status{};
+  return stat(file.c_str(), &status) == 0 ? status.st_mtime : 0;
 }
 
-void enrol(Submission& submission, const Enrolled& student) {
-  submission.aliases = Strings{submission.id} + student.aliases;
-  submission.id = student.id;
-  submission.name = student.name;
-  submission.section = student.section;
-  submission.shows_lateness |= student.late.has_value();
-  for (auto& entry : submission.answers) {
-    entry.second.late |= student.late.value_or(false);
+// Whether the earlier delivery is in the new download under another name, and would linger.
+bool was_renamed(const Delivery& earlier, const Delivery& fresh, const RosterIndex& roster,
+                 const std::vector<Delivery>& remembered) {
+  if (earlier.owner.id == fresh.owner.id) {
+    return earlier.is_from_format_1 && !roster.is_empty() &&
+           roster.with_id(earlier.owner.id).empty();
   }
+  if (std::ranges::any_of(remembered,
+                          [&](const auto& one) { return one.owner.id == fresh.owner.id; })) {
+    return false;
+  }
+  if (earlier.is_from_format_1) {
+    return roster.with_id(earlier.owner.id).empty() && was_misnamed(earlier, fresh);
+  }
+  return !earlier.is_identified && earlier.download == fresh.download &&
+         std::ranges::is_permutation(earlier.attempts.back().files, fresh.attempts.back().files, {},
+                                     &SourceFile::digest, &SourceFile::digest);
 }
 
-// Students are matched first, since an extension may use the roster's name for one.
-void match_roster(Submissions& work, const fs::path& file) {
-  const std::vector<Enrolled> roster = parse_roster(read_file(file), display_path(file));
-  std::map<const Enrolled*, std::vector<Submission*>> claims;
-  std::map<std::string, Submission*> unknown;
-  Strings unknown_ids;
-  for (Submission& submission : work.students) {
-    const Enrolled* student = find_enrolled(roster, submission.id);
-    student = student == nullptr ? find_enrolled(roster, submission.name) : student;
-    if (student == nullptr) {
-      unknown[submission.id] = &submission;
-      unknown_ids.push_back(submission.id);
-    } else {
-      claims[student].push_back(&submission);
-    }
-  }
-  const std::map<std::string, const Enrolled*> found = find_after_prefix(roster, unknown_ids);
-  for (const auto& [id, submission] : unknown) {
-    claims[found.contains(id) ? found.at(id) : nullptr].push_back(submission);
-  }
-  if (found.size() == 1) {
-    const auto& [id, student] = *found.begin();
-    work.warnings.push_back(fmt::format("{} was taken for the work of {} ({}), by how it ends.", id,
-                                        student->name, student->id));
-  }
-  for (const auto& [student, submissions] : claims) {
-    for (Submission* submission : submissions) {
-      if (student == nullptr) {
-        work.warnings.push_back(fmt::format("{} is not on the roster.", submission->id));
-      } else if (submissions.size() == 1 || submission->id == student->id) {
-        enrol(*submission, *student);
-      } else {
-        work.warnings.push_back(
-            fmt::format("{} is one of several submissions that fit {} on the "
-                        "roster. It is graded under its own name.",
-                        submission->id, student->id));
+// Moodle numbers the participants anew for each assignment.
+void require_same_assignment(const std::vector<Delivery>& fresh,
+                             const std::vector<Delivery>& remembered, const fs::path& results) {
+  int renumbered = 0;
+  for (const Delivery& now : fresh) {
+    for (const Delivery& earlier : remembered) {
+      if (now.owner.platform == Platform::moodle && earlier.owner.platform == Platform::moodle &&
+          now.owner.name == earlier.owner.name && earlier.is_identified) {
+        renumbered += now.owner.id == earlier.owner.id ? -static_cast<int>(fresh.size()) : 1;
       }
     }
   }
-  for (const Enrolled& student : roster) {
-    if (!claims.contains(&student)) {
-      work.students.push_back({.handed_in = false});
-      enrol(work.students.back(), student);
-    }
+  if (renumbered > 1) {
+    throw UsageError(fmt::format(
+        "{} has the work of another assignment in Moodle; give --out a folder of its own",
+        display_path(results)));
   }
 }
 
-std::map<std::string, std::time_t> extensions_by_id(const Assignment& assignment,
-                                                    Submissions& work) {
-  std::map<std::string, std::time_t> extensions;
-  for (const auto& [name, moment] : assignment.extensions) {
-    try {
-      extensions[find_student(work.students, name).id] = moment;
-    } catch (const UsageError& error) {  // They may well have handed in nothing yet.
-      work.warnings.push_back(fmt::format("An extension was not used: {}", error.what()));
-    }
+// This download's deliveries, and then the earlier ones.
+std::vector<Delivery> all_deliveries(const Machine& machine, const fs::path& path,
+                                     const Assignment& assignment, const fs::path& results,
+                                     Submissions& work) {
+  const std::vector<Delivery> remembered = load_deliveries(results, assignment);
+  const RosterIndex roster(work.roster.students);
+  const auto is_student = [&](const std::string& name) {
+    return !roster.called(name).empty() ||
+           std::ranges::any_of(remembered, [&](const Delivery& one) {
+             return one.owner.id == name && !one.is_from_format_1 && one.is_identified;
+           });
+  };
+  Download download = read_download(machine, path, assignment, is_student, results);
+  require_same_assignment(download.deliveries, remembered, results);
+  for (const std::string& stray : download.strays) {
+    work.warnings.push_back(fmt::format("The file {} belongs to no student.", stray));
   }
-  return extensions;
-}
-
-// What was there at the deadline counts. Work begun after it is late, if late work is taken.
-void hold_clone_to(std::time_t deadline, bool takes_late_work, const Machine& machine,
-                   const fs::path& clone, const std::vector<Exercise>& exercises,
-                   Submission& submission) {
-  Collector then(exercises);
-  const std::string commit = collect_commit(machine, clone, deadline, then);
-  const std::map<std::string, Answer> newest = std::exchange(submission.answers, then.answers());
-  submission.shows_lateness = true;
-  submission.refusal = then.refusal();
-  if (!submission.refusal.empty()) {
-    return;
-  }
-  submission.notes.push_back(commit.empty()
-                                 ? "No commit was made before the deadline."
-                                 : "The last commit before the deadline is " + commit + ".");
-  for (const Exercise& exercise : exercises) {
-    const auto now = newest.find(exercise.id);
-    const auto due = submission.answers.find(exercise.id);
-    const bool was_begun = has_begun(submission, exercise);
-    if (now == newest.end() || is_stub(now->second.source, exercise) ||
-        (was_begun && has_same_tokens(now->second.source, due->second.source))) {
+  std::vector<Delivery> all = download.deliveries;
+  for (Delivery earlier : remembered) {
+    const auto is_successor = [&](const Delivery& fresh) {
+      const bool is_same =
+          fresh.owner.platform == earlier.owner.platform && fresh.owner.id == earlier.owner.id;
+      return (is_same && !earlier.is_identified) || was_renamed(earlier, fresh, roster, remembered);
+    };
+    if (std::ranges::any_of(download.deliveries, is_successor)) {
       continue;
     }
-    if (takes_late_work && !was_begun) {
-      submission.answers[exercise.id] = now->second;
-      submission.answers[exercise.id].late = true;
-    } else {
-      submission.notes.push_back(
-          fmt::format("Changes to {} after the deadline were not graded.", now->second.path));
+    // Without a roster, the ids in the reports are the download's.
+    if (earlier.is_from_format_1 && roster.is_empty() && leading_number<int>(earlier.owner.id)) {
+      earlier.owner.platform = platform_of(download.deliveries);
+    }
+    all.push_back(std::move(earlier));
+  }
+  return all;
+}
+
+std::vector<Submission> students_of(const Identities& identities, const Submissions& work,
+                                    const std::vector<Delivery>& deliveries) {
+  std::vector<Submission> students(identities.people.size());
+  for (const Party& party : identities.parties) {
+    for (const std::size_t seat : party.members) {
+      const Enrolled& person = identities.people[seat];
+      Submission& student = students[seat];
+      student = {.id = person.id,
+                 .name = person.name.empty() ? person.id : person.name,
+                 .aliases = person.aliases,
+                 .team = person.team,
+                 .graded_as = identities.people[party.members[0]].id,
+                 .handed_in = !party.deliveries.empty(),
+                 .holds = party.holds};
+      if (seat < work.roster.students.size()) {
+        student.enrolled = person;
+      }
+      if (identities.platform_ids.contains(seat)) {
+        student.platform_id = identities.platform_ids.at(seat);
+        student.aliases.push_back(student.platform_id);
+      }
+      for (const std::size_t delivery : party.deliveries) {
+        if (party.members.size() == 1) {
+          student.aliases.push_back(deliveries[delivery].owner.id);
+        }
+      }
     }
   }
+  return students;
 }
 
-// A marker says that work was late, but not by how much.
-void excuse(Submission& submission, Strings& warnings) {
-  bool was_late = false;
-  for (auto& entry : submission.answers) {
-    was_late |= std::exchange(entry.second.late, false);
-  }
-  if (was_late) {
-    warnings.push_back(fmt::format(
-        "{} is marked late and has an extension, so nothing is deducted. The download does not "
-        "say whether the extension was kept.",
-        submission.id));
-  }
+// Of a team, the latest that the roster gives for any member.
+Arrival listed_arrival(const Party& party, const std::vector<Enrolled>& people) {
+  const auto order = [&](std::size_t seat) {
+    const Arrival& arrival = people[seat].arrival;
+    return std::tuple(arrival.is_marked_late(), arrival.time.value_or(TimeInterval()).earliest,
+                      arrival.is_known(), !arrival.unreadable.empty());
+  };
+  return people[std::ranges::max(party.members, {}, order)].arrival;
 }
 
-void warn_of_unknown_lateness(Submissions& work) {
-  Strings ids;
+bool is_anybody_marked_late(const std::vector<Delivery>& deliveries, const Roster& roster) {
+  const auto is_late = [](const auto& one) { return one.arrival.is_marked_late(); };
+  return std::ranges::any_of(roster.students, is_late) ||
+         std::ranges::any_of(deliveries, [&](const Delivery& delivery) {
+           return std::ranges::any_of(delivery.attempts, is_late);
+         });
+}
+
+// The roster may say that a student has handed in, although no download has their work. In a
+// worksheet, that is the status which most of those with work have.
+void hold_missing_work(const Assignment& assignment, Rulings& rulings, Submissions& work) {
+  const std::optional<Worksheet>& sheet = work.roster.worksheet;
+  const auto status_of = [&](const Submission& student) {
+    const bool is_listed = sheet && student.enrolled && student.enrolled->arrival.is_known();
+    const std::string cell = is_listed ? cell_at(student.enrolled->cells, sheet->status) : "";
+    return std::string(before(cell, " - "));
+  };
+  std::map<std::string, std::size_t> counts;
+  std::size_t with_work = 0;
   for (const Submission& student : work.students) {
-    if (!student.answers.empty() && !student.shows_lateness) {
-      ids.push_back(student.id);
-    }
+    counts[status_of(student)] += student.handed_in ? 1 : 0;
+    with_work += student.handed_in ? 1 : 0;
   }
-  if (!ids.empty()) {
-    work.warnings.push_back(fmt::format(
-        "The work of {} counts as on time, since nothing says whether it was late. That takes a "
-        "Canvas download, Moodle's worksheet in English as the roster, or a deadline and clones "
-        "with their .git folders, outside any archive.",
-        ids.size() > 4 ? count_of(ids.size(), "student") : join(ids, ", ")));
+  for (Submission& student : work.students) {
+    if (student.handed_in || !student.holds.empty() || !student.enrolled) {
+      continue;
+    }
+    const std::string status = status_of(student);
+    const bool is_listed = sheet ? status.starts_with("Submitted") || status.starts_with("Draft") ||
+                                       (!status.empty() && 2 * counts[status] > with_work)
+                                 : student.enrolled->arrival.time.has_value();
+    for (const std::string& exercise : is_listed ? assignment.ids() : Strings()) {
+      if (!rulings.by_party[student.graded_as].files.contains(exercise)) {
+        student.holds.push_back(
+            {HoldKind::file, exercise, "the roster lists a submission, but the download has none",
+             "grade a download that has it, or " + file_remedy(student, exercise, no_file)});
+      }
+    }
   }
 }
 
-// The only submission may be a folder or an archive that holds the whole class.
-void warn_of_class_in_one(const Submission& only, Strings& warnings) {
-  if (std::ranges::any_of(only.answers,
-                          [](const auto& entry) { return entry.second.candidates > 1; })) {
-    warnings.push_back(fmt::format(
-        "{0} is the only student, and has several files for one exercise. If {0} is the whole "
-        "class, name that as the submissions.",
-        only.id));
+bool is_penalised(const Submission& student) {
+  return std::ranges::any_of(
+      student.answers, [](const auto& entry) { return entry.second[0].lateness.percent > 0; });
+}
+
+// A misspelt name could cost somebody their extension. Without a roster, the name may be that of a
+// student who has handed in nothing yet.
+void report_unused(const Rulings& rulings, Submissions& work) {
+  for (const std::string& problem : rulings.unused) {
+    const bool is_mistake = !work.roster.file_name.empty() || contains(problem, "' could be ");
+    if (is_mistake && std::ranges::any_of(work.students, is_penalised)) {
+      throw UsageError(problem);
+    }
+    work.warnings.push_back(fmt::format("An entry was not used: {}", problem));
+  }
+}
+
+void check_who_deducts(const Assignment& assignment, Submissions& work) {
+  if (assignment.late.canvas_deducts && work.platform != Platform::canvas) {
+    throw UsageError(
+        "'deducted_by: canvas' needs a download from Canvas, or nobody would deduct; leave it out");
+  }
+  if (work.platform == Platform::canvas && assignment.late.penalty &&
+      !assignment.says_who_deducts && std::ranges::any_of(work.students, is_penalised)) {
+    work.warnings.emplace_back(
+        "The late penalty is deducted in canvas.csv. If the course has a late policy in Canvas, "
+        "set "
+        "'deducted_by: canvas' before you import; if not, 'deducted_by: forkjoin'.");
   }
 }
 
@@ -173,86 +214,83 @@ void warn_of_class_in_one(const Submission& only, Strings& warnings) {
 
 Submissions read_submissions(const Machine& machine, const fs::path& path,
                              const Assignment& assignment, const fs::path& results) {
-  const std::vector<Exercise> exercises = assignment.plain_exercises();
-  const Download download = read_download(path, exercises, results);
-  Submissions work;
-  Paths clones;
-  for (const auto& [id, delivery] : download.students) {
-    work.students.push_back(submission_from(delivery.files, exercises));
-    work.students.back().id = id;
-    work.students.back().name = delivery.name;
-    work.students.back().shows_lateness = delivery.shows_lateness;
-    clones.push_back(delivery.clone);
-  }
-  for (const std::string& stray : download.strays) {
-    work.warnings.push_back(fmt::format("The file {} belongs to no student.", stray));
-  }
-  if (!assignment.roster.empty()) {
-    match_roster(work, assignment.roster);
-  }
-  const auto extensions = extensions_by_id(assignment, work);
-  for (std::size_t i = 0; i < clones.size(); ++i) {
-    Submission& submission = work.students[i];
-    const bool is_extended = extensions.contains(submission.id);
-    if (!clones[i].empty() && (is_extended || assignment.deadline)) {
-      hold_clone_to(is_extended ? extensions.at(submission.id) : *assignment.deadline,
-                    assignment.late_penalty.has_value(), machine, clones[i], exercises, submission);
-    } else if (is_extended) {
-      excuse(submission, work.warnings);
+  Submissions work{.roster = load_roster(assignment),
+                   .exported = std::max(time_saved(path), time_saved(assignment.roster))};
+  std::vector<Delivery> deliveries = all_deliveries(machine, path, assignment, results, work);
+  const std::time_t now = std::time(nullptr);
+  for (Delivery& delivery : deliveries) {
+    for (Attempt& attempt : delivery.attempts) {
+      attempt.first_seen = delivery.is_remembered ? attempt.first_seen : now;
     }
   }
-  if (assignment.deadline && !assignment.late_penalty &&
-      std::ranges::all_of(clones, &fs::path::empty)) {
-    work.warnings.emplace_back(
-        "The deadline has no effect: these are not clones with their .git folders, and there is "
-        "no late_penalty.");
-  } else if (assignment.deadline || assignment.late_penalty) {
-    warn_of_unknown_lateness(work);
+  work.platform = platform_of(deliveries);
+  const Identities identities = identify(deliveries, work.roster, assignment);
+  work.warnings = work.warnings + identities.warnings;
+  work.students = students_of(identities, work, deliveries);
+  Rulings rulings = resolve_rulings(assignment, work.students);
+  const bool has_due_date = is_anybody_marked_late(deliveries, work.roster);
+  const bool is_others_new =
+      rulings.others_submitted && std::ranges::none_of(deliveries, [&](const Delivery& delivery) {
+        return std::ranges::count(delivery.rulings_read, rulings.others_submitted->key) > 0;
+      });
+  for (const Party& party : identities.parties) {
+    if (party.deliveries.empty()) {
+      continue;
+    }
+    Submission& first = work.students[party.members[0]];
+    const StudentRulings& own = rulings.by_party[first.id];
+    const std::string& zone = assignment.time_style.zone;
+    const PartyContext context{machine,
+                               assignment,
+                               own,
+                               rulings.others_submitted,
+                               is_others_new,
+                               listed_arrival(party, identities.people),
+                               {own.extension, now, has_due_date, zone.empty() ? "UTC" : zone}};
+    std::vector<Delivery> theirs;
+    for (const std::size_t delivery : party.deliveries) {
+      theirs.push_back(std::move(deliveries[delivery]));
+    }
+    std::ranges::move(read_party_work(std::move(theirs), context, first, work.warnings),
+                      std::back_inserter(work.deliveries));
+    for (const std::size_t seat : party.members) {
+      Submission& member = work.students[seat];
+      member.is_remembered = first.is_remembered;
+      member.refusal = first.refusal;
+      member.answers = first.answers;
+      member.holds = first.holds;
+      member.notes = first.notes;
+    }
   }
-  if (download.students.size() == 1) {
-    warn_of_class_in_one(work.students[0], work.warnings);
-  }
+  hold_missing_work(assignment, rulings, work);
+  report_unused(rulings, work);
+  check_who_deducts(assignment, work);
   std::ranges::sort(work.students, {}, &Submission::id);
   return work;
 }
 
-Submission read_submission(const fs::path& folder, const std::vector<Exercise>& exercises) {
+Submission read_submission(const Machine& machine, const fs::path& folder,
+                           const Assignment& assignment) {
   if (!fs::is_directory(folder)) {
     throw UsageError(fmt::format("there is no folder '{}'", folder.string()));
   }
-  Collector files(exercises);
-  files.add_folder(folder, "", {});
-  return submission_from(files, exercises);
-}
-
-bool has_begun(const Submission& student, const Exercise& exercise) {
-  const auto answer = student.answers.find(exercise.id);
-  return answer != student.answers.end() && !is_stub(answer->second.source, exercise);
-}
-
-const Submission& find_student(const std::vector<Submission>& students, const std::string& name) {
-  if (const auto exact = std::ranges::find(students, name, &Submission::id);
-      exact != students.end()) {
-    return *exact;
+  Collector collector(machine, assignment);
+  try {
+    walk(machine, folder, {.is_instructors = false},
+         [&](const ArchiveEntry& entry) { collector.add_entry(entry, {}); });
+  } catch (const BadArchive& fault) {
+    throw UsageError(fmt::format("'{}' cannot be read: {}", folder.string(), fault.what()));
   }
-  Strings choices;
-  std::vector<const Submission*> meant;
-  for (const Submission& student : students) {
-    const Strings names = Strings{student.id, student.name} + student.aliases;
-    choices.insert(choices.end(), names.begin(), names.end());
-    if (std::ranges::count(names, lower_case(name), lower_case) > 0) {
-      meant.push_back(&student);
-    }
+  Submission student{.refusal = collector.refusal()};
+  const std::vector<Attempt> attempts = collector.attempts();
+  if (student.refusal.empty() && !attempts.empty()) {
+    choose_answers({{attempts.data()}}, assignment, {}, student);
   }
-  if (meant.size() > 1) {
-    throw UsageError(
-        fmt::format("'{}' could be {} or {}; use the id", name, meant[0]->id, meant[1]->id));
+  student.holds.clear();
+  for (auto& entry : student.answers) {
+    entry.second.resize(1);
   }
-  if (meant.empty()) {
-    throw UsageError(fmt::format("no student is called '{}'; {}", name,
-                                 suggestion(name, choices, "grades.csv has the ids")));
-  }
-  return *meant[0];
+  return student;
 }
 
 }  // namespace forkjoin

@@ -1,54 +1,28 @@
-// A class's work, matched with the roster and held to the deadline.
+// A class's work: this download's and the earlier ones', matched with the roster and held to the
+// late policy.
 #pragma once
 
-#include "intake/assignment.hpp"
-#include "intake/collector.hpp"
+#include "intake/submission.hpp"
 #include "toolchain/machine.hpp"
 
 namespace forkjoin {
 
-struct Submission {
-  std::string id;
-  std::string name;
-  std::string section;
-  Strings aliases;
-  bool handed_in = true;
-  bool shows_lateness = false;  // Its name, the roster or its commits say whether it was late.
-  std::string refusal;          // Why it was not opened.
-  std::map<std::string, Answer> answers;  // By exercise.
-  Strings notes;                          // For the student too.
-};
-
 struct Submissions {
   std::vector<Submission> students;  // By id.
   Strings warnings;                  // For the instructor.
+  Platform platform = Platform::none;
+  Roster roster;
+  std::time_t exported = 0;  // When the roster or the download was saved, whichever is later.
+  std::vector<Delivery> deliveries;  // For the results folder to remember.
 };
 
-// Throws UsageError. `results` is a folder to leave out.
+// Throws UsageError for a doubt about the whole class. It reads the folder `results`, and changes
+// nothing there.
 Submissions read_submissions(const Machine& machine, const fs::path& path,
                              const Assignment& assignment, const fs::path& results);
 
-// One student's folder, as it stands.
-Submission read_submission(const fs::path& folder, const std::vector<Exercise>& exercises);
-
-// Whether there is a file for it that is not the stub.
-bool has_begun(const Submission& student, const Exercise& exercise);
-
-// An answer on disk, under the exercise's name for it.
-class StagedAnswer {
- public:
-  StagedAnswer(const Answer& answer, const Exercise& exercise)
-      : file_(folder_.path() / exercise.file_name) {
-    write_file(file_, answer.source);
-  }
-  const fs::path& file() const { return file_; }
-
- private:
-  TemporaryFolder folder_;
-  fs::path file_;
-};
-
-// By id, alias or name. Throws UsageError, with a suggestion, unless just one student is meant.
-const Submission& find_student(const std::vector<Submission>& students, const std::string& name);
+// One student's folder as it stands, with one answer at most for each exercise, and no holds.
+Submission read_submission(const Machine& machine, const fs::path& folder,
+                           const Assignment& assignment);
 
 }  // namespace forkjoin

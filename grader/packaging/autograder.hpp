@@ -1,7 +1,7 @@
 // Makes the zip from which Gradescope builds an assignment's container.
 #pragma once
 
-#include "intake/assignment.hpp"
+#include "assignment/assignment.hpp"
 
 namespace forkjoin {
 

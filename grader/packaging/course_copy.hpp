@@ -1,7 +1,7 @@
 // Copies a part of the course, with a grader that builds there.
 #pragma once
 
-#include "intake/assignment.hpp"
+#include "assignment/assignment.hpp"
 
 namespace forkjoin {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "intake/collector.hpp"
+#include "intake/answers.hpp"
 #include "packaging/course_copy.hpp"
 #include "packaging/pages.hpp"
 #include "report/terminal.hpp"

@@ -1,7 +1,7 @@
 // Makes the repository that students start an assignment from.
 #pragma once
 
-#include "intake/assignment.hpp"
+#include "assignment/assignment.hpp"
 
 namespace forkjoin {
 

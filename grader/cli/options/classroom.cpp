@@ -22,13 +22,19 @@ void add_regrading_options(CommandTable& table, CLI::App& command) {
       ->type_name("WHO");
   command.add_flag("--retry", given.retry, "Grade again whatever has unassessed points");
   command.add_flag("--fresh", table.arguments.fresh, "Grade everything again");
+  command
+      .add_option("--accept-lower", given.accept_lower,
+                  "Let a changed grader lower this student's marks, or 'all'")
+      ->type_name("WHO");
+  command.add_flag("--close", given.close,
+                   "Close whatever is still unassessed as 0, on the record");
 }
 
 void add_sharing_options(CommandTable& table, CLI::App& command) {
   ClassArguments& given = table.arguments.classroom;
   command.add_option("--shard", given.shard, "Grade only this part of the class, for --merge")
       ->type_name("I/N")
-      ->excludes("--student", "--json", "--junit", "--github");
+      ->excludes("--student", "--json", "--junit", "--github", "--accept-lower", "--close");
   command.add_option("--merge", given.merge, "Grade nothing: take the results of these folders")
       ->type_name("DIR")
       ->excludes("--student", "--retry", "--fresh", "--shard");
@@ -42,7 +48,9 @@ void add_sharing_options(CommandTable& table, CLI::App& command) {
 void define_grade(CommandTable& table) {
   Arguments& arguments = table.arguments;
   CLI::App& command = *table.add(table.root, "grade", "Grade a class", grade_class);
-  command.add_option("submissions", arguments.name, "A folder or archive of the class's work")
+  command
+      .add_option("submissions", arguments.name,
+                  "A folder or archive of the class's work, or of a part")
       ->type_name("PATH")
       ->required();
   command.add_option("--out", arguments.out, "The folder for the results")

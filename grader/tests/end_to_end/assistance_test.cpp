@@ -80,9 +80,10 @@ TEST_F(Assistance, ABackupIsNeverTakenForTheAnswer) {
   const auto exercises = select_exercises(load_exercises(course, model_names()), {"errand"});
   for (const std::string& answer : {read_file(errand / "errand.cpp"), mine}) {
     write_file(copy, answer);
-    const Submission submission = read_submission(work, exercises);
-    EXPECT_EQ(submission.answers.at("errand").source, answer);
-    EXPECT_EQ(submission.answers.at("errand").notes + submission.notes, Strings());
+    const Submission submission =
+        read_submission(this_machine(), work, plain_assignment(exercises));
+    EXPECT_EQ(submission.answers.at("errand").at(0).source, answer);
+    EXPECT_EQ(submission.answers.at("errand").at(0).notes + submission.notes, Strings());
   }
 }
 

@@ -77,7 +77,8 @@ TEST(Gradescope, TheZipHasItsScriptsAtTheRoot) {
   const Desk desk;
   ASSERT_EQ(desk.forkjoin({"gradescope", "--exercises", "product", "--out", "a.zip"}).code, 0);
   Strings names;
-  for_each_entry(desk.folder() / "a.zip", [&](const auto& entry) { names.push_back(entry.path); });
+  for_each_entry(this_machine(), desk.folder() / "a.zip",
+                 [&](const auto& entry) { names.push_back(entry.path); });
   for (const char* name : {"setup.sh", "run_autograder", "assignment.yaml", "course/forkjoin",
                            "course/solutions/01-fixtures/product/product.cpp"}) {
     EXPECT_EQ(std::ranges::count(names, name), 1) << name;

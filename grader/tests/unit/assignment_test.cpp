@@ -1,8 +1,6 @@
-// The two files that instructors write: the assignment and the roster.
-#include "intake/assignment.hpp"
+// The assignment file.
+#include "assignment/assignment.hpp"
 
-#include "intake/csv.hpp"
-#include "intake/roster.hpp"
 #include "support/error.hpp"
 #include "tests/support.hpp"
 #include "toolchain/model.hpp"
@@ -26,10 +24,17 @@ exercises:
     pass_mark: 0.5
 seed: 7
 hints: false
-deadline: 2027-02-12 23:59 -05:00
-late_penalty: 20%
+deadline: 2027-02-12 23:59 America/New_York
+late_penalty: {flat: 20%, per_day: 10%, cap: 50%}
+grace: 15 minutes
+cutoff: 2027-02-19 23:59
 extensions:
   ana: 2027-02-15 12:00 UTC
+  bo: 2 days
+submitted: {cy: 2 days late, others: on time}
+students: {guest: ignore}
+teams: {Red: [ana, bo]}
+files: {cy: {product: main.cpp}}
 overrides:
   - {student: bo, exercise: product, score: 25, reason: Shown in class.}
 )";
@@ -40,8 +45,11 @@ TEST(AssignmentFile, SetsPointsMarksAndDates) {
   EXPECT_DOUBLE_EQ(assignment.max_score(), 40);
   EXPECT_DOUBLE_EQ(assignment.exercises[1].exercise.manifest.points.at(Check::speed), 18);
   EXPECT_DOUBLE_EQ(assignment.exercises[1].exercise.manifest.speed.pass_mark, 0.5);
-  EXPECT_EQ(assignment.deadline, 1802494799);  // 04:59:59 UTC on the 13th.
-  EXPECT_EQ(assignment.late_penalty, 20);
+  EXPECT_EQ(assignment.late.deadline, 1802494799);  // 04:59:59 UTC on the 13th.
+  EXPECT_EQ(assignment.late.cutoff, 1802494799 + (7 * seconds_per_day));
+  EXPECT_EQ(assignment.late.penalty.value().per_day, 10);
+  EXPECT_EQ(assignment.late.grace, 900);
+  EXPECT_EQ(assignment.extensions.at(1).value, 1802494799 + (2 * seconds_per_day));
   EXPECT_EQ(assignment.overrides.at(0).score, 25);
 }
 
@@ -51,6 +59,18 @@ TEST(AssignmentFile, AMistakeIsNamedWithItsLine) {
            {"deadline: 2027-02-30 12:00 UTC", "not a date"},
            {"deadline: 2027-02-12 12:00", "offset from UTC"},
            {"late_penalty: 0.2", "per cent sign"},
+           {"late_penalty: 10%/day up to 50%", "per_day"},
+           {"late_penalty: 20% off", "not a percentage"},
+           {"deadline: 2027-02-12 23:59 CST", "not a date"},
+           {"deadline: 2027-02-12 23:59 UTC or later", "not a date"},
+           {"deadline: 2027-02-12 23:59 Europe/Berlim", "unknown time zone"},
+           {"deadline: 01/02/2027 23:59 UTC", "the day or the month first"},
+           {"deadline: 2027-10-31 02:30 Europe/Berlin", "twice"},
+           {"grace: 15", "length of time"},
+           {"cutoff: 2027-02-12 23:59 UTC", "needs a 'deadline'"},
+           {"seed: 7 or 8", "whole number"},
+           {"overrides: [{student: a, score: 3/10, reason: b}]", "score"},
+           {"files: {a: {erand: x.cpp}}", "errand"},
            {"roster: nowhere.csv", "there is no 'nowhere.csv'"},
            {"format: 2", "later Forkjoin"},
            {"  - prodcut", "product"},
@@ -76,39 +96,6 @@ TEST(AssignmentFile, AnyDamageIsAUsageErrorOrHarmless) {
       EXPECT_PRED2(contains, error.what(), "hw1.yaml");
     }
   });
-}
-
-std::string roster_in_brief(const std::string& text) {
-  std::string brief;
-  for (const Enrolled& student : parse_roster(text, "roster.csv")) {
-    brief += student.id + "=" + student.name + (student.late.value_or(false) ? " (late)|" : "|");
-  }
-  return brief;
-}
-
-TEST(Roster, ReadsWhatSpreadsheetsAndPlatformsWrite) {
-  for (const char* text :
-       {"id,name\n1,\"Li, Bo\"\n2,Zoë\n", "\xEF\xBB\xBFID;Name\r\n1;Li, Bo\r\n;\r\n\r\n2;Zoë\r\n",
-        "Spring term,\n\nName\tStudent ID\nLi, Bo\t1\nZo\xEB\t2",
-        "```csv\nid,name\n1.0,\"Li, Bo\"\n2.0,Zoë\n```\n",
-        "Student,ID,Section,HW\n    Points Possible,,,10\n\"Li, Bo\",1,A,\nZoë,2,A,\n"}) {
-    EXPECT_EQ(roster_in_brief(text), "1=Li, Bo|2=Zoë|") << text;
-  }
-  EXPECT_EQ(roster_in_brief("Identifier,Full name,Status\n"
-                            "Participant 12,Ana,Submitted for grading - 2 hours late\n"),
-            "12=Ana (late)|");
-}
-
-TEST(Roster, RefusesWhatWouldMisplaceAGrade) {
-  for (const char* text : {"", "name\nAna\n", "id,name\n", "id,name\n1,Ana\n1,Bo\n",
-                           "id,name\n,Ana\n", "id,name\n1,\"Ana\n2,Bo\n"}) {
-    EXPECT_THROW(roster_in_brief(text), UsageError) << text;
-  }
-}
-
-TEST(Csv, ACellStaysText) {
-  EXPECT_EQ(parse_csv(csv_row({"=1+1", "@x", "a,\"b\"\nc", "7.5"}), ',', ""),
-            (std::vector<Strings>{{"'=1+1", "'@x", "a,\"b\"\nc", "7.5"}}));
 }
 
 }  // namespace

@@ -1,61 +1,20 @@
-// What really arrives from a class: which file is taken, for whom, and what is refused.
-#include "intake/submissions.hpp"
-#include "support/error.hpp"
-#include "tests/support.hpp"
-#include "toolchain/model.hpp"
-
-#ifdef FORKJOIN_HAS_ARCHIVE
-#include <archive.h>
-#include <archive_entry.h>
-#endif
+// What really arrives from a class: the layouts, which file is taken, and what is refused.
+#include "intake/collector.hpp"
+#include "tests/unit/intake_fixture.hpp"
 
 namespace forkjoin {
 namespace {
 
-class Intake : public testing::Test {
- protected:
-  fs::path put(const fs::path& name, std::string_view content) const {
-    write_file(folder() / name, content);
-    return folder() / name;
-  }
-  fs::path folder() const { return scratch_.path() / "class"; }
-
-  Submissions read(const fs::path& name = "") const {
-    return read_submissions(this_machine(), folder() / name, assignment, folder() / "results");
-  }
-
-  static std::string source_of(const Submissions& work, const std::string& student) {
-    const Submission& submission = find_student(work.students, student);
-    return submission.answers.empty() ? "refused: " + submission.refusal
-                                      : submission.answers.begin()->second.source;
-  }
-
-  void commit(const std::string& student, const std::string& date) const {
-    for (const Strings& step : std::vector<Strings>{
-             {"init"}, {"add", "."}, {"-c", "user.name=a", "-c", "user.email=", "commit", "-mx"}}) {
-      Command git = plain_command(Strings{find_program("git")} + step, folder() / student);
-      git.environment.push_back("GIT_COMMITTER_DATE=" + date + "T12:00:00Z");
-      ASSERT_TRUE(run(git).succeeded());
-    }
-  }
-
-  Assignment assignment = plain_assignment(
-      select_exercises(load_exercises(source_folder(), model_names()), {"positive-sum"}));
-
- private:
-  TemporaryFolder scratch_;
-};
+using Intake = IntakeFixture;
 
 TEST_F(Intake, FindsAFileHoweverItWasRenamedOrBuried) {
-  const Strings names = {"hw/hw/positive_sum.cpp", "Positive_Sum.CPP",     "positive_sum (1).cpp",
-                         "positive_sum-2.cpp",     "positive_sum.cpp.txt", "positive-sum.cc"};
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    put("s" + std::to_string(i) + "/" + names[i], "mine");
-  }
-  const Submissions work = read();
-  ASSERT_EQ(work.students.size(), names.size());
-  for (const Submission& student : work.students) {
-    EXPECT_EQ(source_of(work, student.id), "mine") << student.id;
+  for (const char* name :
+       {"hw/hw/positive_sum.cpp", "Positive_Sum.CPP", "positive_sum (1).cpp", "positive_sum-2.cpp",
+        "positive_sum.cpp.txt", "positive-sum.cc", "positive_sum_irwin.cpp", "hw1-PositiveSum.cpp",
+        "positive_sum-3f2b8c1e-7a4d-4e0b-9c55-1d2e3f4a5b6c.cpp"}) {
+    const fs::path file = put(fs::path("ana") / name, "mine");
+    EXPECT_EQ(brief(), "ana=mine ") << name;
+    fs::remove(file);
   }
 }
 
@@ -67,131 +26,117 @@ TEST_F(Intake, IgnoresClutterTestsAndOurOwnFiles) {
     put(fs::path("ana") / name, "not mine");
   }
   put("ana/positive_sum.cpp", read_file(assignment.exercises[0].exercise.stub()));
+  put("ana/positive_sum (2).cpp", "");
   put("ana/deep/down/positive_sum.cpp", "mine");
   put("results/positive_sum.cpp", "ours");
-  const Submissions work = read();
-  ASSERT_EQ(work.students.size(), 1U);
-  EXPECT_EQ(source_of(work, "ana"), "mine");
-  EXPECT_EQ(work.students[0].answers.at("positive-sum").notes, Strings());
+  EXPECT_EQ(brief(), "ana=mine ");
+  EXPECT_EQ(read().students[0].answers.at("positive-sum").at(0).notes, Strings());
 }
 
 TEST_F(Intake, SaysWhichOfTwoFilesItPicked) {
   put("ana/positive_sum.cpp", "first");
   put("ana/positive_sum (2).cpp", "second");
-  const Answer answer = read().students.at(0).answers.at("positive-sum");
-  EXPECT_EQ(answer.source, "second");
-  EXPECT_EQ(answer.notes, Strings{"Several files differ: positive_sum (2).cpp was graded, and not "
-                                  "positive_sum.cpp."});
+  EXPECT_EQ(brief(), "ana=second ");
+  EXPECT_EQ(read().students.at(0).answers.at("positive-sum").at(0).notes,
+            Strings{"Several files differ: positive_sum (2).cpp was graded, and not "
+                    "positive_sum.cpp."});
 }
 
-TEST_F(Intake, ReadsTheNamesOfCanvasAndMoodle) {
+TEST_F(Intake, AFileThatFitsNoExerciseHoldsUntilItIsNamed) {
+  put("ana/homework/main.cpp", "mine");
+  put("bo/amdahl.cpp", "another exercise");
+  EXPECT_EQ(brief(), "ana=held bo=- ");
+  EXPECT_PRED2(contains, read().students[0].holds.at(0).reason, "homework/main.cpp");
+  assign("files: {ana: {positive-sum: main.cpp}}");
+  EXPECT_EQ(brief(), "ana=mine bo=- ");
+  assign("files: {ana: {positive-sum: none}}");
+  EXPECT_EQ(brief(), "ana=- bo=- ");
+  assign("files: {ana: {positive-sum: mian.cpp}}");
+  EXPECT_EQ(brief(), "ana=held bo=- ");
+  put("ana/positive_sum.cpp", "again");
+  assign("files: {ana: {positive-sum: none}}");
+  EXPECT_EQ(brief(), "ana=again bo=- ");
+}
+
+TEST_F(Intake, AFileThatMayHaveTheCodeInItHolds) {
+  put("ana/report.pdf", "");
+  put("ana/Makefile", "");
+  EXPECT_EQ(brief(), "ana=- ");
+  for (const char* name : {"positive_sum", "positive_sum.cpp.gz", "positive_sum.hpp", "homework",
+                           "onlinetext.html"}) {
+    const fs::path file = put(fs::path("ana") / name, "mine");
+    EXPECT_EQ(brief(), "ana=held ") << name;
+    fs::remove(file);
+  }
+}
+
+TEST_F(Intake, AWeakChoiceHasTheOtherFileGradedToo) {
+  for (const auto& [first, second] : {std::pair("positive_sum.cpp", "positive_sum_2027.cpp"),
+                                      {"old/positive_sum-2.cpp", "positive_sum.cpp"},
+                                      {"positive_sum_test.cpp", "solution.cpp"}}) {
+    fs::remove_all(folder());
+    put(fs::path("ana") / first, "first");
+    put(fs::path("ana") / second, "second");
+    EXPECT_EQ(brief(), "ana=first ");
+    EXPECT_EQ(read().students.at(0).answers.at("positive-sum").size(), 2U) << second;
+  }
+}
+
+TEST_F(Intake, ReadsTheNamesOfCanvas) {
   put("oneil_ana_101_5001_positive_sum.cpp", "old");
   put("oneil_ana_101_5002_positive_sum-1.cpp", "new");
   put("müllerjo_LATE_102_5003_positive_sum.cpp", "late");
   put("LATE_anon_x7Qk2_5004_positive_sum.cpp", "anonymous");
+  put("notes.txt", "");
+  EXPECT_EQ(read().warnings, Strings{"The file notes.txt belongs to no student."});
+  assign("late_penalty: 20%");
+  EXPECT_EQ(brief(), "101=new 102=late-20% x7Qk2=anonymous-20% ");
+}
+
+TEST_F(Intake, ReadsTheNamesOfMoodle) {
   put("Ana O'Neil_12_assignsubmission_file/positive_sum.cpp", "folder");
   put("Bo Li_13_assignsubmission_file_positive_sum.cpp", "flat");
-  put("notes.txt", "");
-  const Submissions work = read();
-  EXPECT_EQ(source_of(work, "101"), "new");
-  EXPECT_EQ(source_of(work, "x7Qk2"), "anonymous");
-  EXPECT_EQ(source_of(work, "Ana O'Neil"), "folder");
-  EXPECT_EQ(source_of(work, "13"), "flat");
-  EXPECT_TRUE(find_student(work.students, "müllerjo").answers.at("positive-sum").late);
-  EXPECT_FALSE(find_student(work.students, "101").answers.at("positive-sum").late);
-  EXPECT_EQ(work.warnings, Strings{"The file notes.txt belongs to no student."});
+  EXPECT_EQ(brief(), "12=folder 13=flat ");
 }
 
-TEST_F(Intake, ARosterNamesStudentsAndShowsWhoIsMissing) {
-  put("hw1-ana-o/positive_sum.cpp", "mine");
-  put("hw1-cy/positive_sum.cpp", "Cy's");
-  put("guest/positive_sum.cpp", "guest's");
-  assignment.roster = put("../roster.csv", "id,name,github\n1,Ana,ana-o\n2,Bo,bo\n3,Cy,cy\n");
-  const Submissions work = read();
-  EXPECT_EQ(source_of(work, "1"), "mine");
-  EXPECT_FALSE(find_student(work.students, "Bo").handed_in);
-  EXPECT_EQ(work.warnings, Strings{"guest is not on the roster."});
+TEST_F(Intake, ReadsTheNamesOfBlackboard) {
+  put("Home_work 1_a_archer_attempt_2027-02-12-20-00-00_positive_sum.cpp", "early");
+  put("Home_work 1_a_archer_attempt_2027-02-13-09-00-00_positive_sum.cpp", "later");
+  put("Home_work 1_bbaker_attempt_2027-02-12-23-59-30_positive_sum.cpp", "b");
+  put("Home_work 1_bbaker_attempt_2027-02-12-23-59-30.txt", "Name: Ben Baker (bbaker)\n");
+  EXPECT_EQ(brief(), "a_archer=later bbaker=b ");
+  assign("deadline: 2027-02-12 23:59 -05:00\nlate_penalty: 20%");
+  EXPECT_EQ(brief(), "a_archer=later-20%/early bbaker=b ");
+  put("Home_work 1_bbaker_attempt_2027-02-12-23-59-50_main.cpp", "renamed");
+  EXPECT_EQ(brief(), "a_archer=later-20%/early bbaker=held ");
 }
 
-TEST_F(Intake, TheEndOfOneNameIsNotTakenForAnother) {
-  assignment.roster = put("../roster.csv", "id,name,github\n1,Tom,lee\n2,Ann,annlee\n3,Bo,bo\n");
-  put("hw1-ann-lee/positive_sum.cpp", "Ann's");
-  EXPECT_EQ(read().warnings,
-            Strings{"hw1-ann-lee was taken for the work of Tom (1), by how it ends."});
-
-  put("hw1-bo/positive_sum.cpp", "Bo's");
-  EXPECT_FALSE(find_student(read().students, "Tom").handed_in);
-
-  put("hw1-lee/positive_sum.cpp", "Tom's");
-  const Submissions work = read();
-  EXPECT_EQ(source_of(work, "Tom"), "Tom's");
-  EXPECT_EQ(work.warnings, Strings{"hw1-ann-lee is not on the roster."});
-}
-
-TEST_F(Intake, AnAccentMayBeALetterOfItsOwn) {
-  assignment.roster = put("../roster.csv", "id,name\n1,Jos\u00e9 Nguy\u1ec5n\n2,Jose Nguyen\n");
-  put("Jose\u0301 Nguye\u0302\u0303n/positive_sum.cpp", "mine");
-  EXPECT_EQ(source_of(read(), "1"), "mine");
-}
-
-TEST_F(Intake, AnAccentMayBeALetterOfItsOwnInTheRoster) {
-  assignment.roster = put("../roster.csv", "id,name\n1,Jose\u0301 Nun\u0303ez\n2,Jose Nunez\n");
-  put("Jos\u00e9 Nu\u00f1ez/positive_sum.cpp", "mine");
-  EXPECT_EQ(source_of(read(), "1"), "mine");
-}
-
-TEST_F(Intake, WarnsWhereNothingSaysWhetherWorkWasLate) {
-  put("ana_101_5001_positive_sum.cpp", "Canvas");
-  put("Bo_13_assignsubmission_file/positive_sum.cpp", "Moodle");
-  put("cy/positive_sum.cpp", "a clone without its history");
+TEST_F(Intake, ReadsTheNamesOfBrightspace) {
+  put("7001-55 - Ada Archer - Feb 12, 2027 1159 PM/positive_sum.cpp", "a");
+  put("7002-55 - Ben Baker-Li - Feb 13, 2027 1205 AM - positive_sum.cpp", "b");
+  put("index.html", "");
+  assign("deadline: 2027-02-12 23:59 -05:00\nlate_penalty: 20%");
+  EXPECT_EQ(brief(), "7001=a 7002=b-20% ");
   EXPECT_EQ(read().warnings, Strings());
-  assignment.late_penalty = 20;
-  EXPECT_PRED2(contains, read().warnings.at(0), "The work of 13, cy counts as on time");
-  assignment.roster =
-      put("../roster.csv", "Identifier,Status\nParticipant 13,Submitted for grading\n101,\ncy,\n");
-  EXPECT_PRED2(contains, read().warnings.at(0), "The work of cy counts as on time");
 }
 
-TEST_F(Intake, WarnsOfAClassThatIsOneFolderDown) {
-  put("all/ana/positive_sum.cpp", "Ana's");
-  EXPECT_EQ(read().warnings, Strings());
-  put("all/bo/positive_sum.cpp", "Bo's");
-  EXPECT_PRED2(contains, read().warnings.at(0), "If all is the whole class");
+TEST_F(Intake, FindsAClassThatIsOneFolderDown) {
+  put("hw1/ana/positive_sum.cpp", "a");
+  put("hw1/bo/positive_sum.cpp", "b");
+  EXPECT_EQ(brief(), "ana=a bo=b ");
 }
 
-TEST_F(Intake, AClonesLastCommitBeforeItsDeadlineCounts) {
-  NEEDS(!find_program("git").empty(), "deadlines for clones (git is not installed)");
-  for (const std::string student : {"ana", "extended"}) {
-    put(student + "/positive_sum.cpp", "in time");
-    commit(student, "2027-02-10");
-  }
-  for (const std::string student : {"ana", "extended", "tardy"}) {
-    put(student + "/positive_sum.cpp", "afterwards");
-    commit(student, "2027-02-14");
-  }
-  assignment.deadline = parse_moment("2027-02-12 23:59 -05:00");
-  assignment.extensions["extended"] = parse_moment("2027-02-15 00:00 UTC").value();
-  EXPECT_TRUE(find_student(read().students, "tardy").answers.empty());
-  assignment.late_penalty = 20;
-  const Submissions work = read();
-  EXPECT_EQ(source_of(work, "ana"), "in time");
-  EXPECT_EQ(source_of(work, "extended"), "afterwards");
-  EXPECT_FALSE(find_student(work.students, "extended").answers.at("positive-sum").late);
-  EXPECT_TRUE(find_student(work.students, "tardy").answers.at("positive-sum").late);
-  EXPECT_EQ(work.warnings, Strings());
-}
-
-TEST_F(Intake, ALinkInAFolderIsNotFollowed) {
-  put("bo/positive_sum.cpp", "Bo's");
+TEST_F(Intake, ALinkIsNotFollowed) {
+  put("bo/positive_sum.cpp", "b");
+  fs::create_symlink("/nowhere", folder() / "bo/compile_commands.json");
   fs::create_directories(folder() / "ana");
   fs::create_symlink("../bo/positive_sum.cpp", folder() / "ana/positive_sum.cpp");
-  EXPECT_EQ(source_of(read(), "ana"), "refused: the entry 'positive_sum.cpp' is a link");
+  EXPECT_EQ(brief(), "ana=held bo=b ");
 }
 
 TEST_F(Intake, RefusesMoreThanItsLimits) {
-  const std::vector<Exercise> exercises = assignment.plain_exercises();
   const auto refusal_after = [&](int entries, std::uint64_t size) {
-    Collector files(exercises);
+    Collector files(this_machine(), assignment);
     for (int i = 0; i < entries && files.refusal().empty(); ++i) {
       files.add_entry({.path = "data", .kind = EntryKind::file, .size = size}, {});
     }
@@ -202,59 +147,73 @@ TEST_F(Intake, RefusesMoreThanItsLimits) {
   EXPECT_EQ(refusal_after(1, std::uint64_t{5} << 30), "it unpacks to more than 1024 MB");
 }
 
+TEST_F(Intake, NoNameOfAnEntryMovesAClassmatesWork) {
+  put("Bo Li_13_assignsubmission_file/positive_sum.cpp", "b");
+  std::mt19937 random(3);
+  for (int trial = 0; trial < 300; ++trial) {
+    std::string name = mutated("ana_LATE_101_5001_attempt_2027-02-12-20-00-00_x.cpp", random);
+    std::erase_if(name, [](char letter) { return letter == '/' || letter == '\0'; });
+    const fs::path file = put("a" + name.substr(0, 200), "a");
+    ASSERT_PRED2(contains, brief(), "13=b ") << name;
+    fs::remove(file);
+  }
+}
+
 #ifdef FORKJOIN_HAS_ARCHIVE
 
-// Each entry is a name and its content. Content that starts with "->" makes a link.
-std::string zip_of(const std::vector<std::pair<std::string, std::string>>& entries) {
-  std::string bytes(1 << 20, '\0');
-  std::size_t used = 0;
-  archive* const writer = archive_write_new();
-  archive_write_set_format_zip(writer);
-  archive_write_open_memory(writer, bytes.data(), bytes.size(), &used);
-  for (const auto& [name, content] : entries) {
-    archive_entry* const entry = archive_entry_new();
-    archive_entry_set_pathname(entry, name.c_str());
-    if (content.starts_with("->")) {
-      archive_entry_set_filetype(entry, AE_IFLNK);
-      archive_entry_set_symlink(entry, content.substr(2).c_str());
-    } else {
-      archive_entry_set_filetype(entry, AE_IFREG);
-      archive_entry_set_size(entry, static_cast<la_int64_t>(content.size()));
-    }
-    archive_write_header(writer, entry);
-    archive_write_data(writer, content.data(), content.size());
-    archive_entry_free(entry);
-  }
-  archive_write_free(writer);
-  return bytes.substr(0, used);
+TEST_F(Intake, ADateInAnArchivesNameIsNoCanvasId) {
+  put("archer_2026_12_11.zip", zip_of({{"positive_sum.cpp", "a"}}));
+  put("baker_2026_12_12.zip", zip_of({{"positive_sum.cpp", "b"}}));
+  put("cole.zip", zip_of({{"positive_sum.cpp", "c"}}));
+  EXPECT_EQ(brief(), "archer_2026_12_11=a baker_2026_12_12=b cole=c ");
+}
+
+TEST_F(Intake, TakesOneStudentsArchiveFlatOrNot) {
+  put("fox_flat.zip", zip_of({{"positive_sum.cpp", "a"}}));
+  put("fox_work.zip", zip_of({{"work/positive_sum.cpp", "b"}, {"work/amdahl.cpp", "c"}}));
+  EXPECT_EQ(brief("fox_flat.zip"), "fox_flat=a ");
+  EXPECT_EQ(brief("fox_work.zip"), "fox_work=b ");
 }
 
 TEST_F(Intake, ABadArchiveIsRefusedAndTheOthersAreRead) {
-  const std::string good = zip_of({{"hw/positive_sum.cpp", "mine"}});
+  const std::string good = zip_of({{"hw/positive_sum.cpp", "mine"}, {"latest", "->elsewhere"}});
   std::string nested = good;
   for (int depth = 0; depth < 4; ++depth) {
     nested = zip_of({{"more.zip", nested}});
   }
   put("download.zip", zip_of({{"absolute.zip", zip_of({{"/positive_sum.cpp", "x"}})},
-                              {"broken.zip", good.substr(0, good.size() / 2)},
+                              {"broken.zip", good.substr(0, 70)},
                               {"dots.zip", zip_of({{"../positive_sum.cpp", "x"}})},
-                              {"link.zip", zip_of({{"positive_sum.cpp", "->elsewhere"}})},
                               {"nested.zip", nested},
                               {"twice.zip", zip_of({{"inner.zip", good}})}}));
   const Submissions work = read("download.zip");
   for (const auto& [student, cause] : {std::pair("absolute", "has an absolute path"),
                                        {"broken", "cut short"},
                                        {"dots", "leads out of its folder"},
-                                       {"link", "is a link"},
                                        {"nested", "nested more than 4 deep"}}) {
     EXPECT_PRED2(contains, find_student(work.students, student).refusal, cause);
   }
-  EXPECT_EQ(source_of(work, "twice"), "mine");
+  EXPECT_PRED2(contains, brief("download.zip"), "twice=mine ");
+}
+
+TEST_F(Intake, AnAnswerThatIsOnlyInABuildFolderHolds) {
+  put("ana.zip", zip_of({{"build/positive_sum.cpp", "a"}}));
+  EXPECT_EQ(brief(), "ana=held ");
+}
+
+TEST_F(Intake, ReadsDeflate64) {
+  NEEDS(!find_program("unzip").empty(), "Deflate64 (unzip is not installed)");
+  // A short text is the same in both methods, so only the two headers change.
+  std::string zip = zip_of({{"hw [1]/positive_sum.cpp", "mine"}});
+  zip.at(8) = 9;
+  zip.at(zip.find("PK\1\2") + 10) = 9;
+  put("ana.zip", zip);
+  EXPECT_EQ(brief(), "ana=mine ");
 }
 
 TEST_F(Intake, LooksInsideAFolderThatWrapsTheClass) {
   put("class.zip", zip_of({{"hw1/ana/positive_sum.cpp", "a"}, {"hw1/bo/positive_sum.cpp", "b"}}));
-  EXPECT_EQ(source_of(read("class.zip"), "bo"), "b");
+  EXPECT_EQ(brief("class.zip"), "ana=a bo=b ");
 }
 
 TEST_F(Intake, ADamagedArchiveNeverStopsTheClass) {
@@ -264,7 +223,7 @@ TEST_F(Intake, ADamagedArchiveNeverStopsTheClass) {
     put(std::to_string(student) + ".zip", mutated(good, random));
   }
   EXPECT_EQ(read().students.size(), 200U);
-  EXPECT_THROW(read(put("../download.zip", good.substr(0, 60))), UsageError);
+  EXPECT_PRED2(contains, refusal(put("../download.zip", good.substr(0, 60))), "cannot be read");
 }
 
 #endif

@@ -71,8 +71,8 @@ TEST(Pages, EveryLocalLinkLeadsSomewhere) {
 
 TEST(Architecture, AFolderIncludesOnlyThoseBeforeIt) {
   const Strings order = words_of(
-      "support sandbox course toolchain timing checks grading report study intake classroom "
-      "packaging authoring cli");
+      "support sandbox course toolchain timing checks grading report study assignment intake "
+      "classroom packaging authoring cli");
   for (auto folder = order.begin(); folder != order.end(); ++folder) {
     for (const fs::path& file : files_in({"grader/" + *folder}, {".cpp", ".hpp"})) {
       for (const std::string& line : lines_of(read_file(file))) {

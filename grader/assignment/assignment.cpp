@@ -1,11 +1,11 @@
-#include "intake/assignment.hpp"
+#include "assignment/assignment.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "course/yaml_field.hpp"
+#include "assignment/late_keys.hpp"
 #include "support/error.hpp"
 #include "toolchain/model.hpp"
 
@@ -19,16 +19,6 @@ fs::path read_path(const Field& field, const fs::path& folder) {
                              field.text()));
   }
   return path;
-}
-
-std::time_t read_moment(const Field& field) {
-  const auto moment = parse_moment(field.text());
-  if (!moment) {
-    field.reject(fmt::format(
-        "'{}' is not a date, a time and an offset from UTC, such as 2027-02-12 23:59 -05:00",
-        field.text()));
-  }
-  return *moment;
 }
 
 std::vector<Exercise> with_private(std::vector<Exercise> course, const Field& field,
@@ -151,11 +141,12 @@ std::vector<Assigned> read_exercises(const Field& field, const std::vector<Exerc
 }
 
 Override read_override(const Field& entry, const Assignment& assignment) {
-  const auto fields =
-      entry.members({"student", "exercise", "score", "reason"}, {"student", "score", "reason"});
+  const auto fields = entry.members({"student", "exercise", "score", "reason", "work"},
+                                    {"student", "score", "reason"});
   Override change{.student = fields.at("student").text(),
                   .reason = fields.at("reason").text(),
-                  .place = fmt::format("{}:{}", entry.file, entry.line)};
+                  .work = fields.contains("work") ? fields.at("work").text() : "",
+                  .place = entry.place()};
   double most = assignment.max_score();
   if (fields.contains("exercise")) {
     const Strings ids = assignment.ids();
@@ -186,24 +177,33 @@ void read_option(const std::string& key, const Field& field, const fs::path& fol
     assignment.hints = field.truth();
   } else if (key == "seed") {
     assignment.seed = read_seed(field);
-  } else if (key == "deadline") {
-    assignment.deadline = read_moment(field);
-  } else if (key == "late_penalty") {
-    const std::string text = field.text();
-    const Field amount{YAML::Node(std::string(trim(before(text, "%")))), key, field.file,
-                       field.manual, field.line};
-    assignment.late_penalty = amount.number(0, 100);
-    if (!text.ends_with('%')) {
-      field.reject("write 'late_penalty' with a per cent sign, such as 20%");
-    }
-  } else if (key == "extensions" && !field.node.IsNull()) {
-    for (const auto& [student, moment] : field.members({}, {})) {
-      assignment.extensions[student] = read_moment(moment);
-    }
   } else if (key == "overrides" && !field.node.IsNull()) {
     for (const Field& entry : field.items()) {
       assignment.overrides.push_back(read_override(entry, assignment));
     }
+  }
+}
+
+FileChoices read_file_choices(const Field& field, const Assignment& assignment) {
+  FileChoices choices;
+  for (const auto& [exercise, path] : field.members(assignment.ids(), {})) {
+    choices[exercise] = path.text();
+  }
+  return choices;
+}
+
+void read_rulings(const std::map<std::string, Field>& fields, Assignment& assignment) {
+  for (const auto& [submission, field] : entries_by_student(fields, "students")) {
+    assignment.students.push_back({submission, field.text(), field.place()});
+  }
+  for (const auto& [team, field] : entries_by_student(fields, "teams")) {
+    assignment.teams.push_back({team, {}, field.place()});
+    for (const Field& member : field.items()) {
+      assignment.teams.back().value.push_back(member.text());
+    }
+  }
+  for (const auto& [student, field] : entries_by_student(fields, "files")) {
+    assignment.files.push_back({student, read_file_choices(field, assignment), field.place()});
   }
 }
 
@@ -229,8 +229,9 @@ std::vector<Exercise> Assignment::plain_exercises() const {
   return plain;
 }
 
-Assignment plain_assignment(const std::vector<Exercise>& exercises) {
-  Assignment assignment;
+Assignment plain_assignment(const std::vector<Exercise>& exercises,
+                            const std::vector<Exercise>& course) {
+  Assignment assignment{.course = course.empty() ? exercises : course};
   for (const Exercise& exercise : exercises) {
     assignment.exercises.push_back({.exercise = exercise});
   }
@@ -244,38 +245,24 @@ Assignment load_assignment(const fs::path& file, const std::vector<Exercise>& co
       any.contains("format") && any.at("format").number(1, 1000) > assignment_format) {
     any.at("format").reject("this file is for a later Forkjoin; update the course");
   }
-  const auto fields = root.members({"format", "title", "exercises", "private", "hints", "roster",
-                                    "seed", "deadline", "late_penalty", "extensions", "overrides"},
-                                   {"exercises"});
+  const auto fields =
+      root.members(Strings{"format", "title", "exercises", "private", "hints", "roster", "seed",
+                           "students", "teams", "files", "overrides"} +
+                       late_keys,
+                   {"exercises"});
   const fs::path folder = fs::absolute(file).parent_path();
-  Assignment assignment{.title = file.stem()};
-  std::vector<Exercise> choice = course;
+  Assignment assignment{.title = file.stem(), .course = course};
   if (fields.contains("private")) {
     assignment.private_course = read_path(fields.at("private"), folder);
-    choice = with_private(course, fields.at("private"), assignment.private_course);
+    assignment.course = with_private(course, fields.at("private"), assignment.private_course);
   }
-  assignment.exercises = read_exercises(fields.at("exercises"), choice, folder);
+  assignment.exercises = read_exercises(fields.at("exercises"), assignment.course, folder);
   for (const auto& [key, field] : fields) {
     read_option(key, field, folder, assignment);
   }
+  read_late_keys(fields, assignment);
+  read_rulings(fields, assignment);
   return assignment;
-}
-
-std::optional<std::time_t> parse_moment(std::string_view text) {
-  std::string plain = replace_all(std::string(text), "UTC", "Z");
-  if (plain.size() > 10 && plain[10] == 'T') {
-    plain[10] = ' ';
-  }
-  for (const char* format : {"%Y-%m-%d %H:%M:%S %z", "%Y-%m-%d %H:%M %z"}) {
-    std::tm parts = {.tm_sec = 59};
-    const char* const end = strptime(plain.c_str(), format, &parts);
-    const std::tm written = parts;
-    const std::time_t moment = timegm(&parts);  // It turns 30 February into a day in March.
-    if (end != nullptr && *end == '\0' && parts.tm_mday == written.tm_mday && parts.tm_year > 70) {
-      return moment - written.tm_gmtoff;
-    }
-  }
-  return std::nullopt;
 }
 
 }  // namespace forkjoin

@@ -1,4 +1,4 @@
-#include "intake/csv.hpp"
+#include "assignment/csv.hpp"
 
 #include <fmt/format.h>
 
@@ -6,9 +6,8 @@
 
 namespace forkjoin {
 
-std::vector<Strings> parse_csv(std::string_view text, char separator,
-                               const std::string& file_name) {
-  std::vector<Strings> rows(1);
+Table parse_csv(std::string_view text, char separator, const std::string& file_name) {
+  Table rows(1);
   std::string cell;
   bool quoted = false;
   const auto end_cell = [&] {

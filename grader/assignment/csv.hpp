@@ -5,8 +5,10 @@
 
 namespace forkjoin {
 
+using Table = std::vector<Strings>;
+
 // Cells are trimmed. Throws UsageError, which starts with `file_name`, if a quote is never closed.
-std::vector<Strings> parse_csv(std::string_view text, char separator, const std::string& file_name);
+Table parse_csv(std::string_view text, char separator, const std::string& file_name);
 
 // A cell that a spreadsheet would run as a formula gets an apostrophe first, and so stays text.
 std::string csv_row(const Strings& cells);

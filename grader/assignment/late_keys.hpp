@@ -1,0 +1,18 @@
+// Reads the keys of an assignment file that concern time.
+#pragma once
+
+#include "assignment/assignment.hpp"
+#include "course/yaml_field.hpp"
+
+namespace forkjoin {
+
+extern const Strings late_keys;
+
+// The entries of a key such as `extensions`. None if it is absent or empty.
+std::map<std::string, Field> entries_by_student(const std::map<std::string, Field>& fields,
+                                                const std::string& key);
+
+// Throws UsageError, which starts with the file and the line.
+void read_late_keys(const std::map<std::string, Field>& fields, Assignment& assignment);
+
+}  // namespace forkjoin

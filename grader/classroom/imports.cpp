@@ -1,0 +1,200 @@
+#include "classroom/imports.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "assignment/csv.hpp"
+#include "assignment/unicode.hpp"
+#include "classroom/feedback.hpp"
+#include "report/terminal.hpp"
+#include "support/encoding.hpp"
+
+namespace forkjoin {
+namespace {
+
+// Empty if it is not known. Folders and a plain roster are taken to have the platform's ids.
+std::string id_on(Platform platform, const Submission& student, const Submissions& work) {
+  if (work.roster.platform == platform && student.enrolled) {
+    return student.enrolled->id;
+  }
+  if (work.platform == platform) {
+    return student.platform_id;
+  }
+  return work.platform == Platform::none && work.roster.platform == Platform::none ? student.id
+                                                                                   : "";
+}
+
+bool has_work_or_override(const Standing& standing) {
+  return standing.overridden || std::ranges::any_of(standing.marks, [](const Mark& mark) {
+           return mark.answer != nullptr || mark.overridden;
+         });
+}
+
+std::string platform_grade(const Standing& standing) {
+  return standing.student->enrolled ? standing.student->enrolled->grade : "";
+}
+
+bool lacks_column(const Roster& roster) {
+  return roster.platform == Platform::canvas && roster.canvas_heading.empty();
+}
+
+// Without a column of this title, the instructor may import into any of the export's.
+bool is_excused(const Standing& standing, const Roster& roster) {
+  static const Pattern excused("(?-i)EX|(?i)excused");
+  if (lacks_column(roster) && standing.student->enrolled) {
+    return std::ranges::any_of(standing.student->enrolled->cells,
+                               [](const std::string& cell) { return excused.matches(cell); });
+  }
+  return excused.matches(platform_grade(standing)) || lower_case(platform_grade(standing)) == "ex";
+}
+
+// Only Moodle's worksheet shows that an absent student has no grade to lose: Canvas's export may be
+// older than an excuse, and Moodle refuses a row that is older than its grade.
+bool is_to_import(const Standing& standing, const Submissions& work, Platform platform) {
+  const bool may_give_zero =
+      platform_grade(standing).empty() &&
+      (standing.student->handed_in || (platform == Platform::moodle && work.roster.worksheet));
+  return standing.is_final() && !is_excused(standing, work.roster) &&
+         (has_work_or_override(standing) || may_give_zero);
+}
+
+std::vector<const Standing*> rows_for(Platform platform, const Gradebook& book) {
+  std::vector<const Standing*> rows;
+  for (const Standing& standing : book.standings) {
+    if (is_to_import(standing, *book.work, platform) &&
+        !id_on(platform, *standing.student, *book.work).empty()) {
+      rows.push_back(&standing);
+    }
+  }
+  return rows;
+}
+
+bool is_fillable(const Roster& roster) {
+  return roster.worksheet && roster.worksheet->grade && roster.worksheet->graded;
+}
+
+// The worksheet's, or else the assignment's.
+double moodle_maximum(const Gradebook& book) {
+  const Roster& roster = book.work->roster;
+  const std::string cell =
+      is_fillable(roster) ? cell_at(roster.students[0].cells, roster.worksheet->maximum) : "";
+  const double maximum = leading_number<double>(replace_all(cell, ",", ".")).value_or(0);
+  return maximum > 0 ? maximum : book.assignment->max_score();
+}
+
+double canvas_maximum(const Gradebook& book) {
+  const double maximum = book.work->roster.canvas_maximum;
+  return maximum > 0 ? maximum : book.assignment->max_score();
+}
+
+// What a teacher wrote stays. Moodle exports our own earlier feedback with or without its tags.
+std::string with_comments(const std::string& present, const Standing& standing,
+                          const Assignment& assignment) {
+  std::size_t ours = present.find("<pre>" + escape_markup(assignment.title));
+  for (const std::string& title : {assignment.title, escape_markup(assignment.title)}) {
+    const std::size_t start = present.find(title);
+    if (start != std::string::npos && contains(present.substr(start), " Total ")) {
+      ours = std::min(ours, start);
+    }
+  }
+  return present.substr(0, ours) + "<pre>" + escape_markup(format_feedback(standing, assignment)) +
+         "</pre>";
+}
+
+}  // namespace
+
+std::string canvas_csv(const Gradebook& book) {
+  const std::string& heading = book.work->roster.canvas_heading;
+  std::string table =
+      csv_row({"Student", "ID", "Section", heading.empty() ? book.assignment->title : heading}) +
+      csv_row({"    Points Possible", "", "", format_points(canvas_maximum(book))});
+  for (const Standing* standing : rows_for(Platform::canvas, book)) {
+    const Submission& student = *standing->student;
+    table += csv_row(
+        {student.name, id_on(Platform::canvas, student, *book.work),
+         student.enrolled ? student.enrolled->section : "",
+         format_points(standing->score() * canvas_maximum(book) / book.assignment->max_score())});
+  }
+  return table;
+}
+
+std::string moodle_csv(const Gradebook& book) {
+  const Roster& roster = book.work->roster;
+  const Worksheet sheet =
+      is_fillable(roster)
+          ? *roster.worksheet
+          : Worksheet{.headings = {"Identifier", "Full name", "Grade", "Maximum Grade",
+                                   "Last modified (grade)", "Feedback comments"},
+                      .grade = 2,
+                      .graded = 4,
+                      .feedback = 5};
+  const double maximum = moodle_maximum(book);
+  std::string table = csv_row(sheet.headings);
+  for (const Standing* standing : rows_for(Platform::moodle, book)) {
+    const Submission& student = *standing->student;
+    Strings row = {"Participant " + id_on(Platform::moodle, student, *book.work), student.name, "",
+                   format_points(maximum)};
+    if (is_fillable(roster)) {
+      if (!student.enrolled) {
+        continue;
+      }
+      row = student.enrolled->cells;
+    }
+    row.resize(sheet.headings.size());
+    row[*sheet.grade] = format_points(standing->score() * maximum / book.assignment->max_score());
+    // Moodle skips a row whose time is before its own last change, and it reads only English dates.
+    row[*sheet.graded] = format_time(book.work->exported);
+    if (sheet.feedback) {
+      row[*sheet.feedback] = with_comments(row[*sheet.feedback], *standing, *book.assignment);
+    }
+    table += csv_row(row);
+  }
+  return table;
+}
+
+Strings import_warnings(const Gradebook& book) {
+  const Submissions& work = *book.work;
+  const Platform platform =
+      work.roster.platform == Platform::none ? work.platform : work.roster.platform;
+  if (platform != Platform::canvas && platform != Platform::moodle) {
+    return {};
+  }
+  const std::string file = platform_names().at(static_cast<std::size_t>(platform)) + ".csv";
+  Strings warnings;
+  Strings unknown;
+  for (const Standing& standing : book.standings) {
+    const Submission& student = *standing.student;
+    const bool is_left_out = !is_to_import(standing, work, platform);
+    if (standing.is_final() && is_left_out && !platform_grade(standing).empty()) {
+      warnings.push_back(fmt::format("{} is not in {}, and keeps the grade '{}'.", student.id, file,
+                                     platform_grade(standing)));
+    }
+    if (lacks_column(work.roster) && is_excused(standing, work.roster)) {
+      warnings.push_back(fmt::format(
+          "{} is not in canvas.csv: they are excused from an assignment, and the export has no "
+          "column '{}'. Make 'title' the name in Canvas.",
+          student.id, book.assignment->title));
+    }
+    if (!is_left_out && (id_on(platform, student, work).empty() ||
+                         (is_fillable(work.roster) && !student.enrolled))) {
+      unknown.push_back(student.id);
+    }
+  }
+  if (!unknown.empty()) {
+    warnings.push_back(fmt::format(
+        "{} lacks {}, since nothing gives the platform's id for them. Use its export as the "
+        "roster, "
+        "with anonymous grading off.",
+        file, unknown.size() > 8 ? count_of(unknown.size(), "student") : join(unknown, ", ")));
+  }
+  const double maximum = platform == Platform::canvas ? canvas_maximum(book) : moodle_maximum(book);
+  if (std::abs(maximum - book.assignment->max_score()) > 0.005) {
+    warnings.push_back(
+        fmt::format("The grades in {} are scaled from {} to the roster's maximum of {}.", file,
+                    format_points(book.assignment->max_score()), format_points(maximum)));
+  }
+  return warnings;
+}
+
+}  // namespace forkjoin

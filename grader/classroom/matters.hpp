@@ -1,0 +1,26 @@
+// What in a gradebook the instructor has to act on or look at, in sentences.
+#pragma once
+
+#include "classroom/gradebook.hpp"
+
+namespace forkjoin {
+
+struct HeldStudents {
+  std::vector<const Standing*> students;
+  std::string reason;
+  std::string remedy;
+};
+
+// Students who are held for the same reason are one entry.
+std::vector<HeldStudents> held_students(const Gradebook& book);
+
+// Those that the present grader would lower.
+Strings falling_marks(const Gradebook& book);
+
+// About the download, the imports, overrides, and results that were kept or closed.
+Strings warnings_on(const Gradebook& book);
+
+// The warnings, and then refusals, absences, copies and code that reaches outside its task.
+Strings matters_in(const Gradebook& book);
+
+}  // namespace forkjoin

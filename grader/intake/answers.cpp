@@ -1,0 +1,311 @@
+#include "intake/answers.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "assignment/unicode.hpp"
+#include "intake/names.hpp"
+#include "support/encoding.hpp"
+#include "support/tokens.hpp"
+
+namespace forkjoin {
+namespace {
+
+struct RankedFile {
+  const SourceFile* file = nullptr;
+  NameFit fit;
+  bool is_begun = false;
+  bool is_in_course = false;
+
+  // The grounds on which a file beats another beyond doubt.
+  auto firm_rank() const {
+    return std::tuple(!is_begun, is_in_course, fit.is_renamed ? 0 : ~file->upload,
+                      fit.is_renamed ? 0 : -fit.copy);
+  }
+  auto weak_rank() const { return std::tuple(fit.is_renamed, std::ranges::count(file->path, '/')); }
+  auto rank() const {
+    return std::tuple(!is_begun, is_in_course, fit.is_renamed, firm_rank(), weak_rank(),
+                      ~file->upload, file->source.empty(), file->path.size(), file->path);
+  }
+};
+
+// The best first.
+std::vector<RankedFile> rank_files(const Attempt& attempt, const Exercise& exercise,
+                                   const Assignment& assignment) {
+  std::vector<RankedFile> files;
+  for (const SourceFile& file : attempt.files) {
+    const NameFit fit = fit_name(file.path, assignment.course);
+    if (fit.exercise != nullptr && fit.exercise->id == exercise.id) {
+      files.push_back({&file, fit, is_begun(file.source, exercise),
+                       is_in_course(file.path, "exercises", exercise)});
+    }
+  }
+  std::ranges::sort(files, {}, &RankedFile::rank);
+  return files;
+}
+
+Answer answer_from(const SourceFile& file, Choice choice) {
+  return {.path = file.path, .source = file.source, .digest = file.digest, .choice = choice};
+}
+
+// The chosen file, and then those that could have been meant instead.
+std::vector<Answer> answers_by_rule(const Attempt& attempt, const Exercise& exercise,
+                                    const Assignment& assignment) {
+  constexpr std::size_t most_rivals = 4;
+  const std::vector<RankedFile> files = rank_files(attempt, exercise, assignment);
+  if (files.empty()) {
+    return {};
+  }
+  const RankedFile& best = files[0];
+  std::vector<Answer> answers = {answer_from(*best.file, Choice::chosen)};
+  Strings others;
+  for (const RankedFile& other : files) {
+    if (!other.is_begun || std::ranges::any_of(answers, [&](const Answer& answer) {
+          return has_same_tokens(answer.source, other.file->source);
+        })) {
+      continue;
+    }
+    others.push_back(other.file->path);
+    const bool is_level = other.firm_rank() == best.firm_rank();
+    // A copy number tells only within one folder.
+    const bool is_elsewhere =
+        other.is_in_course == best.is_in_course && other.file->upload == best.file->upload &&
+        fs::path(other.file->path).parent_path() != fs::path(best.file->path).parent_path();
+    if (is_level || is_elsewhere || other.fit.is_renamed != best.fit.is_renamed) {
+      const bool is_tied = is_level && other.weak_rank() == best.weak_rank();
+      answers.push_back(answer_from(*other.file, is_tied ? Choice::tied : Choice::second));
+    }
+  }
+  // Beside amdahl_test.cpp, the answer may be solution.cpp.
+  for (const SourceFile& file : attempt.files) {
+    if (best.fit.is_renamed && answers.size() <= most_rivals &&
+        fit_name(file.path, assignment.course).exercise == nullptr &&
+        is_begun(file.source, exercise)) {
+      answers.push_back(answer_from(file, Choice::second));
+    }
+  }
+  if (!others.empty()) {
+    answers[0].notes.push_back(fmt::format("Several files differ: {} was graded, and not {}.",
+                                           best.file->path, join(others, ", ")));
+  }
+  return answers;
+}
+
+// The instructor may leave out the folders and archives around a file.
+std::vector<Answer> answers_by_path(const Attempt& attempt, const std::string& path) {
+  std::vector<Answer> answers;
+  for (const SourceFile& file : attempt.files) {
+    if (fold_case(file.path) == fold_case(path)) {
+      return {answer_from(file, Choice::chosen)};
+    }
+    if (fold_case(file.path).ends_with(fold_case("/" + path))) {
+      answers.push_back(answer_from(file, answers.empty() ? Choice::chosen : Choice::tied));
+    }
+  }
+  return answers;
+}
+
+// Whether `later` makes `earlier` pointless to grade.
+bool replaces(const Answer& later, const Answer& earlier) {
+  const Lateness& now = later.lateness;
+  const Lateness& then = earlier.lateness;
+  return now.doubt.empty() ? now.percent == 0 || (then.doubt.empty() && now.percent <= then.percent)
+                           : now.doubt == then.doubt;
+}
+
+// `answers` has the latest attempt first.
+void add_attempt(std::vector<Answer>& answers, std::vector<Answer> newer, const Exercise& exercise,
+                 Strings& notes) {
+  const Answer& latest = newer[0];
+  if (!answers.empty() && !is_begun(latest.source, exercise)) {
+    return;
+  }
+  std::erase_if(answers, [&](const Answer& earlier) {
+    return replaces(latest, earlier) || !is_begun(earlier.source, exercise);
+  });
+  const auto is_the_same = [&](const Answer& earlier) {
+    return earlier.choice == Choice::chosen && has_same_tokens(earlier.source, latest.source);
+  };
+  if (std::ranges::any_of(answers, is_the_same)) {
+    return;
+  }
+  if (!answers.empty() && latest.lateness.doubt.empty() && latest.lateness.percent >= 100) {
+    notes.push_back(fmt::format("Changes to {} came too late, and were not graded.", latest.path));
+    return;
+  }
+  answers.insert(answers.begin(), newer.begin(), newer.end());
+}
+
+// The files that fit no exercise, and the links.
+Strings unused_files(const std::vector<AssessedAttempt>& attempts, const Assignment& assignment,
+                     const FileChoices& choices) {
+  Strings paths;
+  for (const AssessedAttempt& assessed : attempts) {
+    for (const SourceFile& file : assessed.attempt->files) {
+      const bool is_chosen = std::ranges::any_of(choices, [&](const auto& choice) {
+        return ("/" + file.path).ends_with("/" + choice.second);
+      });
+      if (!is_chosen && fit_name(file.path, assignment.course).exercise == nullptr &&
+          !tokenize(decode_text(file.source)).empty()) {
+        paths.push_back(file.path);
+      }
+    }
+    for (const std::string& link : assessed.attempt->links) {
+      paths.push_back(link + " (a link)");
+    }
+  }
+  std::ranges::sort(paths);
+  paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
+  return paths;
+}
+
+// Those after the last one with an answer to the exercise, unless they came too late to count.
+std::vector<AssessedAttempt> attempts_since_answer(const std::vector<AssessedAttempt>& attempts,
+                                                   const Exercise& exercise,
+                                                   const Assignment& assignment) {
+  std::vector<AssessedAttempt> since;
+  for (const AssessedAttempt& assessed : attempts) {
+    const SourceFile* const file = file_for(*assessed.attempt, exercise, assignment);
+    if (file != nullptr && is_begun(file->source, exercise)) {
+      since.clear();
+    } else if (assessed.lateness.percent < 100) {
+      since.push_back(assessed);
+    }
+  }
+  return since;
+}
+
+// Where there is no file at all for the exercise: those that may have its code in them.
+Strings unreadable_files(const Attempt& attempt, const Exercise& exercise,
+                         const Assignment& assignment) {
+  Strings paths;
+  for (const std::string& path : attempt.unreadable) {
+    const Exercise* const named = exercise_named_in(path, assignment.course);
+    if (named == nullptr ? attempt.files.empty() : named->id == exercise.id) {
+      paths.push_back(path);
+    }
+  }
+  return paths;
+}
+
+Hold hold_for_unused(const Submission& student, const Exercise& exercise, const Strings& unused) {
+  return {HoldKind::file, exercise.id,
+          fmt::format("{} no answer named {}, and no exercise fits {}",
+                      has_begun(student, exercise) ? "the latest attempt has" : "there is",
+                      exercise.file_name, join(unused, ", ")),
+          unused[0].ends_with(" (a link)")
+              ? file_remedy(student, exercise.id, no_file)
+              : fmt::format("{}, or '{}' if no such file is the answer",
+                            file_remedy(student, exercise.id, unused[0]), no_file)};
+}
+
+std::vector<Answer> answers_to(const Exercise& exercise,
+                               const std::vector<AssessedAttempt>& attempts,
+                               const Assignment& assignment, const std::string& path,
+                               Strings& notes) {
+  std::vector<Answer> answers;
+  for (std::size_t i = 0; i < attempts.size(); ++i) {
+    const Attempt& attempt = *attempts[i].attempt;
+    std::vector<Answer> found = answers_by_path(attempt, path);
+    if (found.empty()) {
+      found = answers_by_rule(attempt, exercise, assignment);
+    }
+    for (Answer& answer : found) {
+      answer.lateness = attempts[i].lateness;
+      answer.attempt = i;
+      if (!attempt.commit.empty()) {
+        answer.notes.push_back(fmt::format("This is the file in commit {}.", attempt.commit));
+      }
+    }
+    if (!found.empty()) {
+      add_attempt(answers, std::move(found), exercise, notes);
+    }
+  }
+  return answers;
+}
+
+void hold_for_lateness(Submission& student) {
+  for (const auto& [exercise, answers] : student.answers) {
+    const auto doubted = std::ranges::find_if(
+        answers, [](const Answer& answer) { return !answer.lateness.doubt.empty(); });
+    if (doubted != answers.end()) {
+      student.holds.push_back(
+          {HoldKind::lateness, exercise, doubted->lateness.doubt,
+           fmt::format("submitted: {{{}: WHEN}}, where WHEN is a date and a time, 'on time' or "
+                       "'2 days late'",
+                       yaml_text(student.id))});
+    }
+  }
+}
+
+}  // namespace
+
+bool has_same_tokens(std::string_view first, std::string_view second) {
+  return first == second ||
+         std::ranges::equal(tokenize(decode_text(first)), tokenize(decode_text(second)), {},
+                            &Token::text, &Token::text);
+}
+
+bool is_begun(std::string_view source, const Exercise& exercise) {
+  return !has_same_tokens(source, "") &&
+         !has_same_tokens(source, read_file(exercise.pristine_stub()));
+}
+
+const SourceFile* file_for(const Attempt& attempt, const Exercise& exercise,
+                           const Assignment& assignment) {
+  const std::vector<RankedFile> files = rank_files(attempt, exercise, assignment);
+  return files.empty() ? nullptr : files[0].file;
+}
+
+std::string file_remedy(const Submission& student, const std::string& exercise,
+                        const std::string& path) {
+  return fmt::format("files: {{{}: {{{}: {}}}}}", yaml_text(student.id), exercise, yaml_text(path));
+}
+
+void choose_answers(const std::vector<AssessedAttempt>& attempts, const Assignment& assignment,
+                    const FileChoices& choices, Submission& student) {
+  bool lacks_an_answer = false;
+  for (const Assigned& assigned : assignment.exercises) {
+    const Exercise& exercise = assigned.exercise;
+    const std::string path = choices.contains(exercise.id) ? choices.at(exercise.id) : "";
+    std::vector<Answer> answers = answers_to(exercise, attempts, assignment, path, student.notes);
+    if (!answers.empty()) {
+      student.answers[exercise.id] = std::move(answers);
+    }
+    const auto has_path = [&](const AssessedAttempt& assessed) {
+      return !answers_by_path(*assessed.attempt, path).empty();
+    };
+    if (!path.empty()) {
+      if (path != no_file && std::ranges::none_of(attempts, has_path)) {
+        student.holds.push_back({HoldKind::file, exercise.id,
+                                 fmt::format("'files' names {}, which was not handed in", path),
+                                 file_remedy(student, exercise.id, "PATH")});
+      }
+      continue;
+    }
+    const Strings unused =
+        unused_files(attempts_since_answer(attempts, exercise, assignment), assignment, choices);
+    const Strings unreadable = unreadable_files(*attempts.back().attempt, exercise, assignment);
+    if (!unused.empty()) {
+      lacks_an_answer = true;
+      student.holds.push_back(hold_for_unused(student, exercise, unused));
+    } else if (!unreadable.empty() && !student.answers.contains(exercise.id)) {
+      student.holds.push_back(
+          {HoldKind::file, exercise.id,
+           fmt::format("there is no answer named {}, but {} may have the code in it",
+                       exercise.file_name, join(unreadable, " or ")),
+           "grade an archive that has it under that name, or " +
+               file_remedy(student, exercise.id, no_file)});
+    }
+  }
+  if (lacks_an_answer) {
+    student.notes.push_back(
+        "These files are named after no exercise, or are links, and were not graded: " +
+        join(unused_files(attempts, assignment, choices), ", "));
+  }
+  hold_for_lateness(student);
+}
+
+}  // namespace forkjoin

@@ -1,0 +1,298 @@
+#include "intake/identity.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "assignment/unicode.hpp"
+#include "intake/matching.hpp"
+#include "intake/teams.hpp"
+#include "support/error.hpp"
+
+namespace forkjoin {
+namespace {
+
+const Ruling<std::string>* ruling_on(const Owner& owner, const Assignment& assignment) {
+  for (const std::string& name : {label_of(owner), owner.id, owner.name}) {
+    for (const Ruling<std::string>& ruling : assignment.students) {
+      if (fold_case(ruling.who) == fold_case(name)) {
+        return &ruling;
+      }
+    }
+  }
+  return nullptr;
+}
+
+class Identifier {
+ public:
+  Identifier(std::vector<Delivery>& deliveries, const Roster& roster, const Assignment& assignment)
+      : deliveries_(deliveries),
+        roster_(roster),
+        assignment_(assignment),
+        platform_(platform_of(deliveries)),
+        found_{.people = roster.students} {}
+
+  Identities run() {
+    add_people_without_roster();
+    assign_teams(assignment_, found_.people);
+    match_all();
+    for (auto& [delivery, match] : matches_) {
+      deliveries_[delivery].is_identified = match.is_found() && match.doubt.empty();
+      if (!match.is_found()) {
+        match.seat = add_stranger(deliveries_[delivery].owner);
+      }
+    }
+    form_parties();
+    for (const auto& [delivery, match] : matches_) {
+      hold_suspects(deliveries_[delivery].owner, match);
+    }
+    for (Party& party : found_.parties) {
+      hold_namesakes(party);
+    }
+    return std::move(found_);
+  }
+
+ private:
+  bool has_roster() const { return !roster_.file_name.empty(); }
+  bool has_person(const std::string& id) const {
+    return std::ranges::count(found_.people, id, &Enrolled::id) > 0;
+  }
+
+  bool is_declared_team(const std::string& name) const {
+    return std::ranges::any_of(assignment_.teams,
+                               [&](const auto& team) { return names_team(name, team.who); });
+  }
+
+  // With a roster, only those that the instructor has said to grade under their own names.
+  void add_people_without_roster() {
+    for (const Delivery& delivery : deliveries_) {
+      const Owner& owner = delivery.owner;
+      const auto* const ruling = ruling_on(owner, assignment_);
+      const bool is_team =
+          owner.platform == Platform::moodle
+              ? is_declared_team(owner.name) || looks_like_team(owner.name) || owner.is_anonymous
+              : owner.platform != Platform::canvas && is_declared_team(owner.name);
+      const bool is_wanted = ruling == nullptr ? !has_roster() && !is_team && !owner.is_loose_file
+                                               : ruling->value == ruling->who;
+      if (is_wanted && !has_person(owner.id)) {
+        found_.people.push_back({.id = owner.id, .name = owner.name, .aliases = {label_of(owner)}});
+      }
+    }
+    if (has_roster()) {
+      return;
+    }
+    Strings named;
+    for (const auto& team : assignment_.teams) {
+      named = named + team.value;
+    }
+    for (const auto& ruling : assignment_.students) {
+      if (ruling.value != no_student && !is_declared_team(ruling.value)) {
+        named.push_back(ruling.value);
+      }
+    }
+    for (const std::string& name : named) {
+      if (RosterIndex(found_.people).called(name).empty()) {
+        found_.people.push_back({.id = name});
+      }
+    }
+  }
+
+  void match_all() {
+    std::vector<Owner> owners;
+    for (const Delivery& delivery : deliveries_) {
+      // Earlier downloads must not outvote this one on whether the platform's export fits it.
+      const bool has_vote = !delivery.is_remembered || delivery.owner.platform == Platform::none ||
+                            delivery.owner.platform != roster_.platform;
+      if (has_vote && ruling_on(delivery.owner, assignment_) == nullptr) {
+        owners.push_back(delivery.owner);
+      }
+    }
+    Matcher matcher(found_.people, roster_, owners);
+    for (std::size_t i = 0; i < deliveries_.size(); ++i) {
+      const auto* const ruling = ruling_on(deliveries_[i].owner, assignment_);
+      if (ruling == nullptr) {
+        matches_[i] = matcher.match(deliveries_[i].owner);
+      } else if (ruling->value != no_student) {
+        matches_[i] = matcher.named(ruling->value);
+        if (!matches_[i].is_found()) {
+          throw UsageError(fmt::format("{}: '{}' is not the id of a student, a team's name or '{}'",
+                                       ruling->place, ruling->value, no_student));
+        }
+      }
+    }
+    require_fitting_roster(matcher.agreement());
+    for (std::size_t seat = 0; seat < found_.people.size(); ++seat) {
+      if (matcher.shares_ids(platform_) && has_platforms_form(found_.people[seat].id)) {
+        found_.platform_ids[seat] = found_.people[seat].id;
+      }
+    }
+  }
+
+  // A roster may have the platform's ids in a column other than its own ids'.
+  bool has_platforms_form(const std::string& id) const {
+    static const Pattern number("[0-9]+");
+    const auto is_own_id = [&](const auto& entry) {
+      const Owner& owner = deliveries_[entry.first].owner;
+      return owner.platform == platform_ && entry.second.seat &&
+             found_.people[*entry.second.seat].id == owner.id;
+    };
+    const auto is_other_entry = [&](const Delivery& delivery) {
+      return delivery.owner.id == id &&
+             (delivery.owner.platform != platform_ || delivery.owner.is_anonymous);
+    };
+    return number.matches(id) && (!has_roster() || std::ranges::any_of(matches_, is_own_id)) &&
+           (has_roster() || std::ranges::none_of(deliveries_, is_other_entry));
+  }
+
+  void require_fitting_roster(const Agreement& agreement) {
+    const std::string& file = roster_.file_name;
+    if (!has_roster()) {
+      return;
+    }
+    if (agreement.conflicting > agreement.agreeing && roster_.platform == platform_) {
+      throw UsageError(fmt::format(
+          "{} is {}: {}. Export it again, from where this download came", file,
+          roster_.worksheet ? "the worksheet of another assignment" : "from another Canvas",
+          agreement.example));
+    }
+    const bool has_any = std::ranges::any_of(matches_, [](const auto& entry) {
+      return entry.second.is_found() || !entry.second.suspects.empty();
+    });
+    if (!has_any && matches_.size() > 1) {
+      const Owner& owner = deliveries_[matches_.begin()->first].owner;
+      throw UsageError(fmt::format(
+          "{} has none of the students in the download, such as '{}'. {}", file, label_of(owner),
+          owner.is_anonymous
+              ? "Turn anonymous grading off and download again, or leave the roster out"
+              : "Use this class's roster, with a column 'username' or 'team' that has those "
+                "names"));
+    }
+    if (agreement.conflicting > 0 && agreement.conflicting >= agreement.agreeing &&
+        roster_.platform != platform_) {
+      found_.warnings.push_back(
+          fmt::format("{} has other ids than the download, so students were matched by name: {}.",
+                      file, agreement.example));
+    }
+  }
+
+  std::size_t add_stranger(const Owner& owner) {
+    const auto [stranger, is_new] = strangers_.try_emplace(label_of(owner), found_.people.size());
+    if (!is_new) {
+      return stranger->second;
+    }
+    std::string id = has_person(owner.id) ? label_of(owner) : owner.id;
+    while (has_person(id)) {
+      id += "?";
+    }
+    found_.people.push_back({.id = id, .name = owner.name});
+    return found_.people.size() - 1;
+  }
+
+  void form_parties() {
+    std::map<std::string, std::size_t> teams;
+    for (std::size_t seat = 0; seat < found_.people.size(); ++seat) {
+      const std::string& team = found_.people[seat].team;
+      const std::size_t next = found_.parties.size();
+      party_of_.push_back(team.empty() ? next : teams.try_emplace(team, next).first->second);
+      found_.parties.resize(std::max(next, party_of_.back() + 1));
+      found_.parties[party_of_.back()].members.push_back(seat);
+    }
+    for (const auto& [delivery, match] : matches_) {
+      const Owner& owner = deliveries_[delivery].owner;
+      Party& party = found_.parties[match.seat ? party_of_[*match.seat] : teams.at(match.team)];
+      party.deliveries.push_back(delivery);
+      if (!match.doubt.empty() && party.holds.empty()) {
+        party.holds.push_back(
+            {HoldKind::identity, "", reason_for(owner, match), remedy_for(owner, match)});
+      } else if (match.doubt.empty() && match.seat && owner.platform == platform_ &&
+                 !owner.is_anonymous) {
+        found_.platform_ids[*match.seat] = owner.id;
+      }
+      if (!match.remark.empty() && std::ranges::count(found_.warnings, match.remark) == 0) {
+        found_.warnings.push_back(match.remark);
+      }
+    }
+  }
+
+  std::string reason_for(const Owner& owner, const Match& match) const {
+    return has_roster() || owner.is_loose_file
+               ? match.doubt
+               : fmt::format("'{}' looks like a team, and nothing says who is in it", owner.name);
+  }
+
+  static std::string remedy_for(const Owner& owner, const Match& match) {
+    const std::string label = yaml_text(label_of(owner));
+    const std::string as_student =
+        fmt::format("students: {{{}: ID}}, or '{}' instead of an id", label, no_student);
+    return match.may_be_team ? fmt::format("teams: {{{}: [ID, ID]}} for a team; otherwise {}",
+                                           yaml_text(owner.name), as_student)
+                             : as_student;
+  }
+
+  // Whoever has handed in nothing else cannot get 0 while this may be their work.
+  void hold_suspects(const Owner& owner, const Match& match) {
+    for (Party& party : found_.parties) {
+      const bool is_suspect =
+          std::ranges::find_first_of(party.members, match.suspects) != party.members.end();
+      if (!match.doubt.empty() && party.deliveries.empty() && (is_suspect || match.may_be_team) &&
+          party.holds.empty()) {
+        party.holds.push_back(
+            {HoldKind::identity, "",
+             fmt::format("'{}' may be their work, or their team's", label_of(owner)),
+             remedy_for(owner, match)});
+      }
+    }
+  }
+
+  // Two accounts of one platform are two people, even where the roster has one row for both.
+  void hold_namesakes(Party& party) {
+    std::map<std::string, const Owner*> accounts;
+    for (const std::size_t delivery : party.deliveries) {
+      const Owner& owner = deliveries_[delivery].owner;
+      const bool is_account = owner.platform == platform_ && platform_ != Platform::none;
+      if (is_account && party.members.size() == 1 && ruling_on(owner, assignment_) == nullptr) {
+        accounts[owner.id] = &owner;
+      }
+    }
+    if (accounts.size() > 1) {
+      const Owner& first = *accounts.begin()->second;
+      party.holds.push_back({HoldKind::identity, "",
+                             fmt::format("both '{}' and '{}' fit this student", label_of(first),
+                                         label_of(*accounts.rbegin()->second)),
+                             remedy_for(first, {})});
+    }
+  }
+
+  std::vector<Delivery>& deliveries_;
+  const Roster& roster_;
+  const Assignment& assignment_;
+  Platform platform_;
+  Identities found_;
+  std::map<std::size_t, Match> matches_;          // By delivery. Those to ignore have none.
+  std::map<std::string, std::size_t> strangers_;  // Seats, by label.
+  std::vector<std::size_t> party_of_;             // By seat.
+};
+
+}  // namespace
+
+Platform platform_of(const std::vector<Delivery>& deliveries) {
+  std::map<Platform, std::size_t> counts = {{Platform::none, 0}};
+  for (const Delivery& delivery : deliveries) {
+    counts[delivery.owner.platform] += delivery.owner.platform == Platform::none ? 0 : 1;
+  }
+  return std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })
+      ->first;
+}
+
+std::string label_of(const Owner& owner) {
+  const bool is_numbered =
+      owner.platform != Platform::none && owner.platform != Platform::blackboard;
+  return is_numbered && !owner.is_anonymous ? owner.name + "_" + owner.id : owner.id;
+}
+
+Identities identify(std::vector<Delivery>& deliveries, const Roster& roster,
+                    const Assignment& assignment) {
+  return Identifier(deliveries, roster, assignment).run();
+}
+
+}  // namespace forkjoin

@@ -1,0 +1,57 @@
+// Looks up one delivery's owner among the people of a class.
+#pragma once
+
+#include "intake/delivery.hpp"
+#include "intake/roster_index.hpp"
+
+namespace forkjoin {
+
+struct Match {
+  std::optional<std::size_t> seat;
+  std::string team;   // If the delivery is named after one. There need be no seat then.
+  std::string doubt;  // Why it is held. With a seat, it is held under that student's name.
+  Seats suspects;     // Whose it may be.
+  bool may_be_team = false;
+  std::string remark;  // For the instructor.
+
+  bool is_found() const { return seat || !team.empty(); }
+};
+
+// Of the deliveries whose name is on the roster: does the platform's id lead to the same row?
+struct Agreement {
+  std::size_t agreeing = 0;
+  std::size_t conflicting = 0;
+  std::string example;  // Of a conflict.
+};
+
+class Matcher {
+ public:
+  // `people` must outlive it. Groups that deliveries are named after become teams there.
+  Matcher(std::vector<Enrolled>& people, const Roster& roster, const std::vector<Owner>& owners);
+
+  Match match(const Owner& owner);
+
+  // The student or team that the instructor calls so.
+  Match named(const std::string& name);
+
+  const Agreement& agreement() const { return agreement_; }
+  bool shares_ids(Platform platform) const;
+
+ private:
+  Seats seats_by_id(const Owner& owner) const;
+  Seats seats_after_group(const Owner& owner) const;
+  Seats seats_by_name(const Owner& owner) const;
+  std::string describe(const Seats& seats) const;
+  Match match_by_id(const Owner& owner, std::size_t seat, const Seats& by_name) const;
+  Match match_numbered(const Owner& owner);
+  Match match_plain(const Owner& owner);
+  Match unmatched(const Owner& owner, const Seats& fitting) const;
+
+  std::vector<Enrolled>& people_;
+  const Roster& roster_;
+  RosterIndex index_;
+  Agreement agreement_;
+  std::map<std::string, std::size_t> after_prefix_;
+};
+
+}  // namespace forkjoin

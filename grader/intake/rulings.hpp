@@ -1,0 +1,28 @@
+// Finds the students that an assignment's `extensions`, `submitted` and `files` speak of.
+#pragma once
+
+#include "intake/submission.hpp"
+
+namespace forkjoin {
+
+// An entry of `submitted`. It is for the work that was there when it was first read.
+struct Settlement {
+  std::string key;  // Changes with the entry.
+  Arrival arrival;
+};
+
+struct StudentRulings {
+  std::optional<std::time_t> extension;
+  std::optional<Settlement> submitted;
+  FileChoices files;
+};
+
+struct Rulings {
+  std::map<std::string, StudentRulings> by_party;  // By `graded_as`: a team shares them.
+  std::optional<Settlement> others_submitted;
+  Strings unused;  // For each name that fits nobody: its place, and why.
+};
+
+Rulings resolve_rulings(const Assignment& assignment, const std::vector<Submission>& students);
+
+}  // namespace forkjoin

@@ -1,0 +1,69 @@
+#include "intake/submission.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "assignment/person_name.hpp"
+#include "assignment/unicode.hpp"
+#include "intake/answers.hpp"
+#include "support/error.hpp"
+
+namespace forkjoin {
+
+std::string yaml_text(const std::string& text) {
+  static const Pattern plain(R"((?!null$)\w[-\w./@]*)");
+  return plain.matches(text) ? text : "'" + replace_all(text, "'", "''") + "'";
+}
+
+std::string fingerprint_of(const std::map<std::string, std::string>& digests_by_exercise,
+                           const std::string& exercise) {
+  std::string all;
+  for (const auto& [id, file] : digests_by_exercise) {
+    all += exercise.empty() || id == exercise ? id + file : "";
+  }
+  return digest(all).substr(0, 8);
+}
+
+std::string fingerprint_of(const Submission& student, const std::string& exercise) {
+  std::map<std::string, std::string> digests;
+  for (const auto& [id, answers] : student.answers) {
+    digests[id] = answers[0].digest;
+  }
+  return fingerprint_of(digests, exercise);
+}
+
+bool has_begun(const Submission& student, const Exercise& exercise) {
+  const auto answers = student.answers.find(exercise.id);
+  return answers != student.answers.end() && is_begun(answers->second[0].source, exercise);
+}
+
+const Submission& find_student(const std::vector<Submission>& students, const std::string& name) {
+  if (const auto exact = std::ranges::find(students, name, &Submission::id);
+      exact != students.end()) {
+    return *exact;
+  }
+  const std::string folded = fold_case(name);
+  const std::string key = name_key(name);
+  Strings choices;
+  std::vector<const Submission*> meant;
+  for (const Submission& student : students) {
+    const Strings names = Strings{student.id, student.name} + student.aliases;
+    choices.insert(choices.end(), names.begin(), names.end());
+    if (std::ranges::count(names, folded, fold_case) > 0 ||
+        std::ranges::count(name_keys(student.name), key) > 0) {
+      meant.push_back(&student);
+    }
+  }
+  if (meant.size() > 1) {
+    throw UsageError(
+        fmt::format("'{}' could be {} or {}; use the id", name, meant[0]->id, meant[1]->id));
+  }
+  if (meant.empty()) {
+    throw UsageError(fmt::format("no student is called '{}'; {}", name,
+                                 suggestion(name, choices, "grades.csv has the ids")));
+  }
+  return *meant[0];
+}
+
+}  // namespace forkjoin

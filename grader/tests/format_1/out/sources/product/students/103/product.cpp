@@ -1,0 +1,3 @@
+#include "product.hpp"
+
+void product(const float*, const float*, float*, int) {}
