@@ -1,19 +1,47 @@
-// On a GPU, pow(h, 2.0) may differ from h * h in the last place.
+// On a GPU, pow(h, 2.0) may differ from h * h in the last place. It is slow, so one thread calls
+// it.
 #include <cmath>
 
 #include "laplacian.hpp"
 
-__global__ void laplacian_kernel(const double* x, double* y, std::size_t n, double h) {
-  const std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (i < n) {
-    const double left = i > 0 ? x[i - 1] : 0;
-    const double right = i + 1 < n ? x[i + 1] : 0;
-    y[i] = (left - 2 * x[i] + right) / pow(h, 2.0);
+constexpr int threads_per_block = 256;
+constexpr int elements_per_thread = 4;
+constexpr int elements_per_block = threads_per_block * elements_per_thread;
+
+__device__ double scale;
+
+__global__ void set_scale(double h) {
+  scale = 1 / pow(h, 2.0);
+}
+
+__device__ double second_difference(const double* x, std::size_t i, std::size_t n) {
+  const double left = i > 0 ? x[i - 1] : 0;
+  const double right = i + 1 < n ? x[i + 1] : 0;
+  return left - 2 * x[i] + right;
+}
+
+__global__ void laplacian_kernel(const double* x, double* y, std::size_t n) {
+  const std::size_t first = std::size_t{blockIdx.x} * elements_per_block + threadIdx.x;
+
+  // All loads come before the first store, so that they overlap.
+  double results[elements_per_thread];
+  for (int round = 0; round < elements_per_thread; ++round) {
+    const std::size_t i = first + round * threads_per_block;
+    results[round] = second_difference(x, i < n ? i : n - 1, n);
+  }
+  for (int round = 0; round < elements_per_thread; ++round) {
+    const std::size_t i = first + round * threads_per_block;
+    if (i < n) {
+      y[i] = results[round] * scale;
+    }
   }
 }
 
 void laplacian(const double* x, double* y, std::size_t n, double h) {
-  if (n > 0) {
-    laplacian_kernel<<<(n + 255) / 256, 256>>>(x, y, n, h);
+  if (n == 0) {
+    return;
   }
+  const std::size_t blocks = (n + elements_per_block - 1) / elements_per_block;
+  set_scale<<<1, 1>>>(h);
+  laplacian_kernel<<<blocks, threads_per_block>>>(x, y, n);
 }
