@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 
 #include "assignment/icu.hpp"
 #include "assignment/unicode.hpp"
@@ -17,8 +18,8 @@ using Vocabulary = std::map<std::string, DateWords>;
 
 Strings names_in(const icu::UnicodeString* names, int count) {
   Strings list;
-  for (int i = 0; i < count; ++i) {
-    list.push_back(from_icu(names[i]));
+  for (const icu::UnicodeString& name : std::span(names, static_cast<std::size_t>(count))) {
+    list.push_back(from_icu(name));
   }
   return list;
 }
@@ -50,14 +51,15 @@ Vocabulary vocabulary_of(const icu::Locale& locale) {
       const icu::UnicodeString* names = symbols.getWeekdays(count, context, width);
       add_connectives(vocabulary, names_in(names, count));
       names = symbols.getMonths(count, context, width);
-      for (int month = 0; month < std::min(count, 12); ++month) {
-        add_name(vocabulary, from_icu(names[month]), {.month = month + 1});
+      int month = 0;
+      for (const std::string& name : names_in(names, std::min(count, 12))) {
+        add_name(vocabulary, name, {.month = ++month});
       }
     }
   }
   const icu::UnicodeString* const halves = symbols.getAmPmStrings(count);
-  add_name(vocabulary, from_icu(halves[0]), {.meridiem = Meridiem::am});
-  add_name(vocabulary, from_icu(halves[1]), {.meridiem = Meridiem::pm});
+  add_name(vocabulary, names_in(halves, count).at(0), {.meridiem = Meridiem::am});
+  add_name(vocabulary, names_in(halves, count).at(1), {.meridiem = Meridiem::pm});
   const std::unique_ptr<icu::DateFormat> format(icu::DateFormat::createDateTimeInstance(
       icu::DateFormat::FULL, icu::DateFormat::SHORT, locale));
   icu::UnicodeString sample;
@@ -83,9 +85,9 @@ std::vector<Vocabulary> all_vocabularies() {
   std::vector<Vocabulary> all;
   int count = 0;
   const icu::Locale* const locales = icu::Locale::getAvailableLocales(count);
-  for (int i = 0; i < count; ++i) {
-    if (*locales[i].getCountry() == '\0') {
-      all.push_back(vocabulary_of(locales[i]));
+  for (const icu::Locale& locale : std::span(locales, static_cast<std::size_t>(count))) {
+    if (*locale.getCountry() == '\0') {
+      all.push_back(vocabulary_of(locale));
     }
   }
   return all;

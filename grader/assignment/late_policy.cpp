@@ -19,7 +19,7 @@ Lateness lateness_after(std::time_t seconds, const LatePolicy& policy,
     return {.late = true, .percent = 100};
   }
   if (policy.canvas_deducts) {
-    return {.late = true};
+    return {.late = true, .is_left_to_canvas = true};
   }
   const LatePenalty penalty = policy.penalty.value_or(LatePenalty{.flat = 100});
   const std::time_t days = (seconds + seconds_per_day - 1) / seconds_per_day;
@@ -75,7 +75,8 @@ Lateness assess_lateness(const Arrival& arrival, const LatePolicy& policy,
                          const LatenessContext& context) {
   const bool has_deadline = policy.applies() || (context.extension && arrival.time);
   if (!has_deadline || (policy.canvas_deducts && !policy.cutoff)) {
-    return {.late = arrival.is_marked_late() && !context.extension};
+    const bool late = arrival.is_marked_late() && !context.extension;
+    return {.late = late, .is_left_to_canvas = late && policy.canvas_deducts};
   }
   const auto due = context.extension ? context.extension : policy.deadline;
   if (!arrival.is_known()) {
@@ -103,10 +104,11 @@ Lateness assess_lateness(const Arrival& arrival, const LatePolicy& policy,
           {overdue.earliest - clock_tolerance, overdue.latest + clock_tolerance})) {
     return by_time.doubt.empty() ? by_time : by_mark;
   }
-  return {.doubt = fmt::format("the roster says that the work came {}, which does not fit the "
-                               "platform's mark '{}'",
-                               describe(*arrival.time, context.zone),
-                               arrival.is_marked_late() ? "late" : "on time")};
+  return {.doubt = fmt::format(
+              "the roster says that the work came {}, which does not fit the "
+              "platform's mark '{}'; its due date or time zone may not be the assignment's",
+              describe(*arrival.time, context.zone),
+              arrival.is_marked_late() ? "late" : "on time")};
 }
 
 }  // namespace forkjoin

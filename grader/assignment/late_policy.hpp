@@ -46,6 +46,8 @@ struct Lateness {
   bool late = false;
   double percent = 0;  // Of the score, taken off.
   std::string doubt;   // Why the other two are not known. Empty if they are.
+  std::string remedy;  // For a doubt that `submitted` cannot settle.
+  bool is_left_to_canvas = false;
 
   bool operator==(const Lateness&) const = default;
 };

@@ -148,15 +148,42 @@ void read_times(Roster& roster, Column column, const Assignment& assignment) {
           roster.file_name, texts[i], roster.students[i].id));
     }
     Arrival& arrival = roster.students[i].arrival;
-    // Moodle's status is exact, whereas its time is in the teacher's zone, which may not be ours.
-    const bool is_overruled = roster.worksheet && column == roster.worksheet->submitted &&
-                              arrival.is_marked_late() &&
-                              time.interval.latest < *assignment.late.deadline;
-    if (time.problem != TimeProblem::none) {
-      arrival.unreadable = texts[i] == "-" ? "" : texts[i];
-    } else if (!is_overruled) {
+    if (time.problem == TimeProblem::none) {
       arrival.time = time.interval;
+    } else {
+      arrival.unreadable = texts[i] == "-" ? "" : texts[i];
     }
+  }
+}
+
+// Moodle's status is exact. Where work is marked late although its time is no later than that of
+// work that was on time, the time is not the one by which Moodle judged it.
+void forget_times_against_status(Roster& roster) {
+  std::time_t latest_on_time = -unbounded;
+  for (const Enrolled& student : roster.students) {
+    const Arrival& arrival = student.arrival;
+    if (arrival.time && arrival.overdue && !arrival.is_marked_late() && !arrival.extended) {
+      latest_on_time = std::max(latest_on_time, arrival.time->earliest);
+    }
+  }
+  for (Enrolled& student : roster.students) {
+    Arrival& arrival = student.arrival;
+    if (arrival.is_marked_late() && arrival.time && arrival.time->earliest <= latest_on_time) {
+      arrival.time.reset();
+    }
+  }
+}
+
+// The grader must not pick one of "Submitted at" and "Resubmitted at".
+void require_one_time_column(const Strings& headings, const std::string& file_name) {
+  static const Pattern time_heading(
+      ".*(submi(tted|ssion)(at|on|time|date)|(time|date)submitted).*");
+  Strings found = headings;
+  std::erase_if(found, [](const auto& cell) { return !time_heading.matches(name_key(cell)); });
+  if (found.size() > 1) {
+    throw UsageError(
+        fmt::format("{} has the columns '{}'; say which counts with 'submitted_column'", file_name,
+                    join(found, "' and '")));
   }
 }
 
@@ -237,6 +264,8 @@ Roster read_roster(const std::optional<RosterTable>& table, const std::string& f
       throw UsageError(fmt::format("{} has no column '{}'; {}", file_name, wanted,
                                    suggestion(wanted, headings)));
     }
+  } else if (assignment.late.deadline) {
+    require_one_time_column(headings, file_name);
   }
   read_students(*table, columns, roster);
   if (assignment.late.deadline) {
@@ -244,6 +273,9 @@ Roster read_roster(const std::optional<RosterTable>& table, const std::string& f
   }
   if (roster.worksheet) {
     forget_status_without_submission(roster);
+  }
+  if (roster.worksheet && columns.time == roster.worksheet->submitted) {
+    forget_times_against_status(roster);
   }
   return roster;
 }

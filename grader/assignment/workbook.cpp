@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "assignment/time_zone.hpp"
 #include "assignment/unicode.hpp"
 #include "sandbox/process.hpp"

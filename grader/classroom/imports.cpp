@@ -102,6 +102,31 @@ std::string with_comments(const std::string& present, const Standing& standing,
          "</pre>";
 }
 
+// `lacking_file` is the file to import, if it has no row for the student.
+void warn_of_row(const Standing& standing, const Submissions& work, const std::string& title,
+                 const std::string& lacking_file, Strings& warnings) {
+  const Submission& student = *standing.student;
+  if (standing.is_final() && !lacking_file.empty() && !platform_grade(standing).empty()) {
+    warnings.push_back(fmt::format("{} is not in {}, and keeps the grade '{}'.", student.id,
+                                   lacking_file, platform_grade(standing)));
+  }
+  if (lacks_column(work.roster) && is_excused(standing, work.roster)) {
+    warnings.push_back(fmt::format(
+        "{} is not in canvas.csv: they are excused from an assignment, and the export has no "
+        "column '{}'. Make 'title' the name in Canvas.",
+        student.id, title));
+  }
+  if (std::ranges::any_of(standing.marks, [&](const Mark& mark) {
+        return mark.answer != nullptr && !mark.is_late() &&
+               student.answers.at(mark.result.exercise)[0].lateness.is_left_to_canvas;
+      })) {
+    warnings.push_back(fmt::format(
+        "The on-time work of {} is better than their late work, and counts. Remove the late "
+        "status in Canvas, or it will deduct from that.",
+        student.id));
+  }
+}
+
 }  // namespace
 
 std::string canvas_csv(const Gradebook& book) {
@@ -166,16 +191,7 @@ Strings import_warnings(const Gradebook& book) {
   for (const Standing& standing : book.standings) {
     const Submission& student = *standing.student;
     const bool is_left_out = !is_to_import(standing, work, platform);
-    if (standing.is_final() && is_left_out && !platform_grade(standing).empty()) {
-      warnings.push_back(fmt::format("{} is not in {}, and keeps the grade '{}'.", student.id, file,
-                                     platform_grade(standing)));
-    }
-    if (lacks_column(work.roster) && is_excused(standing, work.roster)) {
-      warnings.push_back(fmt::format(
-          "{} is not in canvas.csv: they are excused from an assignment, and the export has no "
-          "column '{}'. Make 'title' the name in Canvas.",
-          student.id, book.assignment->title));
-    }
+    warn_of_row(standing, work, book.assignment->title, is_left_out ? file : "", warnings);
     if (!is_left_out && (id_on(platform, student, work).empty() ||
                          (is_fillable(work.roster) && !student.enrolled))) {
       unknown.push_back(student.id);

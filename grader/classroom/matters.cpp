@@ -72,7 +72,8 @@ std::vector<HeldStudents> held_students(const Gradebook& book) {
         if (group->remedy != hold.remedy) {
           group->remedy =
               "submitted: {ID: WHEN}, where WHEN is a date and a time, 'on time' or '2 days late', "
-              "and the id 'others' stands for all the rest; or a roster with the times";
+              "and the id 'others' stands for all the rest; or a roster with the times, whose "
+              "column 'submitted_column' names";
         }
       }
     }

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "classroom/outputs.hpp"
+#include "classroom/same_assignment.hpp"
 #include "classroom/slurm.hpp"
 #include "classroom/summary.hpp"
 #include "cli/classroom.hpp"
@@ -108,6 +109,7 @@ class ClassRun {
   void read_work() {
     deliveries_read_ = try_read_file(delivery_file(arguments_.out));
     work_ = read_submissions(context_.machine(), arguments_.name, assignment_, arguments_.out);
+    require_same_assignment(arguments_.out, assignment_, given_.assignment.has_value(), work_);
     check_overrides(assignment_, work_.students);
     student_ = given_.student.empty() ? nullptr : &find_student(work_.students, given_.student);
     const bool names_one = !given_.accept_lower.empty() && given_.accept_lower != "all";

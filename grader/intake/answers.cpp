@@ -111,6 +111,9 @@ std::vector<Answer> answers_by_path(const Attempt& attempt, const std::string& p
 bool replaces(const Answer& later, const Answer& earlier) {
   const Lateness& now = later.lateness;
   const Lateness& then = earlier.lateness;
+  if (now.is_left_to_canvas && !then.late) {
+    return false;
+  }
   return now.doubt.empty() ? now.percent == 0 || (then.doubt.empty() && now.percent <= then.percent)
                            : now.doubt == then.doubt;
 }
@@ -231,11 +234,12 @@ void hold_for_lateness(Submission& student) {
     const auto doubted = std::ranges::find_if(
         answers, [](const Answer& answer) { return !answer.lateness.doubt.empty(); });
     if (doubted != answers.end()) {
-      student.holds.push_back(
-          {HoldKind::lateness, exercise, doubted->lateness.doubt,
-           fmt::format("submitted: {{{}: WHEN}}, where WHEN is a date and a time, 'on time' or "
-                       "'2 days late'",
-                       yaml_text(student.id))});
+      const Lateness& lateness = doubted->lateness;
+      const std::string entry = fmt::format(
+          "submitted: {{{}: WHEN}}, where WHEN is a date and a time, 'on time' or '2 days late'",
+          yaml_text(student.id));
+      student.holds.push_back({HoldKind::lateness, exercise, lateness.doubt,
+                               lateness.remedy.empty() ? entry : lateness.remedy});
     }
   }
 }

@@ -167,7 +167,7 @@ void Collector::take_history(const ArchiveEntry& entry, const Strings& parts) {
   const Strings place(parts.begin(), git);
   const std::string inside = join({git + 1, parts.end()}, "/");
   const bool is_on_disk = !entry.on_disk.empty() && entry.kind == EntryKind::folder;
-  if (!is_on_disk && !(entry.kind == EntryKind::file && is_history_file(inside))) {
+  if (!is_on_disk && (entry.kind != EntryKind::file || !is_history_file(inside))) {
     return;
   }
   if (repository_.git_folder.empty() || place.size() < repository_path_.size()) {

@@ -56,6 +56,7 @@ struct Delivery {
   fs::path download;
   Repository repository;
   std::string history_read_for;  // The rules by which commits were picked as the attempts.
+  std::string ruled_to;          // Whose work `students` in the assignment said it is.
   Strings superseded;            // The digests of the deliveries that it has replaced.
   Strings rulings_read;          // The entries of `submitted` that stood in the last run.
   bool is_remembered = false;    // It is from an earlier run, and not in this download.

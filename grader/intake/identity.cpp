@@ -4,24 +4,15 @@
 
 #include <algorithm>
 
+#include "assignment/person_name.hpp"
 #include "assignment/unicode.hpp"
 #include "intake/matching.hpp"
+#include "intake/mixed_work.hpp"
 #include "intake/teams.hpp"
 #include "support/error.hpp"
 
 namespace forkjoin {
 namespace {
-
-const Ruling<std::string>* ruling_on(const Owner& owner, const Assignment& assignment) {
-  for (const std::string& name : {label_of(owner), owner.id, owner.name}) {
-    for (const Ruling<std::string>& ruling : assignment.students) {
-      if (fold_case(ruling.who) == fold_case(name)) {
-        return &ruling;
-      }
-    }
-  }
-  return nullptr;
-}
 
 class Identifier {
  public:
@@ -63,6 +54,15 @@ class Identifier {
                                [&](const auto& team) { return names_team(name, team.who); });
   }
 
+  // Whether a folder or an archive is named after somebody in the platform's download.
+  bool has_account(const Owner& owner) const {
+    return owner.platform == Platform::none &&
+           std::ranges::any_of(deliveries_, [&](const Delivery& other) {
+             return other.owner.platform != Platform::none &&
+                    std::ranges::count(name_keys(owner.name), name_key(other.owner.name)) > 0;
+           });
+  }
+
   // With a roster, only those that the instructor has said to grade under their own names.
   void add_people_without_roster() {
     for (const Delivery& delivery : deliveries_) {
@@ -74,7 +74,7 @@ class Identifier {
               : owner.platform != Platform::canvas && is_declared_team(owner.name);
       const bool is_wanted = ruling == nullptr ? !has_roster() && !is_team && !owner.is_loose_file
                                                : ruling->value == ruling->who;
-      if (is_wanted && !has_person(owner.id)) {
+      if (is_wanted && !has_person(owner.id) && (ruling != nullptr || !has_account(owner))) {
         found_.people.push_back({.id = owner.id, .name = owner.name, .aliases = {label_of(owner)}});
       }
     }
@@ -110,8 +110,10 @@ class Identifier {
     Matcher matcher(found_.people, roster_, owners);
     for (std::size_t i = 0; i < deliveries_.size(); ++i) {
       const auto* const ruling = ruling_on(deliveries_[i].owner, assignment_);
+      deliveries_[i].ruled_to = ruling == nullptr ? "" : ruling->value;
       if (ruling == nullptr) {
         matches_[i] = matcher.match(deliveries_[i].owner);
+        doubt_mixed_work(deliveries_[i], matcher, matches_[i]);
       } else if (ruling->value != no_student) {
         matches_[i] = matcher.named(ruling->value);
         if (!matches_[i].is_found()) {
@@ -125,6 +127,23 @@ class Identifier {
       if (matcher.shares_ids(platform_) && has_platforms_form(found_.people[seat].id)) {
         found_.platform_ids[seat] = found_.people[seat].id;
       }
+    }
+  }
+
+  // Where no roster vouches for a folder's name, it may be that of a section or of a download.
+  void doubt_mixed_work(const Delivery& delivery, const Matcher& matcher, Match& match) const {
+    if (delivery.owner.platform != Platform::none || (has_roster() && match.is_found())) {
+      return;
+    }
+    if (const Strings inside = students_inside(delivery, assignment_); !inside.empty()) {
+      match.doubt = fmt::format(
+          "'{}' seems to hold the work of several students, such as {}; if so, grade it as a "
+          "download of its own",
+          delivery.owner.id, join(inside, " and "));
+    }
+    for (const SourceFile& file : delivery.attempts.back().files) {
+      const Seats named = has_roster() ? matcher.seats_named_in(file.path) : Seats();
+      match.suspects.insert(match.suspects.end(), named.begin(), named.end());
     }
   }
 
@@ -215,7 +234,7 @@ class Identifier {
   }
 
   std::string reason_for(const Owner& owner, const Match& match) const {
-    return has_roster() || owner.is_loose_file
+    return has_roster() || owner.is_loose_file || match.is_found()
                ? match.doubt
                : fmt::format("'{}' looks like a team, and nothing says who is in it", owner.name);
   }
@@ -288,6 +307,17 @@ std::string label_of(const Owner& owner) {
   const bool is_numbered =
       owner.platform != Platform::none && owner.platform != Platform::blackboard;
   return is_numbered && !owner.is_anonymous ? owner.name + "_" + owner.id : owner.id;
+}
+
+const Ruling<std::string>* ruling_on(const Owner& owner, const Assignment& assignment) {
+  for (const std::string& name : {label_of(owner), owner.id, owner.name}) {
+    for (const Ruling<std::string>& ruling : assignment.students) {
+      if (fold_case(ruling.who) == fold_case(name)) {
+        return &ruling;
+      }
+    }
+  }
+  return nullptr;
 }
 
 Identities identify(std::vector<Delivery>& deliveries, const Roster& roster,

@@ -32,7 +32,11 @@ Platform platform_of(const std::vector<Delivery>& deliveries);
 // How `students` in the assignment file names it.
 std::string label_of(const Owner& owner);
 
-// Sets `is_identified`. Throws UsageError if the roster does not fit the download as a whole.
+// Its entry under `students`, or null.
+const Ruling<std::string>* ruling_on(const Owner& owner, const Assignment& assignment);
+
+// Sets `is_identified` and `ruled_to`. Throws UsageError if the roster does not fit the download as
+// a whole.
 Identities identify(std::vector<Delivery>& deliveries, const Roster& roster,
                     const Assignment& assignment);
 

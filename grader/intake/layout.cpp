@@ -66,20 +66,6 @@ class LayoutFinder {
                                [](const auto& part) { return word.matches(part); });
   }
 
-  // A name that students give to the folders of their own work.
-  bool is_part_of_work(const std::string& name, bool may_be_version) const {
-    static const Pattern part(R"(work|src|source|code|exercises?|solutions?|\d\d-[-a-z]+)");
-    static const Pattern version(
-        R"(old|new|final|backup|copy|draft|docs?|tests?|include|)"
-        R"((v|version|part|q|question|task|problem|ex|exercise|try|attempt)[-_ ]?\d+)");
-    const NameFit fit = fit_name(name + ".cpp", assignment_.course);
-    const bool is_chapter = std::ranges::count(assignment_.course, name, &Exercise::chapter) > 0;
-    const bool is_numbered = name[0] >= '0' && name[0] <= '9';
-    return (is_numbered ? is_chapter : part.matches(name)) || name == "build" ||
-           (may_be_version && version.matches(name)) ||
-           (fit.exercise != nullptr && !fit.is_renamed);
-  }
-
   // The folders and archives that could be students. A copy of the course has none.
   Strings possible_students(const EntryTree& folder, bool may_be_version) const {
     Strings names;
@@ -88,7 +74,8 @@ class LayoutFinder {
     }
     for (const auto& [name, child] : folder.children) {
       if ((child.is_folder || archive_stem(name)) &&
-          (!is_part_of_work(owner_of(folder, name).id, may_be_version) || is_known(folder, name))) {
+          (!is_part_of_work(owner_of(folder, name).id, may_be_version, assignment_.course) ||
+           is_known(folder, name))) {
         names.push_back(name);
       }
     }

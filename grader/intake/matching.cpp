@@ -86,6 +86,10 @@ Seats Matcher::seats_after_group(const Owner& owner) const {
 // from Wei Li.
 Seats Matcher::seats_by_name(const Owner& owner) const {
   Seats seats = index_.with_name(owner.name);
+  // Without a roster, the people have Canvas's names, which are one word with the last name first.
+  for (const std::string& key : name_keys(owner.name)) {
+    seats = seats.empty() ? index_.with_name(key) : seats;
+  }
   if (seats.empty() && owner.platform == Platform::moodle) {
     return seats_after_group(owner);
   }
@@ -98,6 +102,12 @@ Seats Matcher::seats_by_name(const Owner& owner) const {
   std::erase_if(exact, [&](std::size_t seat) {
     return name_words(people_[seat].name) != name_words(owner.name);
   });
+  // Folding makes Weiß and Weiss one name.
+  Seats verbatim = exact;
+  std::erase_if(verbatim, [&](std::size_t seat) {
+    return lower_case(people_[seat].name) != lower_case(owner.name);
+  });
+  exact = verbatim.empty() ? exact : verbatim;
   return exact.empty() ? seats : exact;
 }
 
@@ -109,6 +119,21 @@ std::string Matcher::describe(const Seats& seats) const {
                                          : fmt::format("{} ({})", student.name, student.id));
   }
   return join(names, " or ");
+}
+
+Seats Matcher::seats_named_in(const std::string& text) const {
+  const Strings words = name_words(text);
+  Seats seats;
+  for (std::size_t seat = 0; seat < people_.size(); ++seat) {
+    const Enrolled& student = people_[seat];
+    const auto is_named = [&](const std::string& word) {
+      return word.size() > 1 && std::ranges::count(words, fold_case(word)) > 0;
+    };
+    if (std::ranges::any_of(name_words(student.name) + student.aliases, is_named)) {
+      seats.push_back(seat);
+    }
+  }
+  return seats;
 }
 
 Match Matcher::unmatched(const Owner& owner, const Seats& fitting) const {
@@ -125,6 +150,9 @@ Match Matcher::unmatched(const Owner& owner, const Seats& fitting) const {
     if (std::ranges::any_of(name_keys(to_ascii(people_[seat].name)), is_close)) {
       match.suspects.push_back(seat);
     }
+  }
+  if (match.suspects.empty() && owner.platform == Platform::none) {
+    match.suspects = seats_named_in(owner.id);
   }
   if (!match.suspects.empty()) {
     match.doubt += ", which has " + describe(match.suspects);
@@ -212,6 +240,12 @@ Match Matcher::match_plain(const Owner& owner) {
   if (seats.size() == 1 && owner.name.ends_with(people_[seats[0]].id) &&
       index_.with_alias(people_[seats[0]].id).size() > 1) {
     seats = index_.with_alias(people_[seats[0]].id);
+  }
+  // Teams may be numbered as students are.
+  for (std::size_t seat = 0; seats.size() == 1 && seat < people_.size(); ++seat) {
+    if (people_[seat].team == owner.id && people_[seats[0]].team != owner.id) {
+      seats.push_back(seat);
+    }
   }
   const Seats inner = index_.called(owner.other_name);
   if (inner.size() == 1 && !includes(seats, inner)) {

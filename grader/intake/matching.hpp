@@ -34,6 +34,9 @@ class Matcher {
   // The student or team that the instructor calls so.
   Match named(const std::string& name);
 
+  // Those who have a word of the text as an id, a user name or a part of their name.
+  Seats seats_named_in(const std::string& text) const;
+
   const Agreement& agreement() const { return agreement_; }
   bool shares_ids(Platform platform) const;
 

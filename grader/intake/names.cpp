@@ -110,6 +110,18 @@ bool may_hold_answer(const std::string& path, const std::vector<Exercise>& cours
          exercise_named_in(path, course) != nullptr;
 }
 
+bool is_part_of_work(const std::string& name, bool may_be_version,
+                     const std::vector<Exercise>& course) {
+  static const Pattern part(R"(build|work|src|source|code|exercises?|solutions?)");
+  static const Pattern version(
+      R"(old|new|final|backup|copy|draft|docs?|tests?|include|)"
+      R"((v|version|part|q|question|task|problem|ex|exerci[sc]e|ejercicio|aufgabe|try|attempt))"
+      R"(([-_ ]?\d+|[-_ ][a-z]))");
+  const NameFit fit = fit_name(name + ".cpp", course);
+  return part.matches(name) || std::ranges::count(course, name, &Exercise::chapter) > 0 ||
+         (may_be_version && version.matches(name)) || (fit.exercise != nullptr && !fit.is_renamed);
+}
+
 bool is_hidden(std::string_view name) {
   return (name.starts_with('.') && name != "." && name != "..") || name == "__MACOSX";
 }

@@ -28,6 +28,11 @@ bool may_hold_answer(const std::string& path, const std::vector<Exercise>& cours
 // The exercise that a file of any kind is named after, or null.
 const Exercise* exercise_named_in(const std::string& path, const std::vector<Exercise>& course);
 
+// A name that students give to the folders of their own work, such as "src" or, as a version,
+// "old".
+bool is_part_of_work(const std::string& name, bool may_be_version,
+                     const std::vector<Exercise>& course);
+
 bool is_hidden(std::string_view name);
 
 // A folder or file that editors, archivers, builds and git leave behind.

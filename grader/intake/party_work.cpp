@@ -94,7 +94,8 @@ Lateness lateness_by_evidence(const Attempt& attempt, const Delivery& delivery,
   const bool is_clone = !delivery.history_read_for.empty();
   if (is_clone && context.assignment.late.applies() &&
       delivery.history_read_for != history_rules(context)) {
-    return {.doubt = "the assignment has changed, and the clone is not in this download"};
+    return {.doubt = "the assignment has changed, and the clone is not in this download",
+            .remedy = "grade a download that has the clone"};
   }
   Lateness lateness = lateness_of(attempt, attempt.arrival, context);
   if (attempt.relisted && lateness_of(attempt, *attempt.relisted, context) != lateness) {
@@ -173,7 +174,7 @@ std::vector<AssessedAttempt> assess_attempts(std::vector<Delivery>& deliveries,
       Lateness lateness = lateness_by_evidence(attempt, delivery, context);
       attempt.settled = attempt.is_inherited ? attempt.settled : std::nullopt;
       if (!lateness.doubt.empty()) {
-        has_settled |= settle_doubt(attempt, lateness, context);
+        has_settled |= !lateness.remedy.empty() || settle_doubt(attempt, lateness, context);
       }
       attempts.push_back({&attempt, lateness});
     }

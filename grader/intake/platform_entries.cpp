@@ -79,10 +79,8 @@ TopEntries platform_entries(const EntryTree& folder, const TimeStyle& style,
   TopEntries canvas;
   std::size_t others = 0;
   for (const auto& [name, child] : folder.children) {
-    std::optional<TopEntry> entry;
-    if (entry = moodle_entry(name); entry) {
-      entries[name] = *entry;
-    } else if (entry = brightspace_entry(name, style); entry) {
+    std::optional<TopEntry> entry = moodle_entry(name);
+    if (entry = entry ? entry : brightspace_entry(name, style); entry) {
       entries[name] = *entry;
     } else if (entry = blackboard_entry(name, style); entry) {
       blackboard[name] = *entry;

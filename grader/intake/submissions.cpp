@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "assignment/unicode.hpp"
 #include "intake/answers.hpp"
 #include "intake/collector.hpp"
 #include "intake/delivery_store.hpp"
@@ -43,8 +44,8 @@ bool was_renamed(const Delivery& earlier, const Delivery& fresh, const RosterInd
 }
 
 // Moodle numbers the participants anew for each assignment.
-void require_same_assignment(const std::vector<Delivery>& fresh,
-                             const std::vector<Delivery>& remembered, const fs::path& results) {
+void require_same_numbering(const std::vector<Delivery>& fresh,
+                            const std::vector<Delivery>& remembered, const fs::path& results) {
   int renumbered = 0;
   for (const Delivery& now : fresh) {
     for (const Delivery& earlier : remembered) {
@@ -61,6 +62,21 @@ void require_same_assignment(const std::vector<Delivery>& fresh,
   }
 }
 
+// Two students may each send "hw1.zip". When the entry under `students` then names the second, the
+// first one's work stays theirs.
+void keep_ruled_owner(Delivery& earlier, const std::vector<Delivery>& fresh,
+                      const Assignment& assignment) {
+  const auto* const ruling = ruling_on(earlier.owner, assignment);
+  const auto is_other_work = [&](const Delivery& now) {
+    return now.owner.id == earlier.owner.id &&
+           now.attempts.back().files != earlier.attempts.back().files;
+  };
+  if (!earlier.ruled_to.empty() && ruling != nullptr && ruling->value != earlier.ruled_to &&
+      ruling->value != no_student && std::ranges::any_of(fresh, is_other_work)) {
+    earlier.owner = {.id = earlier.ruled_to, .name = earlier.ruled_to};
+  }
+}
+
 // This download's deliveries, and then the earlier ones.
 std::vector<Delivery> all_deliveries(const Machine& machine, const fs::path& path,
                                      const Assignment& assignment, const fs::path& results,
@@ -74,7 +90,7 @@ std::vector<Delivery> all_deliveries(const Machine& machine, const fs::path& pat
            });
   };
   Download download = read_download(machine, path, assignment, is_student, results);
-  require_same_assignment(download.deliveries, remembered, results);
+  require_same_numbering(download.deliveries, remembered, results);
   for (const std::string& stray : download.strays) {
     work.warnings.push_back(fmt::format("The file {} belongs to no student.", stray));
   }
@@ -92,6 +108,7 @@ std::vector<Delivery> all_deliveries(const Machine& machine, const fs::path& pat
     if (earlier.is_from_format_1 && roster.is_empty() && leading_number<int>(earlier.owner.id)) {
       earlier.owner.platform = platform_of(download.deliveries);
     }
+    keep_ruled_owner(earlier, download.deliveries, assignment);
     all.push_back(std::move(earlier));
   }
   return all;
@@ -185,10 +202,11 @@ bool is_penalised(const Submission& student) {
 }
 
 // A misspelt name could cost somebody their extension. Without a roster, the name may be that of a
-// student who has handed in nothing yet.
+// student who has handed in nothing yet, unless it is close to another's.
 void report_unused(const Rulings& rulings, Submissions& work) {
+  static const Pattern is_near_a_name(R"(.*(' could be |did you mean '?\p{L}).*)");
   for (const std::string& problem : rulings.unused) {
-    const bool is_mistake = !work.roster.file_name.empty() || contains(problem, "' could be ");
+    const bool is_mistake = !work.roster.file_name.empty() || is_near_a_name.matches(problem);
     if (is_mistake && std::ranges::any_of(work.students, is_penalised)) {
       throw UsageError(problem);
     }
@@ -265,6 +283,11 @@ Submissions read_submissions(const Machine& machine, const fs::path& path,
   hold_missing_work(assignment, rulings, work);
   report_unused(rulings, work);
   check_who_deducts(assignment, work);
+  if (std::ranges::any_of(work.deliveries, &Delivery::is_from_format_1)) {
+    work.warnings.emplace_back(
+        "Some students' files and lateness are as an earlier release read them. Grade the whole "
+        "class's download to have them read again.");
+  }
   std::ranges::sort(work.students, {}, &Submission::id);
   return work;
 }

@@ -55,8 +55,9 @@ bool is_superseded(const Delivery& fresh, const Delivery& remembered) {
     if (latest_upload(fresh) > 0 && latest_upload(remembered) > 0) {
       return latest_upload(fresh) < latest_upload(remembered);
     }
-    if (platform == Platform::blackboard || platform == Platform::brightspace) {
-      return is_before(now, then);
+    if ((platform == Platform::blackboard || platform == Platform::brightspace) &&
+        is_before(now, then)) {
+      return true;
     }
   }
   // Under the same path, it is a student's return to an earlier version.
@@ -65,6 +66,10 @@ bool is_superseded(const Delivery& fresh, const Delivery& remembered) {
 }
 
 void inherit(Delivery& fresh, const Delivery& remembered, const AssessAttempt& assess) {
+  if (fresh.owner.platform == Platform::none && remembered.owner.platform != Platform::none) {
+    fresh.owner = remembered.owner;  // Nothing else may have the platform's id.
+    fresh.ruled_to = remembered.ruled_to;
+  }
   fresh.rulings_read = fresh.rulings_read + remembered.rulings_read;
   fresh.superseded = fresh.superseded + remembered.superseded + Strings{content_digest(remembered)};
   std::erase(fresh.superseded, content_digest(fresh));

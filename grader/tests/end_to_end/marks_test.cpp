@@ -74,6 +74,10 @@ TEST_F(Marks, ALaterDownloadChangesOnlyItsStudentsAndOnlyForTheBetter) {
   EXPECT_CONTAINS(grade().errors, "Graded 2 files;");
   EXPECT_EQ(totals(), "101=10 102=8 103=10 ");
   EXPECT_TRUE(fs::exists(desk.folder() / "out/sources/product/students/101/product.cpp"));
+
+  const Outcome plain = desk.forkjoin({"grade", "class", "--exercises", "product", "--out", "out"});
+  EXPECT_EQ(plain.code, 2);
+  EXPECT_CONTAINS(plain.errors, "Grade with the same assignment");
 }
 
 TEST_F(Marks, CanvasKeepsItsOwnGradesAndIds) {

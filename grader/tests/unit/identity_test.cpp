@@ -27,7 +27,7 @@ TEST_F(Identity, TheEndOfOneNameIsNotTakenForAnother) {
   assign("", "id,name,github\n1,Tom,lee\n2,Ann,annlee\n3,Bo,bo\n");
   put("hw1-ann-lee/positive_sum.cpp", "a");
   put("hw1-bo/positive_sum.cpp", "b");
-  EXPECT_EQ(brief(), "1=- 2=- 3=b hw1-ann-lee=held ");
+  EXPECT_EQ(brief(), "1=held 2=held 3=b hw1-ann-lee=held ");
 }
 
 TEST_F(Identity, AnIdThatIsAnothersUserNameIsHeld) {
@@ -46,6 +46,37 @@ TEST_F(Identity, WorkThatOnlyTheWorksheetHasIsHeld) {
   EXPECT_EQ(brief(), "11=a 12=held 13=- ");
   assign("files: {12: {positive-sum: none}}", roster);
   EXPECT_EQ(brief(), "11=a 12=- 13=- ");
+}
+
+TEST_F(Identity, AFolderWithSeveralStudentsIsHeld) {
+  for (const char* name : {"secA/ann/", "secA/bob/", "cy/old/", "cy/new/", "part1/ana_101_5001_",
+                           "part1/bo_102_5002_"}) {
+    put(name + std::string("positive_sum.cpp"), "x");
+  }
+  EXPECT_EQ(brief(), "cy=x part1=held secA=held ");
+  assign("students: {secA: secA, part1: ignore}");
+  EXPECT_EQ(brief(), "cy=x secA=x ");
+}
+
+TEST_F(Identity, WhoeverAnUnknownSubmissionNamesIsHeldWithIt) {
+  assign("", "id,name\n1,Ann Abe\n2,Bob Berg\n3,Cy Cole\n4,Di Dunn\n");
+  put("bob_hw1/positive_sum.cpp", "b");
+  put("homework/cole/positive_sum.cpp", "c");
+  put("4/positive_sum.cpp", "d");
+  EXPECT_EQ(brief(), "1=- 2=held 3=held 4=d bob_hw1=held homework=held ");
+}
+
+TEST_F(Identity, ANumberThatIsAnIdAndAnotherTeamIsHeld) {
+  assign("", "id,name,team\n1,Ann,1\n2,Bob,1\n3,Cy,2\n");
+  put("1/positive_sum.cpp", "a");
+  put("2/positive_sum.cpp", "c");
+  EXPECT_EQ(brief(), "1=a 2=a 2?=held 3=held ");
+}
+
+TEST_F(Identity, TheExactSpellingTellsFoldedNamesApart) {
+  assign("", "id,name\n1,Jan Weiß\n2,Jan Weiss\n");
+  put("Jan Weiss/positive_sum.cpp", "a");
+  EXPECT_EQ(brief(), "1=- 2=a ");
 }
 
 TEST_F(Identity, AccentsCountInAnyUnicodeForm) {

@@ -61,6 +61,25 @@ TEST_F(LateWork, MoodlesStatusSaysHowLateADraftIs) {
   EXPECT_EQ(brief(), "12=a 13=b-30% 14=held ");
 }
 
+TEST_F(LateWork, AStatusAndATimeThatDisagreeHoldUnlessTheTimeIsImpossible) {
+  const std::string roster =
+      "Identifier,Full name,Status,Last modified (submission)\n"
+      "Participant 12,Ana,Submitted for grading,2026-02-10 21:00\n"
+      "Participant 13,Bo,Submitted for grading - 1 hour late,";
+  put("Ana_12_assignsubmission_file/positive_sum.cpp", "a");
+  put("Bo_13_assignsubmission_file/positive_sum.cpp", "b");
+  assign_due("late_penalty: 20%", roster + "2026-02-11 01:00\n");
+  EXPECT_EQ(brief(), "12=a 13=held ");
+  assign_due("late_penalty: 20%", roster + "2026-02-10 21:00\n");
+  EXPECT_EQ(brief(), "12=a 13=b-20% ");
+}
+
+TEST_F(LateWork, TwoColumnsOfTimesAreRefused) {
+  put("1/positive_sum.cpp", "x");
+  assign_due("", "id,Submitted at,Resubmitted at\n1,2026-02-12 10:00,2026-02-15 10:00\n");
+  EXPECT_PRED2(contains, refusal(), "submitted_column");
+}
+
 TEST_F(LateWork, CanvasSaysOnlyThatWorkIsLate) {
   put("ana_101_5001_positive_sum.cpp", "a");
   put("bo_LATE_102_5002_positive_sum.cpp", "b");
@@ -89,6 +108,10 @@ TEST_F(LateWork, AMisspeltExtensionIsRefused) {
   put("ana_LATE_101_5001_positive_sum.cpp", "a");
   assign_due("late_penalty: 20%\nextensions: {anna: 1 day}", "id,name\n101,Ana\n");
   EXPECT_PRED2(contains, refusal(), "no student is called 'anna'");
+  assign_due("late_penalty: 20%\nextensions: {anna: 1 day}");
+  EXPECT_PRED2(contains, refusal(), "no student is called 'anna'");
+  assign_due("late_penalty: 20%\nextensions: {102: 1 day}");
+  EXPECT_EQ(brief(), "101=a-20% ");
 }
 
 TEST_F(LateWork, AClonesCommitsAreItsAttempts) {

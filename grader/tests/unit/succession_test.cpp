@@ -36,6 +36,33 @@ TEST_F(Succession, AStudentsOwnArchiveOutlastsTheClasssDownload) {
   EXPECT_EQ(remember("all"), "ana=old bo=b ");
 }
 
+TEST_F(Succession, AStudentsOwnArchiveKeepsThePlatformsId) {
+  put("all/abeann_101_5001_positive_sum.cpp", "old");
+  put("mail/Ann Abe/positive_sum.cpp", "new");
+  remember("all");
+  EXPECT_EQ(remember("mail"), "101=new ");
+  EXPECT_EQ(remember("all"), "101=new ");
+  EXPECT_EQ(read("all").students.at(0).platform_id, "101");
+}
+
+TEST_F(Succession, TwoStudentsMaySendArchivesOfOneName) {
+  const std::string roster = "id,name\n1,Ann\n2,Bob\n";
+  put("hw1/positive_sum.cpp", "a");
+  assign("students: {hw1: 1}", roster);
+  remember();
+  put("hw1/positive_sum.cpp", "b");
+  assign("students: {hw1: 2}", roster);
+  EXPECT_EQ(remember(), "1=a 2=b ");
+}
+
+TEST_F(Succession, OnTimeWorkCountsWhereCanvasDeducts) {
+  assign("deducted_by: canvas");
+  put("first/ana_101_5001_positive_sum.cpp", "old");
+  put("second/ana_LATE_101_5002_positive_sum-1.cpp", "new");
+  remember("first");
+  EXPECT_EQ(remember("second"), "101=new/old ");
+}
+
 TEST_F(Succession, AnExerciseThatANewUploadLeavesOutIsKept) {
   put("first/ana_101_5001_positive_sum.cpp", "a");
   put("second/ana_101_5002_amdahl.cpp", "other");
