@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "assignment/unicode.hpp"
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 
 namespace forkjoin {
@@ -109,6 +110,10 @@ std::optional<RosterTable> find_roster_table(const std::string& text,
   }
   best.table.rows = parse_csv(text, best_separator, file_name);
   return std::move(best.table);
+}
+
+std::string text_at(const Strings& row, Column column) {
+  return printable(join(words_of(replace_all(cell_at(row, column), "\u00a0", " ")), " "));
 }
 
 bool is_filler_row(const std::string& id, const std::string& name, const Strings& cells) {

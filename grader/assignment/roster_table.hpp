@@ -25,6 +25,9 @@ std::optional<RosterTable> find_roster_table(const std::vector<Table>& sheets,
 // The text with the separator that gives the best headings. Throws UsageError for an open quote.
 std::optional<RosterTable> find_roster_table(const std::string& text, const std::string& file_name);
 
+// The cell on one line, with single spaces.
+std::string text_at(const Strings& row, Column column);
+
 // Whether a row with this id and name is a total, a rule or the like.
 bool is_filler_row(const std::string& id, const std::string& name, const Strings& cells);
 

@@ -3,109 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <tuple>
 
-#include "assignment/unicode.hpp"
+#include "intake/file_choice.hpp"
 #include "intake/names.hpp"
 #include "support/encoding.hpp"
 #include "support/tokens.hpp"
 
 namespace forkjoin {
 namespace {
-
-struct RankedFile {
-  const SourceFile* file = nullptr;
-  NameFit fit;
-  bool is_begun = false;
-  bool is_in_course = false;
-
-  // The grounds on which a file beats another beyond doubt.
-  auto firm_rank() const {
-    return std::tuple(!is_begun, is_in_course, fit.is_renamed ? 0 : ~file->upload,
-                      fit.is_renamed ? 0 : -fit.copy);
-  }
-  auto weak_rank() const { return std::tuple(fit.is_renamed, std::ranges::count(file->path, '/')); }
-  auto rank() const {
-    return std::tuple(!is_begun, is_in_course, fit.is_renamed, firm_rank(), weak_rank(),
-                      ~file->upload, file->source.empty(), file->path.size(), file->path);
-  }
-};
-
-// The best first.
-std::vector<RankedFile> rank_files(const Attempt& attempt, const Exercise& exercise,
-                                   const Assignment& assignment) {
-  std::vector<RankedFile> files;
-  for (const SourceFile& file : attempt.files) {
-    const NameFit fit = fit_name(file.path, assignment.course);
-    if (fit.exercise != nullptr && fit.exercise->id == exercise.id) {
-      files.push_back({&file, fit, is_begun(file.source, exercise),
-                       is_in_course(file.path, "exercises", exercise)});
-    }
-  }
-  std::ranges::sort(files, {}, &RankedFile::rank);
-  return files;
-}
-
-Answer answer_from(const SourceFile& file, Choice choice) {
-  return {.path = file.path, .source = file.source, .digest = file.digest, .choice = choice};
-}
-
-// The chosen file, and then those that could have been meant instead.
-std::vector<Answer> answers_by_rule(const Attempt& attempt, const Exercise& exercise,
-                                    const Assignment& assignment) {
-  constexpr std::size_t most_rivals = 4;
-  const std::vector<RankedFile> files = rank_files(attempt, exercise, assignment);
-  if (files.empty()) {
-    return {};
-  }
-  const RankedFile& best = files[0];
-  std::vector<Answer> answers = {answer_from(*best.file, Choice::chosen)};
-  Strings others;
-  for (const RankedFile& other : files) {
-    if (!other.is_begun || std::ranges::any_of(answers, [&](const Answer& answer) {
-          return has_same_tokens(answer.source, other.file->source);
-        })) {
-      continue;
-    }
-    others.push_back(other.file->path);
-    const bool is_level = other.firm_rank() == best.firm_rank();
-    // A copy number tells only within one folder.
-    const bool is_elsewhere =
-        other.is_in_course == best.is_in_course && other.file->upload == best.file->upload &&
-        fs::path(other.file->path).parent_path() != fs::path(best.file->path).parent_path();
-    if (is_level || is_elsewhere || other.fit.is_renamed != best.fit.is_renamed) {
-      const bool is_tied = is_level && other.weak_rank() == best.weak_rank();
-      answers.push_back(answer_from(*other.file, is_tied ? Choice::tied : Choice::second));
-    }
-  }
-  // Beside amdahl_test.cpp, the answer may be solution.cpp.
-  for (const SourceFile& file : attempt.files) {
-    if (best.fit.is_renamed && answers.size() <= most_rivals &&
-        fit_name(file.path, assignment.course).exercise == nullptr &&
-        is_begun(file.source, exercise)) {
-      answers.push_back(answer_from(file, Choice::second));
-    }
-  }
-  if (!others.empty()) {
-    answers[0].notes.push_back(fmt::format("Several files differ: {} was graded, and not {}.",
-                                           best.file->path, join(others, ", ")));
-  }
-  return answers;
-}
-
-// The instructor may leave out the folders and archives around a file.
-std::vector<Answer> answers_by_path(const Attempt& attempt, const std::string& path) {
-  std::vector<Answer> answers;
-  for (const SourceFile& file : attempt.files) {
-    if (fold_case(file.path) == fold_case(path)) {
-      return {answer_from(file, Choice::chosen)};
-    }
-    if (fold_case(file.path).ends_with(fold_case("/" + path))) {
-      answers.push_back(answer_from(file, answers.empty() ? Choice::chosen : Choice::tied));
-    }
-  }
-  return answers;
-}
 
 // Whether `later` makes `earlier` pointless to grade.
 bool replaces(const Answer& later, const Answer& earlier) {
@@ -245,23 +150,6 @@ void hold_for_lateness(Submission& student) {
 }
 
 }  // namespace
-
-bool has_same_tokens(std::string_view first, std::string_view second) {
-  return first == second ||
-         std::ranges::equal(tokenize(decode_text(first)), tokenize(decode_text(second)), {},
-                            &Token::text, &Token::text);
-}
-
-bool is_begun(std::string_view source, const Exercise& exercise) {
-  return !has_same_tokens(source, "") &&
-         !has_same_tokens(source, read_file(exercise.pristine_stub()));
-}
-
-const SourceFile* file_for(const Attempt& attempt, const Exercise& exercise,
-                           const Assignment& assignment) {
-  const std::vector<RankedFile> files = rank_files(attempt, exercise, assignment);
-  return files.empty() ? nullptr : files[0].file;
-}
 
 std::string file_remedy(const Submission& student, const std::string& exercise,
                         const std::string& path) {

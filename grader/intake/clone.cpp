@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "intake/answers.hpp"
 #include "intake/collector.hpp"
+#include "intake/file_choice.hpp"
 #include "intake/names.hpp"
 #include "sandbox/process.hpp"
 #include "support/encoding.hpp"

@@ -7,7 +7,7 @@
 
 #include "assignment/unicode.hpp"
 #include "grading/grade.hpp"
-#include "intake/answers.hpp"
+#include "intake/file_choice.hpp"
 #include "intake/names.hpp"
 #include "intake/walk.hpp"
 #include "sandbox/process.hpp"

@@ -6,6 +6,7 @@
 
 #include "intake/answers.hpp"
 #include "intake/clone.hpp"
+#include "intake/file_choice.hpp"
 #include "intake/identity.hpp"
 #include "intake/succession.hpp"
 

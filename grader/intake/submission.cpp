@@ -6,7 +6,7 @@
 
 #include "assignment/person_name.hpp"
 #include "assignment/unicode.hpp"
-#include "intake/answers.hpp"
+#include "intake/file_choice.hpp"
 #include "support/error.hpp"
 
 namespace forkjoin {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "intake/answers.hpp"
+#include "intake/file_choice.hpp"
 #include "packaging/course_copy.hpp"
 #include "packaging/pages.hpp"
 #include "report/terminal.hpp"
