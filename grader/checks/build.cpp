@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "checks/program_run.hpp"
+#include "checks/tool_faults.hpp"
 
 namespace forkjoin {
 namespace {
@@ -137,6 +138,8 @@ CheckResult check_build(const Outcome& outcome, const Exercise& exercise, std::s
     auto warnings = read_diagnostics(outcome.errors, "warning", exercise.file_name);
     const std::string summary = warnings.empty() ? "" : count_of(warnings.size(), "warning");
     result = concluded(Check::build, std::move(warnings), summary);
+  } else if (const auto crash = find_compiler_crash(outcome)) {
+    result = concluded(Check::build, {*crash});
   } else {
     std::vector<Finding> errors = read_errors(outcome, exercise);
     for (Finding& error : errors) {

@@ -12,6 +12,10 @@ void quote_line(Place& place, const Strings& lines) {
   }
 }
 
+bool is_tool_fault(const CheckResult& check) {
+  return !check.findings.empty() && check.findings[0].in_tool;
+}
+
 CheckResult skipped(Check check, std::string reason) {
   return {.check = check, .status = Status::skipped, .summary = std::move(reason)};
 }

@@ -45,6 +45,7 @@ struct Finding {
   std::string advice;
   TestPoint point;
   bool unsupported = false;  // The answer does what the simulator or the MPI layer cannot follow.
+  bool in_tool = false;      // A tool of the grader failed: see tool_faults.hpp.
 };
 
 enum class Status : std::uint8_t { passed, failed, skipped };
@@ -60,6 +61,9 @@ struct CheckResult {
   std::string printed;                // By the student's code.
   std::string log;                    // The tools' raw output.
 };
+
+// Whether it has no result because a tool failed.
+bool is_tool_fault(const CheckResult& check);
 
 CheckResult skipped(Check check, std::string reason);
 

@@ -9,6 +9,7 @@
 
 #include "checks/ranks.hpp"
 #include "checks/result_channel.hpp"
+#include "checks/tool_faults.hpp"
 #include "sandbox/process.hpp"
 #include "support/encoding.hpp"
 #include "toolchain/mpi_launch.hpp"
@@ -52,6 +53,20 @@ Finding sudden_end(const Outcome& outcome) {
   return {.verdict = Verdict::crash,
           .message = fmt::format("the program exited early, with code {}", outcome.code),
           .advice = "Return from your function; do not call exit()."};
+}
+
+// A broken limit, or a fault that the harness has named, stands whatever the tools did next. But an
+// uncaught exception can be a tool's.
+std::optional<Finding> failure_of_a_tool(const ProgramRun& run, const std::string& file_name) {
+  const Outcome& outcome = run.outcome;
+  const bool has_ended_itself =
+      outcome.ending == Ending::exited || outcome.ending == Ending::signalled;
+  if (!run.fault || !run.transcript.booted || !has_ended_itself ||
+      run.transcript.stopped_by_finding ||
+      (run.transcript.fault && run.transcript.fault->verdict != Verdict::crash)) {
+    return std::nullopt;
+  }
+  return find_runtime_failure(outcome.errors, file_name);
 }
 
 std::optional<Finding> find_fault(const ProgramRun& run, const Command& command, bool sanitized) {
@@ -161,9 +176,10 @@ std::string excerpt(std::string_view text, std::size_t most_bytes) {
 Strings sanitizer_environment(const Model& model) {
   // CUDA maps memory where AddressSanitizer would leave a gap, and does not free all it allocates.
   // The simulator looks for leaks of device memory itself. Open MPI leaks.
+  // Only the ends of a vector access are checked, so a red zone must be as wide as a vector.
   const char* for_gpu = model.on_gpu ? ":protect_shadow_gap=0:detect_leaks=0" : "";
   return {fmt::format("ASAN_OPTIONS=handle_abort=1:handle_sigill=1:detect_stack_use_after_return=1:"
-                      "max_allocation_size_mb=2048:print_legend=0{}",
+                      "max_allocation_size_mb=2048:redzone=64:print_legend=0{}",
                       model.simulated || model.ranks > 0 ? ":detect_leaks=0:quarantine_size_mb=16"
                                                          : for_gpu),
           "UBSAN_OPTIONS=print_stacktrace=1"};
@@ -188,7 +204,8 @@ ProgramRun run_program(const Setting& setting, const Launch& launch) {
       launch_on_ranks(command, setting.machine.tools(), ranks, !launch.sanitized);
     }
     command.fixed_addresses = launch.sanitized;
-    command.limits.seconds = setting.exercise.manifest.time_limit + setting.model.extra_seconds;
+    command.limits.seconds =
+        (setting.time_factor * setting.exercise.manifest.time_limit) + setting.model.extra_seconds;
 
     std::vector<ResultChannel> channels;
     while (std::ssize(channels) < std::max(ranks, 1)) {
@@ -203,6 +220,10 @@ ProgramRun run_program(const Setting& setting, const Launch& launch) {
       result.report = parse_sanitizer_report(result.outcome.errors, setting.exercise.file_name);
     }
     result.fault = result.fault ? result.fault : find_fault(result, command, launch.sanitized);
+    if (launch.sanitized) {
+      const auto failure = failure_of_a_tool(result, setting.exercise.file_name);
+      result.fault = failure ? failure : result.fault;
+    }
     if (result.transcript.booted || !launch.sanitized || start == starts_to_try) {
       return result;
     }

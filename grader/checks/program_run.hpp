@@ -16,6 +16,7 @@ struct Setting {
   const Model& model;
   const Exercise& exercise;
   std::uint64_t seed = 0;
+  double time_factor = 1;  // On the exercise's time limit.
 };
 
 struct Launch {

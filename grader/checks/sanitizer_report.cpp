@@ -39,6 +39,8 @@ constexpr auto meanings = std::to_array<Meaning>({
      "a thread unlocks a mutex that it does not hold", "Let a std::scoped_lock do the unlocking."},
     {"buffer-overflow", Verdict::memory_error, "an access outside an array", check_bounds},
     {"buffer-underflow", Verdict::memory_error, "an access outside an array", check_bounds},
+    // A vector access that begins inside the array.
+    {"unknown-crash", Verdict::memory_error, "an access outside an array", check_bounds},
     {"out of bounds for type", Verdict::memory_error, "an access outside an array", check_bounds},
     {"use-after-poison", Verdict::memory_error,
      "a receive buffer is used before its request is completed",
@@ -82,14 +84,6 @@ constexpr auto meanings = std::to_array<Meaning>({
     {"Assertion `", Verdict::crash, "", ""},
     {"Sanitizer: ", Verdict::memory_error, "", ""},
 });
-
-bool is_headline(std::string_view line) {
-  const bool from_sanitizer =
-      contains(line, "ERROR: AddressSanitizer") || contains(line, "ERROR: LeakSanitizer") ||
-      contains(line, "ERROR: ThreadSanitizer") || contains(line, "WARNING: ThreadSanitizer");
-  return from_sanitizer || contains(line, ": runtime error: ") ||
-         (contains(line, ": Assertion ") && line.ends_with("' failed."));
-}
 
 std::string own_words(std::string_view headline) {
   for (const std::string_view marker : {": runtime error: ", "Sanitizer: "}) {
@@ -144,6 +138,14 @@ void add_place(std::vector<Place>& places, int line, const std::string& note) {
 
 }  // namespace
 
+bool is_report_headline(std::string_view line) {
+  const bool from_sanitizer =
+      contains(line, "ERROR: AddressSanitizer") || contains(line, "ERROR: LeakSanitizer") ||
+      contains(line, "ERROR: ThreadSanitizer") || contains(line, "WARNING: ThreadSanitizer");
+  return from_sanitizer || contains(line, ": runtime error: ") ||
+         (contains(line, ": Assertion ") && line.ends_with("' failed."));
+}
+
 std::optional<int> line_in(std::string_view text, const std::string& file_name) {
   for (auto at = text.find(file_name); at != std::string_view::npos;
        at = text.find(file_name, at + 1)) {
@@ -163,7 +165,7 @@ std::string_view before_sanitizer_report(std::string_view errors) {
   const std::string opening = std::string(65, '=') + "\n==";
   for (auto at = errors.find(opening); at != std::string_view::npos;
        at = errors.find(opening, at + 1)) {
-    if (is_headline(before(errors.substr(at + opening.size()), "\n"))) {
+    if (is_report_headline(before(errors.substr(at + opening.size()), "\n"))) {
       return errors.substr(0, at);
     }
   }
@@ -184,7 +186,7 @@ SanitizerReport parse_sanitizer_report(std::string_view errors, const std::strin
         note.reset();
       }
     } else if (!line.empty()) {
-      if (headline.empty() && is_headline(line)) {
+      if (headline.empty() && is_report_headline(line)) {
         headline = printable(line.substr(0, 1000));
       }
       note = note_for(line);

@@ -18,6 +18,9 @@ SanitizerReport parse_sanitizer_report(std::string_view errors, const std::strin
 // All of `errors` if it holds no report of AddressSanitizer's.
 std::string_view before_sanitizer_report(std::string_view errors);
 
+// Whether a report of a sanitizer or of a failed assertion begins with this line.
+bool is_report_headline(std::string_view line);
+
 // The line number in the first "file_name:LINE" or "file_name(LINE)" of `text`.
 std::optional<int> line_in(std::string_view text, const std::string& file_name);
 

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <csignal>
 
 #include "checks/probes.hpp"
 #include "checks/test_list.hpp"
+#include "checks/tool_faults.hpp"
 
 namespace forkjoin {
 namespace {
@@ -21,6 +23,34 @@ ProgramRun run_for_races(const Setting& setting, const Product& program, bool lo
   Launch launch = test_launch(program.file, ordinary_tests);
   launch.environment = launch.environment + race_environment(setting.model, lock_order);
   return run_tests(setting, program, launch);
+}
+
+// The race detector takes several times the program's memory, and its threads have other stacks.
+// An answer that is itself too hungry for either fails the tests.
+void excuse_overhead(ProgramRun& run) {
+  const Outcome& outcome = run.outcome;
+  if (!run.fault || run.fault->verdict < Verdict::resource_limit || run.transcript.fault) {
+    return;
+  }
+  if (outcome.ending == Ending::too_much_memory ||
+      contains(outcome.errors, "ThreadSanitizer failed to allocate")) {
+    run.fault = tool_fault("the race detector ran out of memory");
+  } else if (contains(outcome.errors, "ThreadSanitizer: stack-overflow")) {
+    run.fault = tool_fault("the race detector ran out of stack");
+  } else if (outcome.ending == Ending::signalled && outcome.code == SIGSEGV) {
+    run.fault = tool_fault("the race detector crashed");  // Or it would have printed a report.
+  }
+}
+
+// A tool's failure can depend on timing, so there is a second try. The search for lock-order
+// inversions fails on every try if a thread holds over 64 locks, and is then left out.
+ProgramRun run_for_races_with_retry(const Setting& setting, const Product& program) {
+  ProgramRun run = run_for_races(setting, program, true);
+  if (run.fault && run.fault->in_tool) {
+    run = run_for_races(setting, program, !contains(run.outcome.errors, "deadlock_detector"));
+  }
+  excuse_overhead(run);
+  return run;
 }
 
 // A failed test is a `failure`; `summary` describes the run whichever way it went.
@@ -76,7 +106,8 @@ Launch test_launch(const fs::path& program, const std::string& filter) {
 Strings race_environment(const Model& model, bool lock_order) {
   const std::string options = fmt::format(
       "TSAN_OPTIONS=halt_on_error=1:atexit_sleep_ms=0:report_thread_leaks=0:report_signal_unsafe=0:"
-      "history_size=4:max_allocation_size_mb=2048:detect_deadlocks={:d}{}",
+      "handle_abort=1:handle_sigill=1:history_size=4:max_allocation_size_mb=2048:detect_deadlocks={"
+      ":d}{}",
       lock_order, model.race_options);
   return model.race_environment + Strings{"FORKJOIN_SHUFFLE=1", options};
 }
@@ -108,9 +139,18 @@ CheckResult check_tests(const Setting& setting, const Product& checked, const Pr
   return second;
 }
 
+CheckResult check_tests_without_sanitizers(const Setting& setting, const Product& program) {
+  Launch launch = test_launch(program.file, ordinary_tests);
+  launch.sanitized = false;
+  return conclude_tests(run_tests(setting, program, launch));
+}
+
 CheckResult check_races(const Setting& setting, const Product& program,
                         const std::vector<Symbol>& symbols) {
   if (!program.made()) {
+    if (const auto crash = find_compiler_crash(program.outcome)) {
+      return concluded(Check::races, {*crash});
+    }
     const std::string& errors = program.outcome.errors;
     const std::string_view lacking = before(after(errors, "undefined reference to `"), "'");
     return unsure(
@@ -118,7 +158,7 @@ CheckResult check_races(const Setting& setting, const Product& program,
         "the file builds, but not with the race detector, which lacks something that it uses: " +
             excerpt(lacking.empty() ? trim(errors) : lacking, 300));
   }
-  ProgramRun run = run_for_races(setting, program, true);
+  ProgramRun run = run_for_races_with_retry(setting, program);
   if (!run.transcript.booted && run.fault && run.fault->verdict == Verdict::inconclusive) {
     return skipped(Check::races, run.fault->message);
   }

@@ -16,6 +16,8 @@ CheckResult conclude_tests(const ProgramRun& run);
 // Under AddressSanitizer and UndefinedBehaviorSanitizer; if that passes, fully optimised too.
 CheckResult check_tests(const Setting& setting, const Product& checked, const Product& optimised);
 
+CheckResult check_tests_without_sanitizers(const Setting& setting, const Product& program);
+
 // `symbols` are those of the answer as it was compiled for `program`.
 CheckResult check_races(const Setting& setting, const Product& program,
                         const std::vector<Symbol>& symbols);

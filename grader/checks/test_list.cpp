@@ -20,8 +20,9 @@ ProgramRun run_listing(const Setting& setting, const Product& lister, Launch lau
 }
 
 Strings list_tests(const Setting& setting, const LinkedTests& tests, const Launch& launch) {
-  const auto& [machine, model, exercise, seed] = setting;
-  const Builder builder(machine, model, exercise, read_file(exercise.yardstick()), false);
+  const Exercise& exercise = setting.exercise;
+  const Builder builder(setting.machine, setting.model, exercise, read_file(exercise.yardstick()),
+                        false);
   ProgramRun run = run_listing(setting, builder.link_tests_alone(tests), launch);
   if (run.fault) {
     // The tests may call the answer as they are registered, so the course's own takes its place.

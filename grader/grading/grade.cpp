@@ -9,6 +9,7 @@
 #include "checks/memcheck.hpp"
 #include "checks/rules.hpp"
 #include "checks/suites.hpp"
+#include "checks/tool_faults.hpp"
 #include "checks/vectorisation.hpp"
 #include "course/task.hpp"
 #include "grading/programs.hpp"
@@ -22,6 +23,14 @@ namespace forkjoin {
 namespace {
 
 constexpr const char* timing_was_off = "--no-timing";
+
+// For an answer that has passed the tests in time. The race detector slows each lock and barrier
+// down, and the parallelism check repeats a large call: neither is the answer's doing.
+Setting with_more_time(Setting setting) {
+  constexpr double factor = 6;
+  setting.time_factor = factor;
+  return setting;
+}
 
 // Runs the checks of one answer in order, and collects their results.
 class Grading {
@@ -43,6 +52,9 @@ class Grading {
       }
       return;
     }
+    if (!built.outcome.succeeded()) {  // The compiler crashed.
+      return;
+    }
     read_the_code(built, source);
     if (has_failed() || !can_run(Check::tests)) {
       return;
@@ -53,7 +65,7 @@ class Grading {
     } else if (setting_.model.on_gpu) {
       run_on_gpu(programs);
     } else {
-      run_tests_and_races(built);
+      run_tests_and_races(programs);
     }
     if (is_due(Check::parallelism)) {
       begin(Check::parallelism, "checking parallelism");
@@ -147,27 +159,46 @@ class Grading {
         built.preprocessed.made() ? read_file(built.preprocessed.file) : "", symbols);
   }
 
+  // Where a sanitizer fails, a run without one can still show that the answer is wrong.
+  CheckResult run_ordinary_tests(Programs& programs) const {
+    const TestPrograms& built = programs.tests();
+    CheckResult tests = check_tests(setting_, built.programs.at(Variant::checked),
+                                    built.programs.at(Variant::optimised));
+    if (is_tool_fault(tests) && setting_.model.ranks == 0 && programs.unsanitized_tests().made()) {
+      CheckResult plain = check_tests_without_sanitizers(setting_, programs.unsanitized_tests());
+      if (plain.status == Status::failed) {
+        return plain;
+      }
+    }
+    return tests;
+  }
+
   // Races are looked for whatever the tests say, since a race would explain any failure.
-  void run_tests_and_races(const TestPrograms& built) {
+  void run_tests_and_races(Programs& programs) {
+    const TestPrograms& built = programs.tests();
+    const auto find_races = [&](const Setting& setting) {
+      return check_races(setting, built.programs.at(Variant::race),
+                         built.objects.at(Variant::race).symbols);
+    };
     std::future<CheckResult> races;
     if (can_run(Check::races)) {
-      races = std::async(std::launch::async, [&] {
-        return check_races(setting_, built.programs.at(Variant::race),
-                           built.objects.at(Variant::race).symbols);
-      });
+      races = std::async(std::launch::async, find_races, setting_);
     }
-    const CheckResult tests = check_tests(setting_, built.programs.at(Variant::checked),
-                                          built.programs.at(Variant::optimised));
+    const CheckResult tests = run_ordinary_tests(programs);
     add(tests);
     if (!races.valid()) {
       return;
     }
     CheckResult found = races.get();
+    if (tests.status == Status::passed && found.verdict == Verdict::timeout) {
+      found = find_races(with_more_time(setting_));
+    }
     // The tests describe any other fault better. Without AddressSanitizer, for one, a bad access
     // can show as anything.
     const bool is_own_kind = found.verdict == Verdict::race ||
                              (found.verdict == Verdict::deadlock && tests.verdict > found.verdict);
-    if (tests.status == Status::failed && found.status == Status::failed && !is_own_kind) {
+    const bool has_ended_early = found.status == Status::failed || is_tool_fault(found);
+    if (tests.status == Status::failed && has_ended_early && !is_own_kind) {
       found = skipped(Check::races, "none seen, but the same fault ended this run");
       found.blocked = true;
     }
@@ -210,19 +241,18 @@ class Grading {
   // A GPU counts nothing, so the simulator does it there.
   CheckResult count(Check check, CheckResult (*ask)(const Setting&, const Product&),
                     Programs& programs) const {
-    return setting_.model.simulator ? ask_simulator(check, ask, programs)
-                                    : ask(setting_, programs.tests().programs.at(Variant::checked));
+    return setting_.model.simulator
+               ? ask_simulator(check, ask, programs)
+               : ask(with_more_time(setting_), programs.tests().programs.at(Variant::checked));
   }
 
   void run_on_gpu(Programs& programs) {
-    const TestPrograms& built = programs.tests();
     std::future<CheckResult> races;
     if (setting_.model.simulator) {
       races = std::async(std::launch::async,
                          [&] { return ask_simulator(Check::races, second_opinion, programs); });
     }
-    CheckResult tests = check_tests(setting_, built.programs.at(Variant::checked),
-                                    built.programs.at(Variant::optimised));
+    CheckResult tests = run_ordinary_tests(programs);
     if (tests.status == Status::passed && !setting_.machine.tools().compute_sanitizer.empty() &&
         programs.unsanitized_tests().made()) {
       add_memcheck(setting_, programs.unsanitized_tests().file, tests);
@@ -268,8 +298,11 @@ class Grading {
 
   void scale_over_threads(Programs& programs) {
     begin(Check::speed, "timing on each number of threads");
-    if (!programs.benchmark().made()) {
-      give_up(Verdict::compile_error, "the file does not link with the benchmark");
+    if (const Product& program = programs.benchmark(); !program.made()) {
+      const Finding cause = find_compiler_crash(program.outcome)
+                                .value_or(Finding{Verdict::compile_error,
+                                                  "the file does not link with the benchmark"});
+      give_up(cause.verdict, cause.message);
       return;
     }
     auto timed = time_speedups(setting_, programs.benchmark().file, programs.reference_benchmark(),

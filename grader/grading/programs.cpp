@@ -6,6 +6,7 @@
 #include <future>
 
 #include "checks/sanitizer_report.hpp"
+#include "checks/tool_faults.hpp"
 #include "support/encoding.hpp"
 
 namespace forkjoin {
@@ -78,7 +79,9 @@ TestPrograms build_test_programs(const Builder& builder, const Model& model,
   std::optional<Outcome> failure;
   for (auto& [variant, build] : builds) {
     Built one = build.get();
-    if (!one.program.made() && !failure && variant != Variant::race) {
+    // An error in the answer outranks a crash of the compiler.
+    if (!one.program.made() && (!failure || find_compiler_crash(*failure)) &&
+        variant != Variant::race) {
       failure = one.program.outcome;
     }
     built.objects[variant] = std::move(one.object);
@@ -110,12 +113,13 @@ SimulatedBuild build_for_simulator(const Builder& builder, const Model& model,
   SimulatedBuild built{.object = object, .program = object.made() ? link(object.file) : object};
   built.outcome = built.program.made() ? object.outcome : built.program.outcome;
   const Outcome opinion = by_nvcc.valid() ? by_nvcc.get().outcome : Outcome();
-  if (!opinion.succeeded() && blames_the_user(opinion.errors, builder.file_name())) {
+  if (!opinion.succeeded() && !find_compiler_crash(opinion) &&
+      blames_the_user(opinion.errors, builder.file_name())) {
     return {.outcome = opinion};
   }
   if (object.unsupported) {
     built.lack = lack_of(object.unsupported->what, object.unsupported->line);
-  } else if (!object.made() && opinion.succeeded()) {
+  } else if (!object.made() && opinion.succeeded() && !find_compiler_crash(object.outcome)) {
     const std::string& errors = object.outcome.errors;
     built.lack = lack_of(fmt::format("this code, which nvcc accepts. g++ says: {}",
                                      before(after(errors, "error: "), "\n").substr(0, 300)),
