@@ -56,6 +56,7 @@ benchmark_libraries=$<TARGET_FILE:benchmark::benchmark>
 harness_headers=${sources}/grader/harness/include
 harness_core=$<${own_file}:harness-core>
 harness_test=$<${own_file}:harness-test>
+harness_libomp=$<${own_file}:harness-libomp>
 harness_benchmark=$<${own_file}:harness-benchmark>
 harness_host_device=$<${own_file}:harness-host-device>
 harness_simulated_device=$<${own_file}:harness-simulated-device>

@@ -7,14 +7,13 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <atomic>
 #include <climits>
 #include <condition_variable>
 #include <ctime>
 
 #include "forkjoin/threads.hpp"
-#include "harness/channel.hpp"
+#include "harness/held_locks.hpp"
 #include "harness/keep_caller.hpp"
 
 namespace {
@@ -24,9 +23,7 @@ constexpr int cores_shown = 4;
 
 std::atomic<int> spurious_scopes = 0;
 std::atomic<int> pausing = 0;
-std::atomic<bool> deep_locking_reported = false;
 thread_local bool woke_spuriously = false;
-thread_local int locks_held = 0;
 
 bool wake_spuriously(pthread_mutex_t* mutex) {
   woke_spuriously = spurious_scopes > 0 && !woke_spuriously;
@@ -37,11 +34,9 @@ bool wake_spuriously(pthread_mutex_t* mutex) {
   return woke_spuriously;
 }
 
-// Two locks taken in opposite orders are safe under a third, which ThreadSanitizer does not
-// consider. The grader needs to know whether that is possible in this run.
 int count_lock(int error) {
-  if (error == 0 && ++locks_held >= 3 && !deep_locking_reported.exchange(true)) {
-    forkjoin::harness::send({"deep-locking"});
+  if (error == 0) {
+    forkjoin::harness::note_locked();
   }
   return error;
 }
@@ -111,7 +106,7 @@ int __wrap_pthread_mutex_trylock(pthread_mutex_t* mutex) {
 
 int __wrap_pthread_mutex_unlock(pthread_mutex_t* mutex) {
   const forkjoin::harness::KeepCaller caller(__builtin_return_address(0));
-  locks_held = std::max(0, locks_held - 1);
+  forkjoin::harness::note_unlocked();
   return __real_pthread_mutex_unlock(mutex);
 }
 

@@ -16,6 +16,7 @@
 #include "forkjoin/threads.hpp"
 #include "harness/channel.hpp"
 #include "harness/parallel_calls.hpp"
+#include "harness/progress.hpp"
 #include "harness/tasks.hpp"
 
 namespace forkjoin {
@@ -67,6 +68,7 @@ struct Worker {
   unsigned steps = 0;
 };
 thread_local Worker worker;
+thread_local std::uint64_t blocks_run = 0;
 
 // Under ThreadSanitizer, short naps stop one thread from doing everything before the next starts.
 const bool shuffling = harness::setting_is_on("FORKJOIN_SHUFFLE");
@@ -204,6 +206,10 @@ void expect_shared_on_gpu(const std::function<void()>& call) {
 
 }  // namespace
 
+std::uint64_t harness::blocks_run_by_this_thread() {
+  return blocks_run;
+}
+
 void expect_shared_work(const std::function<void()>& call) {
   if (device::is_gpu()) {
     expect_shared_on_gpu(call);
@@ -242,6 +248,7 @@ void expect_shared_work(const std::function<void()>& call) {
 }  // namespace forkjoin
 
 extern "C" void __sanitizer_cov_trace_pc() {
+  ++forkjoin::blocks_run;
   if (--forkjoin::worker.blocks_until_step <= 0) {
     const int saved = errno;
     forkjoin::worker.blocks_until_step = forkjoin::step();

@@ -1,13 +1,17 @@
 #include "toolchain/builder.hpp"
 
+#include <fmt/format.h>
 #include <semaphore.h>
 
 #include "sandbox/process.hpp"
 #include "toolchain/cache.hpp"
+#include "toolchain/intrinsics.hpp"
 #include "toolchain/simulator.hpp"
 
 namespace forkjoin {
 namespace {
+
+constexpr const char* intrinsic_checks = "intrinsic-checks.h";
 
 // Holds one of the process's slots, of which there is one for each core: compilers are hungry for
 // memory, and more of them than cores finish no sooner.
@@ -110,11 +114,16 @@ Product Builder::compile(Variant variant) const {
     object = compile_for_simulator(machine_.tools(), model_,
                                    {folder, exercise_.file_name, run_here}, strict_);
   } else {
-    object.outcome = run_here(answer_compile_command(model_, variant, strict_) +
-                              Strings{"-c", exercise_.file_name, "-o", "answer.o"});
+    Strings command = answer_compile_command(model_, variant, strict_);
+    if (variant != Variant::optimised && model_.host_flag_prefix.empty()) {
+      write_file(folder / intrinsic_checks, intrinsic_checks_header());
+      share(folder / intrinsic_checks, false);
+      command = command + Strings{"-include", intrinsic_checks};
+    }
+    object.outcome = run_here(command + Strings{"-c", exercise_.file_name, "-o", "answer.o"});
   }
   if (object.made()) {
-    hide_symbols(object, simulated);
+    hide_symbols(object, variant);
   }
   return object;
 }
@@ -137,7 +146,8 @@ std::string Builder::optimisation_record() const {
   return "";
 }
 
-void Builder::hide_symbols(Product& object, bool simulated) const {
+void Builder::hide_symbols(Product& object, Variant variant) const {
+  const bool simulated = model_.simulated && variant == Variant::checked;
   const Toolchain& tools = machine_.tools();
   const fs::path folder = object.file.parent_path();
   Outcome step = run_tool({tools.nm, "--portability", "answer.o"}, folder);
@@ -148,6 +158,11 @@ void Builder::hide_symbols(Product& object, bool simulated) const {
     write_file(folder / "hidden.txt", join(hidden, "\n") + "\n");
     share(folder / "hidden.txt", false);
     changes.emplace_back("--localize-symbols=hidden.txt");
+  }
+  if (runs_on_libomp(model_, variant)) {  // See harness/libomp/memory.cpp.
+    for (const std::string& name : words_of("memcpy memmove memset")) {
+      changes.push_back(fmt::format("--redefine-sym={0}=__forkjoin_{0}", name));
+    }
   }
   // Or the answer's code would run before the harness has taken the result channel.
   changes.emplace_back("--rename-section=.preinit_array=.init_array");
@@ -211,7 +226,11 @@ Product Builder::link_tests_alone(const LinkedTests& tests) const {
 Product Builder::link_with_tests(Paths inputs, const LinkedTests& tests,
                                  const Strings& flags) const {
   const Toolchain& tools = machine_.tools();
-  inputs.insert(inputs.end(), {tests.object, tools.harness_test});
+  inputs.push_back(tests.object);
+  if (runs_on_libomp(model_, tests.variant)) {
+    inputs.push_back(tools.harness_libomp);  // Its stand-ins take precedence over harness_test's.
+  }
+  inputs.push_back(tools.harness_test);
   if (tests.variant != Variant::optimised) {
     inputs.insert(inputs.end(), model_.checking_libraries.begin(), model_.checking_libraries.end());
   }

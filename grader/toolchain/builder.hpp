@@ -65,7 +65,7 @@ class Builder {
   fs::path new_folder() const;
   fs::path stage_source() const;
   Outcome run_tool(const Strings& arguments, const fs::path& folder) const;
-  void hide_symbols(Product& object, bool simulated) const;
+  void hide_symbols(Product& object, Variant variant) const;
   Product link(Paths inputs, const Strings& flags) const;
   Product link_with_tests(Paths inputs, const LinkedTests& tests, const Strings& flags) const;
 

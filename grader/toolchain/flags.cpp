@@ -24,7 +24,55 @@ constexpr const char* no_tbb = "-D_GLIBCXX_USE_TBB_PAR_BACKEND=0";
 const Strings common_link_flags = {"-pthread",
                                    "-Wl,--wrap=main,--wrap=pthread_exit,--wrap=thrd_exit"};
 
+// g++ optimises before it adds ThreadSanitizer's calls, and may remove the accesses that race.
+const Strings keep_shared_accesses = {
+    // Once each read of a static variable is replaced by the value just stored, it has only stores.
+    "-fno-ipa-reference-addressable",
+    // Stores that a later one overwrites.
+    "-fno-tree-dse",
+    // Short calls of these would become moves that are not instrumented.
+    "-fno-builtin-memcpy", "-fno-builtin-memmove", "-fno-builtin-memset", "-U_FORTIFY_SOURCE"};
+
+Strings wrap_flags(const Strings& functions) {
+  Strings flags;
+  for (const std::string& function : functions) {
+    flags.push_back("-Wl,--wrap=" + function);
+  }
+  return flags;
+}
+
+// What harness/libomp/ stands in for.
+Strings libomp_stand_in_flags(const Model& model) {
+  Strings functions = words_of(
+      "GOMP_taskwait_depend GOMP_taskloop GOMP_taskloop_ull GOMP_sections2_start GOMP_ordered_end "
+      "GOMP_doacross_post GOMP_doacross_ull_post GOMP_doacross_wait GOMP_doacross_ull_wait "
+      "GOMP_critical_start GOMP_critical_end GOMP_critical_name_start GOMP_critical_name_end "
+      "GOMP_atomic_start GOMP_atomic_end GOMP_loop_ull_static_next GOMP_loop_ull_dynamic_next "
+      "GOMP_loop_ull_guided_next GOMP_loop_ull_runtime_next GOMP_teams_reg omp_get_num_teams "
+      "omp_get_team_num");
+  for (const std::string& action : words_of("init destroy set test unset")) {
+    functions = functions + Strings{"omp_" + action + "_lock", "omp_" + action + "_nest_lock"};
+  }
+  for (const std::string& kind :
+       words_of("_ _dynamic_ _guided_ _runtime_ _nonmonotonic_dynamic_ _nonmonotonic_guided_ "
+                "_nonmonotonic_runtime_ _maybe_nonmonotonic_runtime_ _ordered_ _ordered_static_ "
+                "_ordered_dynamic_ _ordered_guided_ _ordered_runtime_ _doacross_ _doacross_static_ "
+                "_doacross_dynamic_ _doacross_guided_ _doacross_runtime_")) {
+    functions = functions + Strings{"GOMP_loop" + kind + "start", "GOMP_loop_ull" + kind + "start"};
+  }
+  if (model.ranks > 0) {  // The MPI layer has a sched_yield of its own.
+    return wrap_flags(functions);
+  }
+  return wrap_flags(functions + Strings{"sched_yield"}) +
+         Strings{
+             "-Wl,--undefined=forkjoin_libomp_yield,--defsym=sched_yield=forkjoin_libomp_yield"};
+}
+
 }  // namespace
+
+bool runs_on_libomp(const Model& model, Variant variant) {
+  return variant == Variant::race && !model.race_link_flags.empty();
+}
 
 Strings library_flags(const Paths& libraries) {
   Strings flags;
@@ -37,16 +85,24 @@ Strings library_flags(const Paths& libraries) {
 
 Strings answer_compile_command(const Model& model, Variant variant, bool strict) {
   const bool optimised = variant == Variant::optimised;
-  Strings host = Strings{"-Wall", "-Wextra", "-pthread", "-g1"} + sanitizer_flags(variant) +
-                 model.sanitizer_exceptions;
+  // Every variant has the same instruction sets, so the code that is timed is the code that is
+  // sanitized, whatever an `#ifdef __AVX2__` selects.
+  Strings host = Strings{"-Wall", "-Wextra", "-pthread", "-g1", "-march=native"} +
+                 sanitizer_flags(variant) + model.sanitizer_exceptions;
   if (optimised) {
     // Alignment takes some of the luck out of where a loop lands in memory.
-    host = host + Strings{"-march=native", "-falign-functions=64", "-falign-loops=32"};
+    host = host + Strings{"-falign-functions=64", "-falign-loops=32"};
   } else {
     // The harness follows each thread's progress through the coverage callback.
     host = host + Strings{"-fsanitize-coverage=trace-pc", "-fno-omit-frame-pointer"};
     // An access that is moved out of its loop would be reported on the wrong line.
     host.emplace_back("-fno-tree-loop-im");
+    // Some distributions turn it on, and g++ before 13.3 then misaligns AVX-512 variables on
+    // AddressSanitizer's stack.
+    host.emplace_back("-fno-stack-protector");
+  }
+  if (variant == Variant::race) {
+    host = host + keep_shared_accesses;
   }
   const bool is_nvcc = !model.host_flag_prefix.empty();
   if (!is_nvcc) {
@@ -59,10 +115,8 @@ Strings answer_compile_command(const Model& model, Variant variant, bool strict)
   }
   if (strict) {
     host.emplace_back("-Werror");
-    if (optimised) {
-      // g++ 12 warns so about its own AVX-512 header. In the other variants these stay errors.
-      host = host + Strings{"-Wno-error=uninitialized", "-Wno-error=maybe-uninitialized"};
-    }
+    // g++ 12 warns so about its own AVX-512 header.
+    host = host + Strings{"-Wno-error=uninitialized", "-Wno-error=maybe-uninitialized"};
     command = command + (is_nvcc ? Strings{"-Werror", "all-warnings"} : Strings{});
   } else {
     // A stub ignores its parameters until it is filled in.
@@ -82,8 +136,8 @@ Model for_debugger(Model model, Variant variant) {
 Strings simulator_compile_command(const Toolchain& tools, const Model& model, bool strict) {
   // An unset local variable then spoils the result on every run.
   const bool fills_locals = leading_number<int>(tools.compiler_version) >= 12;
-  return Strings{tools.compiler, "-std=c++20", "-pthread", "-g1", "-fno-pie", "-Wall", "-Wextra",
-                 "-Wno-unknown-pragmas", "-Wno-sign-compare", "-Wno-volatile",
+  return Strings{tools.compiler, "-std=c++20", "-pthread", "-g1", "-march=native", "-fno-pie",
+                 "-Wall", "-Wextra", "-Wno-unknown-pragmas", "-Wno-sign-compare", "-Wno-volatile",
                  strict ? "-Werror" : "-Wno-unused-parameter", "-fmax-errors=20",
                  "-fno-diagnostics-show-caret",
                  // Optimisation would split accesses to vectors, and merge barriers.
@@ -140,15 +194,13 @@ Strings test_link_flags(const Toolchain& tools, const Model& model, Variant vari
   // calls it, as can happen when GoogleTest is a shared library.
   flags.emplace_back("-Wl,--undefined=__wrap_pthread_mutex_lock");
   // What harness/interposed.cpp and openmp_tasks.cpp stand in for.
-  for (const char* function :
-       {"pthread_cond_wait", "_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE",
-        "pthread_mutex_lock", "pthread_mutex_trylock", "pthread_mutex_unlock",
-        "pthread_mutex_clocklock", "pthread_rwlock_clockrdlock", "pthread_rwlock_clockwrlock",
-        "sem_clockwait", "GOMP_task", "omp_get_num_procs",
-        "_ZNSt6thread20hardware_concurrencyEv"}) {
-    flags.push_back(std::string("-Wl,--wrap=") + function);
-  }
-  return flags;
+  flags = flags + wrap_flags({"pthread_cond_wait",
+                              "_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE",
+                              "pthread_mutex_lock", "pthread_mutex_trylock", "pthread_mutex_unlock",
+                              "pthread_mutex_clocklock", "pthread_rwlock_clockrdlock",
+                              "pthread_rwlock_clockwrlock", "sem_clockwait", "GOMP_task",
+                              "omp_get_num_procs", "_ZNSt6thread20hardware_concurrencyEv"});
+  return runs_on_libomp(model, variant) ? flags + libomp_stand_in_flags(model) : flags;
 }
 
 Strings stand_alone_link_flags(const Model& model) {

@@ -16,6 +16,9 @@ enum class Variant : std::uint8_t {
   optimised,  // As it is timed
 };
 
+// Whether the tests of this variant use LLVM's OpenMP runtime instead of g++'s.
+bool runs_on_libomp(const Model& model, Variant variant);
+
 // These end before the source and output files. `strict` makes warnings errors.
 Strings answer_compile_command(const Model& model, Variant variant, bool strict);
 Strings harness_compile_command(const Toolchain& tools, const Model& model, Variant variant);

@@ -32,7 +32,7 @@ Model openmp(const Machine& machine, DeviceChoice device) {
   model.link_flags = {"-fopenmp"};
   model.race_link_flags = {tools.libomp, "-Wl,-rpath," + tools.libomp.parent_path().string()};
   model.race_environment = {"OMP_TOOL_LIBRARIES=" + tools.archer.string(), "KMP_AFFINITY=disabled",
-                            "KMP_WARNINGS=off"};
+                            "KMP_WARNINGS=off", "OMP_STACKSIZE=16M"};
   model.race_options = ":ignore_noninstrumented_modules=1";
   if (tools.libomp.empty() || tools.archer.empty()) {
     model.unavailable[Check::races] = "needs LLVM's libomp with Archer: install libomp-dev";

@@ -38,6 +38,7 @@ Toolchain load_toolchain(const fs::path& description) {
                   .harness_headers = own("harness_headers"),
                   .harness_core = own("harness_core"),
                   .harness_test = own("harness_test"),
+                  .harness_libomp = own("harness_libomp"),
                   .harness_benchmark = own("harness_benchmark"),
                   .harness_host_device = own("harness_host_device"),
                   .harness_cuda_device = own("harness_cuda_device"),

@@ -27,6 +27,7 @@ struct Toolchain {
   fs::path harness_headers;
   fs::path harness_core;
   fs::path harness_test;
+  fs::path harness_libomp;
   fs::path harness_benchmark;
   fs::path harness_host_device;
   fs::path harness_cuda_device;

@@ -1,0 +1,125 @@
+// The calls that share out a loop or sections, with three faults of libomp's corrected.
+//
+// - For `scan` and `lastprivate(conditional: ...)`, g++ asks for memory that the team shares.
+// libomp
+//   refuses with a fatal error, so the memory is supplied here.
+// - libomp runs no iteration of an unsigned loop that counts down, so it gets a signed one.
+// - It never cleans up after an unsigned doacross loop, and fails an assertion at the next. So the
+//   further chunks of an unsigned loop come from the signed call.
+//
+// Signed and unsigned arguments alike are passed on as words.
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "harness/libomp/ordered.hpp"
+
+extern "C" {
+int omp_get_level();
+void* GOMP_single_copy_start();
+void GOMP_single_copy_end(void* data);
+}
+
+namespace {
+
+using Word = std::uint64_t;
+
+// `*request` holds the size, and receives the address of zeroed memory. Returns what is left
+// to ask of libomp, which is nothing.
+void** supply_team_memory(void** request) {
+  // By nesting level. The team has finished with the previous block once it has met for the next.
+  thread_local std::map<int, std::vector<std::byte>> allocated_here;
+  if (request == nullptr) {
+    return nullptr;
+  }
+  if (void* from_another_thread = GOMP_single_copy_start()) {
+    *request = from_another_thread;
+    return nullptr;
+  }
+  std::vector<std::byte> memory(reinterpret_cast<std::uintptr_t>(*request) + 1);
+  *request = memory.data();
+  GOMP_single_copy_end(memory.data());
+  allocated_here[omp_get_level()] = std::move(memory);
+  return nullptr;
+}
+
+}  // namespace
+
+#define LOOP_PARAMETERS Word start, Word end, Word step
+#define LOOP_ARGUMENTS start, end, step
+
+// Each kind of start has the parameters of its schedule, the range for this thread, and in the
+// general kind two more.
+#define RUNTIME_PARAMETERS Word *from, Word *to
+#define RUNTIME_ARGUMENTS from, to
+#define CHUNKED_PARAMETERS Word chunk, RUNTIME_PARAMETERS
+#define CHUNKED_ARGUMENTS chunk, RUNTIME_ARGUMENTS
+#define GENERAL_PARAMETERS Word schedule, CHUNKED_PARAMETERS, void *reductions, void **memory
+#define GENERAL_ARGUMENTS schedule, CHUNKED_ARGUMENTS, reductions, supply_team_memory(memory)
+
+#define WRAP_SIGNED(name, KIND)                                       \
+  bool __real_GOMP_loop_##name(LOOP_PARAMETERS, KIND##_PARAMETERS);   \
+  bool __wrap_GOMP_loop_##name(LOOP_PARAMETERS, KIND##_PARAMETERS) {  \
+    return __real_GOMP_loop_##name(LOOP_ARGUMENTS, KIND##_ARGUMENTS); \
+  }
+
+#define WRAP_LOOP(name, KIND)                                                     \
+  WRAP_SIGNED(name, KIND)                                                         \
+  bool __real_GOMP_loop_ull_##name(bool up, LOOP_PARAMETERS, KIND##_PARAMETERS);  \
+  bool __wrap_GOMP_loop_ull_##name(bool up, LOOP_PARAMETERS, KIND##_PARAMETERS) { \
+    return up ? __real_GOMP_loop_ull_##name(up, LOOP_ARGUMENTS, KIND##_ARGUMENTS) \
+              : __real_GOMP_loop_##name(LOOP_ARGUMENTS, KIND##_ARGUMENTS);        \
+  }
+
+#define WRAP_DOACROSS(name, KIND)                                                      \
+  bool __real_GOMP_loop_##name(unsigned dimensions, Word* counts, KIND##_PARAMETERS);  \
+  bool __wrap_GOMP_loop_##name(unsigned dimensions, Word* counts, KIND##_PARAMETERS) { \
+    forkjoin::harness::begin_doacross_loop({counts, dimensions});                      \
+    return __real_GOMP_loop_##name(dimensions, counts, KIND##_ARGUMENTS);              \
+  }
+
+#define WRAP_UNSIGNED_NEXT(name)                           \
+  bool GOMP_loop_##name(Word* from, Word* to);             \
+  bool __wrap_GOMP_loop_ull_##name(Word* from, Word* to) { \
+    return GOMP_loop_##name(from, to);                     \
+  }
+
+extern "C" {
+
+unsigned __real_GOMP_sections2_start(unsigned count, void* reductions, void** memory);
+unsigned __wrap_GOMP_sections2_start(unsigned count, void* reductions, void** memory) {
+  return __real_GOMP_sections2_start(count, reductions, supply_team_memory(memory));
+}
+
+WRAP_LOOP(start, GENERAL)
+WRAP_LOOP(dynamic_start, CHUNKED)
+WRAP_LOOP(guided_start, CHUNKED)
+WRAP_LOOP(runtime_start, RUNTIME)
+WRAP_LOOP(nonmonotonic_dynamic_start, CHUNKED)
+WRAP_LOOP(nonmonotonic_guided_start, CHUNKED)
+WRAP_LOOP(nonmonotonic_runtime_start, RUNTIME)
+WRAP_LOOP(maybe_nonmonotonic_runtime_start, RUNTIME)
+WRAP_LOOP(ordered_start, GENERAL)
+WRAP_LOOP(ordered_static_start, CHUNKED)
+WRAP_LOOP(ordered_dynamic_start, CHUNKED)
+WRAP_LOOP(ordered_guided_start, CHUNKED)
+WRAP_LOOP(ordered_runtime_start, RUNTIME)
+
+WRAP_DOACROSS(doacross_start, GENERAL)
+WRAP_DOACROSS(doacross_static_start, CHUNKED)
+WRAP_DOACROSS(doacross_dynamic_start, CHUNKED)
+WRAP_DOACROSS(doacross_guided_start, CHUNKED)
+WRAP_DOACROSS(doacross_runtime_start, RUNTIME)
+WRAP_DOACROSS(ull_doacross_start, GENERAL)
+WRAP_DOACROSS(ull_doacross_static_start, CHUNKED)
+WRAP_DOACROSS(ull_doacross_dynamic_start, CHUNKED)
+WRAP_DOACROSS(ull_doacross_guided_start, CHUNKED)
+WRAP_DOACROSS(ull_doacross_runtime_start, RUNTIME)
+
+WRAP_UNSIGNED_NEXT(static_next)
+WRAP_UNSIGNED_NEXT(dynamic_next)
+WRAP_UNSIGNED_NEXT(guided_next)
+WRAP_UNSIGNED_NEXT(runtime_next)
+
+}  // extern "C"

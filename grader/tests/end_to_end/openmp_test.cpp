@@ -1,0 +1,115 @@
+// OpenMP under the race detector: right programs pass, and races are found.
+#include <fmt/format.h>
+
+#include "checks/probes.hpp"
+#include "grading/grade.hpp"
+#include "tests/end_to_end/answers.hpp"
+
+namespace forkjoin {
+namespace {
+
+class OpenMp : public testing::Test {
+ protected:
+  void SetUp() override { NEEDS(archer_starts(this_machine()), "OpenMP races (no Archer)"); }
+
+  static Json grade_source(const std::string& source) {
+    Exercise exercise =
+        select_exercises(load_exercises(fixture_course(), model_names()), {"errand"}).at(0);
+    exercise.manifest.model = "openmp";
+    const Desk desk;
+    const fs::path file = desk.write("answer.cpp", source);
+    return result_json(grade(this_machine(), exercise, file, {.timing = false}).at(0));
+  }
+
+  static Json grade_body(const std::string& body, const std::string& declarations = "") {
+    return grade_source("#include <omp.h>\n#include <cstring>\n#include \"errand.hpp\"\n" +
+                        declarations + "\nint errand(int x) {\n" + body + "\nreturn 2 * x;\n}\n");
+  }
+
+  static std::string constructs() {
+    return read_file(source_folder() / "grader/tests/programs/openmp_constructs.cpp");
+  }
+};
+
+TEST_F(OpenMp, EveryConstructPasses) {
+  EXPECT_VERDICT(grade_source(constructs()), "passed");
+}
+
+TEST_F(OpenMp, AMissingDependenceOrLockIsARace) {
+  for (const char* flaw : {"undeferred_task", "taskwait_depend", "doacross", "critical_sections"}) {
+    SCOPED_TRACE(flaw);
+    EXPECT_VERDICT(grade_source(fmt::format("#define FLAW \"{}\"\n{}", flaw, constructs())),
+                   "race");
+  }
+}
+
+TEST_F(OpenMp, ARaceThatTheOptimiserCouldRemoveIsFound) {
+  for (const auto& [declaration, statements] :
+       {std::pair("static int t;", "t = i; sum += t;"),
+        {"", "static int t; t = i; sum += t;"},
+        {"namespace { struct { int a, b; } t; }", "t.a = i; t.b = 1; sum += t.a * t.b;"},
+        {"static int t[2];", "t[0] = i; t[1] = 1; sum += t[0] * t[1];"},
+        {"static int t;", "std::memcpy(&t, &i, sizeof i); sum += t;"},
+        {"static char t[1000];", "std::memset(t, 0, 900 + x); sum += i + t[i];"},
+        {"static int t;", "++t; sum += i; --t;"},
+        {"static int t;", "t = 1; sum += i * t;"}}) {
+    SCOPED_TRACE(statements);
+    const Json result = grade_body(fmt::format("int sum = 0;\n"
+                                               "#pragma omp parallel for reduction(+ : sum)\n"
+                                               "for (int i = 0; i < 100; ++i) {{ {} }}\n"
+                                               "if (sum != 4950) return 0;",
+                                               statements),
+                                   declaration);
+    EXPECT_VERDICT(result, "race");
+  }
+}
+
+TEST_F(OpenMp, OppositeLockOrdersAreADeadlockUnlessAThirdLockIsHeld) {
+  const std::string body = R"(
+    omp_lock_t locks[2];
+    for (omp_lock_t& lock : locks) omp_init_lock(&lock);
+    for (int first : {0, 1}) {
+      GUARD {
+        omp_set_lock(&locks[first]);
+        omp_set_lock(&locks[1 - first]);
+        for (omp_lock_t& lock : locks) omp_unset_lock(&lock);
+      }
+    }
+    for (omp_lock_t& lock : locks) omp_destroy_lock(&lock);)";
+  const std::string header = "#include <initializer_list>\n#define GUARD ";
+  EXPECT_VERDICT(grade_body(body, header), "deadlock");
+  EXPECT_VERDICT(grade_body(body, header + "_Pragma(\"omp critical\")"), "inconclusive");
+}
+
+TEST_F(OpenMp, ALockThatWasNeverInitialisedIsTheAnswersFault) {
+  const Json result =
+      grade_body("omp_set_lock(&lock);\nomp_unset_lock(&lock);", "static omp_lock_t lock;");
+  EXPECT_VERDICT(result, "crash");
+  EXPECT_CONTAINS(quoted_code(result), "omp_set_lock");
+}
+
+// Only the race detector's build has libomp, and so its `__kmpc` functions.
+TEST_F(OpenMp, ACrashInsideLibompIsInconclusive) {
+  const Json result = grade_body("if (__kmpc_barrier) __kmpc_barrier(nullptr, 1 << 20);",
+                                 "extern \"C\" [[gnu::weak]] void __kmpc_barrier(void*, int);");
+  EXPECT_VERDICT(result, "inconclusive");
+  EXPECT_CONTAINS(check_of(result, "races").at("reason"), "OpenMP runtime");
+  EXPECT_EQ(result.at("unassessed"), 10);
+}
+
+TEST_F(OpenMp, TheAnswersCrashUnderLibompAloneIsStillTheAnswers) {
+  for (const char* fault : {"*nowhere = 1;", "std::memset(nowhere, 0, 4000);", "__builtin_abort();",
+                            "reinterpret_cast<void (*)()>(nowhere)();", "throw 1;"}) {
+    SCOPED_TRACE(fault);
+    EXPECT_VERDICT(
+        grade_body(fmt::format("#pragma omp parallel\n"
+                               "if (__kmpc_barrier && omp_get_thread_num() == 1) {{ {} }}",
+                               fault),
+                   "extern \"C\" [[gnu::weak]] void __kmpc_barrier(void*, int);\n"
+                   "int* volatile nowhere = nullptr;"),
+        "crash");
+  }
+}
+
+}  // namespace
+}  // namespace forkjoin

@@ -1,0 +1,15 @@
+// expect: too-slow
+// f runs in parallel, but every addition takes the same lock.
+#include "trapezoid.hpp"
+
+double trapezoid(double (*f)(double), double a, double b, std::int64_t n) {
+  const double width = (b - a) / static_cast<double>(n);
+  double sum = (f(a) + f(b)) / 2;
+#pragma omp parallel for
+  for (std::int64_t i = 1; i < n; ++i) {
+    const double height = f(a + static_cast<double>(i) * width);
+#pragma omp critical
+    sum += height;
+  }
+  return width * sum;
+}
