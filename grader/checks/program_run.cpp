@@ -56,14 +56,16 @@ Finding sudden_end(const Outcome& outcome) {
 }
 
 // A broken limit, or a fault that the harness has named, stands whatever the tools did next. But an
-// uncaught exception can be a tool's.
+// uncaught exception can be a tool's, and from g++ 13 a sanitizer that has given up may hang.
 std::optional<Finding> failure_of_a_tool(const ProgramRun& run, const std::string& file_name) {
   const Outcome& outcome = run.outcome;
-  const bool has_ended_itself =
-      outcome.ending == Ending::exited || outcome.ending == Ending::signalled;
-  if (!run.fault || !run.transcript.booted || !has_ended_itself ||
+  const std::optional<Finding>& named = run.transcript.fault;
+  const bool is_within_limits = outcome.ending == Ending::exited ||
+                                outcome.ending == Ending::signalled ||
+                                outcome.ending == Ending::out_of_time;
+  if (!run.fault || !run.transcript.booted || !is_within_limits ||
       run.transcript.stopped_by_finding ||
-      (run.transcript.fault && run.transcript.fault->verdict != Verdict::crash)) {
+      (named && named->verdict != Verdict::crash && named->verdict != Verdict::deadlock)) {
     return std::nullopt;
   }
   return find_runtime_failure(outcome.errors, file_name);

@@ -49,7 +49,9 @@ ProgramRun run_for_races_with_retry(const Setting& setting, const Product& progr
   if (run.fault && run.fault->in_tool) {
     run = run_for_races(setting, program, !contains(run.outcome.errors, "deadlock_detector"));
   }
-  excuse_overhead(run);
+  if (run.transcript.booted) {
+    excuse_overhead(run);
+  }
   return run;
 }
 

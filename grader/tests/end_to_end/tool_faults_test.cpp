@@ -55,6 +55,12 @@ TEST(ToolFaults, AFailedSanitizerIsInconclusiveUnlessTheAnswerFailsWithoutIt) {
   EXPECT_EQ(right.at("unassessed"), 10);
   EXPECT_VERDICT(grade_product("if (is_sanitized()) fail();", declarations), "wrong-answer");
   EXPECT_VERDICT(grade_product("is_sanitized(); fail();", declarations), "crash");
+
+  const std::string hanging =
+      "#include <mutex>\n" +
+      replace_all(declarations, "_exit(1);", "std::mutex m; m.lock(); m.lock();");
+  EXPECT_VERDICT(grade_product("if (is_sanitized()) fail();\nmultiply(a, b, c, n);", hanging),
+                 "inconclusive");
 }
 
 TEST(ToolFaults, MoreMutexesThanTheDetectorCanOrderAreStillChecked) {
