@@ -78,7 +78,7 @@ std::map<std::string, Field> Field::members(const Strings& allowed, const String
     const Field key{entry.first, "key", file, manual, entry.first.Mark().line + 1};
     const std::string word = allowed.empty() ? key.text() : key.one_of(allowed);
     if (!found.emplace(word, Field{entry.second, word, file, manual, key.line}).second) {
-      key.reject(fmt::format("'{}' appears twice; keep one", word));
+      key.reject(fmt::format("'{}' appears twice; merge the two, or keep one", word));
     }
   }
   for (const std::string& key : required) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "intake/file_choice.hpp"
 #include "intake/names.hpp"
@@ -46,9 +47,9 @@ void add_attempt(std::vector<Answer>& answers, std::vector<Answer> newer, const 
   answers.insert(answers.begin(), newer.begin(), newer.end());
 }
 
-// The files that fit no exercise, and the links.
-Strings unused_files(const std::vector<AssessedAttempt>& attempts, const Assignment& assignment,
-                     const FileChoices& choices) {
+// The files that fit no exercise, and the links that are not named after another one.
+Strings unused_files(const std::vector<AssessedAttempt>& attempts, const Exercise& exercise,
+                     const Assignment& assignment, const FileChoices& choices) {
   Strings paths;
   for (const AssessedAttempt& assessed : attempts) {
     for (const SourceFile& file : assessed.attempt->files) {
@@ -61,7 +62,10 @@ Strings unused_files(const std::vector<AssessedAttempt>& attempts, const Assignm
       }
     }
     for (const std::string& link : assessed.attempt->links) {
-      paths.push_back(link + " (a link)");
+      const Exercise* const named = exercise_named_in(link, assignment.course);
+      if (named == nullptr || named->id == exercise.id) {
+        paths.push_back(link + " (a link)");
+      }
     }
   }
   std::ranges::sort(paths);
@@ -158,7 +162,7 @@ std::string file_remedy(const Submission& student, const std::string& exercise,
 
 void choose_answers(const std::vector<AssessedAttempt>& attempts, const Assignment& assignment,
                     const FileChoices& choices, Submission& student) {
-  bool lacks_an_answer = false;
+  std::set<std::string> not_graded;
   for (const Assigned& assigned : assignment.exercises) {
     const Exercise& exercise = assigned.exercise;
     const std::string path = choices.contains(exercise.id) ? choices.at(exercise.id) : "";
@@ -177,11 +181,11 @@ void choose_answers(const std::vector<AssessedAttempt>& attempts, const Assignme
       }
       continue;
     }
-    const Strings unused =
-        unused_files(attempts_since_answer(attempts, exercise, assignment), assignment, choices);
+    const Strings unused = unused_files(attempts_since_answer(attempts, exercise, assignment),
+                                        exercise, assignment, choices);
     const Strings unreadable = unreadable_files(*attempts.back().attempt, exercise, assignment);
     if (!unused.empty()) {
-      lacks_an_answer = true;
+      not_graded.insert(unused.begin(), unused.end());
       student.holds.push_back(hold_for_unused(student, exercise, unused));
     } else if (!unreadable.empty() && !student.answers.contains(exercise.id)) {
       student.holds.push_back(
@@ -192,10 +196,10 @@ void choose_answers(const std::vector<AssessedAttempt>& attempts, const Assignme
                file_remedy(student, exercise.id, no_file)});
     }
   }
-  if (lacks_an_answer) {
+  if (!not_graded.empty()) {
     student.notes.push_back(
         "These files are named after no exercise, or are links, and were not graded: " +
-        join(unused_files(attempts, assignment, choices), ", "));
+        join({not_graded.begin(), not_graded.end()}, ", "));
   }
   hold_for_lateness(student);
 }

@@ -62,8 +62,8 @@ TEST_F(Intake, AFileThatMayHaveTheCodeInItHolds) {
   put("ana/report.pdf", "");
   put("ana/Makefile", "");
   EXPECT_EQ(brief(), "ana=- ");
-  for (const char* name : {"positive_sum", "positive_sum.cpp.gz", "positive_sum.hpp", "homework",
-                           "onlinetext.html"}) {
+  for (const char* name :
+       {"positive_sum", "positive_sum.cpp.gz", "positive_sum.hpp", "homework", "onlinetext.html"}) {
     const fs::path file = put(fs::path("ana") / name, "mine");
     EXPECT_EQ(brief(), "ana=held ") << name;
     fs::remove(file);
@@ -132,6 +132,8 @@ TEST_F(Intake, ALinkIsNotFollowed) {
   fs::create_directories(folder() / "ana");
   fs::create_symlink("../bo/positive_sum.cpp", folder() / "ana/positive_sum.cpp");
   EXPECT_EQ(brief(), "ana=held bo=b ");
+  fs::rename(folder() / "ana/positive_sum.cpp", folder() / "ana/amdahl.cpp");
+  EXPECT_EQ(brief(), "ana=- bo=b ");
 }
 
 TEST_F(Intake, RefusesMoreThanItsLimits) {
