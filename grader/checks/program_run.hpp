@@ -25,7 +25,7 @@ struct Launch {
   Strings starter;  // See Command.
   std::vector<int> cores;
   bool sanitized = false;
-  int ranks = 0;            // In place of the model's.
+  int ranks = 0;            // Instead of the model's.
   std::string test_filter;  // What the arguments tell GoogleTest to run, and how often.
   int repeats = 1;
   fs::path folder;  // The one that it may write, if that is not to be a new one.

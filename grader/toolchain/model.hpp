@@ -41,7 +41,7 @@ struct Model {
   Strings race_environment;
   std::string race_options;  // More TSAN_OPTIONS.
 
-  // For a whole program of the user's: its layers, in place of the machine's, and the user's files
+  // For a whole program of the user's: its layers, instead of the machine's, and the user's files
   // that it and its compiler may read.
   std::optional<Isolation> own_isolation;
   Paths readable;
