@@ -98,7 +98,9 @@ class ClassRun {
     } else {
       grade_here();
     }
-    accept_lower_marks();
+    if (!given_.accept_lower.empty()) {
+      accept_lower_marks();
+    }
     if (given_.close) {
       close_unassessed();
     }
@@ -117,7 +119,7 @@ class ClassRun {
   }
 
   void accept_lower_marks() const {
-    for (const Job& job : given_.accept_lower.empty() ? std::vector<Job>() : jobs_) {
+    for (const Job& job : jobs_) {
       const std::optional<Stored> stored = store_.load(job);
       if (stored && stored->would_fall() &&
           (accepted_ == nullptr || accepted_->graded_as == job.student->id)) {

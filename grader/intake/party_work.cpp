@@ -123,19 +123,17 @@ Lateness lateness_by_evidence(const Attempt& attempt, const Delivery& delivery,
 // Notes which entries of `submitted` are for which attempts: a new entry is for all that are there.
 void bind_settlements(std::vector<Delivery>& deliveries, const PartyContext& context) {
   const std::optional<Settlement>& own = context.rulings.submitted;
-  const bool is_own_new = own && std::ranges::none_of(deliveries, [&](const Delivery& delivery) {
-                            return std::ranges::count(delivery.rulings_read, own->key) > 0;
-                          });
+  const bool is_own_new = is_new(own, deliveries);
   for (Delivery& delivery : deliveries) {
     delivery.rulings_read.clear();
-    for (const auto& [entry, is_new] :
+    for (const auto& [entry, covers_all] :
          {std::pair(own, is_own_new), {context.others_submitted, context.is_others_new}}) {
       if (!entry) {
         continue;
       }
       delivery.rulings_read.push_back(entry->key);
       for (Attempt& attempt : delivery.attempts) {
-        if (is_new) {
+        if (covers_all) {
           attempt.covered_by.push_back(entry->key);
         }
       }

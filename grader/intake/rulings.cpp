@@ -36,6 +36,12 @@ Settlement settlement_of(const Ruling<Arrival>& ruling) {
 
 }  // namespace
 
+bool is_new(const std::optional<Settlement>& entry, const std::vector<Delivery>& deliveries) {
+  return entry && std::ranges::none_of(deliveries, [&](const Delivery& delivery) {
+           return std::ranges::count(delivery.rulings_read, entry->key) > 0;
+         });
+}
+
 Rulings resolve_rulings(const Assignment& assignment, const std::vector<Submission>& students) {
   Rulings rulings;
   for (const auto& extension : assignment.extensions) {

@@ -11,6 +11,9 @@ struct Settlement {
   Arrival arrival;
 };
 
+// Whether there is an entry, and no earlier run on these deliveries has read it.
+bool is_new(const std::optional<Settlement>& entry, const std::vector<Delivery>& deliveries);
+
 struct StudentRulings {
   std::optional<std::time_t> extension;
   std::optional<Settlement> submitted;

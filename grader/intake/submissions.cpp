@@ -131,8 +131,7 @@ void check_who_deducts(const Assignment& assignment, Submissions& work) {
       !assignment.says_who_deducts && std::ranges::any_of(work.students, is_penalised)) {
     work.warnings.emplace_back(
         "The late penalty is deducted in canvas.csv. If the course has a late policy in Canvas, "
-        "set "
-        "'deducted_by: canvas' before you import; if not, 'deducted_by: forkjoin'.");
+        "set 'deducted_by: canvas' before you import; if not, 'deducted_by: forkjoin'.");
   }
 }
 
@@ -156,10 +155,7 @@ Submissions read_submissions(const Machine& machine, const fs::path& path,
   work.students = students_of(identities, work, deliveries);
   Rulings rulings = resolve_rulings(assignment, work.students);
   const bool has_due_date = is_anybody_marked_late(deliveries, work.roster);
-  const bool is_others_new =
-      rulings.others_submitted && std::ranges::none_of(deliveries, [&](const Delivery& delivery) {
-        return std::ranges::count(delivery.rulings_read, rulings.others_submitted->key) > 0;
-      });
+  const bool is_others_new = is_new(rulings.others_submitted, deliveries);
   for (const Party& party : identities.parties) {
     if (party.deliveries.empty()) {
       continue;
