@@ -8,7 +8,6 @@
 #include "assignment/unicode.hpp"
 #include "intake/names.hpp"
 #include "support/encoding.hpp"
-#include "support/tokens.hpp"
 
 namespace forkjoin {
 namespace {
@@ -52,15 +51,15 @@ Answer answer_from(const SourceFile& file, Choice choice) {
 
 }  // namespace
 
-bool has_same_tokens(std::string_view first, std::string_view second) {
-  return first == second ||
-         std::ranges::equal(tokenize(decode_text(first)), tokenize(decode_text(second)), {},
-                            &Token::text, &Token::text);
+bool has_same_tokens(std::string_view first, std::string_view second, Literals literals) {
+  return first == second || std::ranges::equal(tokenize(decode_text(first), 1, literals),
+                                               tokenize(decode_text(second), 1, literals), {},
+                                               &Token::text, &Token::text);
 }
 
 bool is_begun(std::string_view source, const Exercise& exercise) {
-  return !has_same_tokens(source, "") &&
-         !has_same_tokens(source, read_file(exercise.pristine_stub()));
+  return !has_same_tokens(source, "", Literals::drop) &&
+         !has_same_tokens(source, read_file(exercise.pristine_stub()), Literals::drop);
 }
 
 const SourceFile* file_for(const Attempt& attempt, const Exercise& exercise,

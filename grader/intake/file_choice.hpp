@@ -2,11 +2,13 @@
 #pragma once
 
 #include "intake/submission.hpp"
+#include "support/tokens.hpp"
 
 namespace forkjoin {
 
 // Whether the two differ only in comments, layout and encoding.
-bool has_same_tokens(std::string_view first, std::string_view second);
+bool has_same_tokens(std::string_view first, std::string_view second,
+                     Literals literals = Literals::keep);
 
 // Whether it has code, and is not the stub.
 bool is_begun(std::string_view source, const Exercise& exercise);

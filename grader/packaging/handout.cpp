@@ -126,7 +126,8 @@ void require_no_secret(const Assignment& assignment, const fs::path& root) {
 
 // Returns what was left out.
 Paths copy_stub_and_task(const Exercise& exercise, bool hints, const fs::path& root) {
-  if (has_same_tokens(read_file(exercise.stub()), read_file(exercise.reference()))) {
+  if (has_same_tokens(read_file(exercise.stub()), read_file(exercise.reference()),
+                      Literals::drop)) {
     throw UsageError(
         fmt::format("{} is the solution; put the stub back first", display_path(exercise.stub())));
   }

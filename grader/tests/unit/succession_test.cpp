@@ -63,6 +63,16 @@ TEST_F(Succession, OnTimeWorkCountsWhereCanvasDeducts) {
   EXPECT_EQ(remember("second"), "101=new/old ");
 }
 
+TEST_F(Succession, AChangedLiteralIsNewWorkAndAChangedCommentIsNot) {
+  assign("late_penalty: 20%");
+  put("first/ana_101_5001_positive_sum.cpp", "f('a');");
+  put("second/ana_LATE_101_5002_positive_sum-1.cpp", "f('a');  // Done.");
+  put("third/ana_LATE_101_5003_positive_sum-2.cpp", "f('b');");
+  remember("first");
+  EXPECT_EQ(remember("second"), "101=f('a'); ");
+  EXPECT_EQ(remember("third"), "101=f('b');-20%/f('a'); ");
+}
+
 TEST_F(Succession, AnExerciseThatANewUploadLeavesOutIsKept) {
   put("first/ana_101_5001_positive_sum.cpp", "a");
   put("second/ana_101_5002_amdahl.cpp", "other");
