@@ -11,8 +11,8 @@
 namespace forkjoin {
 namespace {
 
-Mark mark_without_result(const Submission& student, const Exercise& exercise, const Answer* answer,
-                         std::uint64_t seed) {
+Mark mark_without_result(const Submission& student, const Exercise& exercise,
+                         const SubmittedAnswer* answer, std::uint64_t seed) {
   Mark mark{.result = {.exercise = exercise.id,
                        .file = exercise.file_name,
                        .verdict = Verdict::missing,
@@ -78,7 +78,7 @@ class Marker {
       return mark_of(student, exercise, nullptr);
     }
     std::vector<Mark> marks;
-    for (const Answer& answer : student.answers.at(exercise.id)) {
+    for (const SubmittedAnswer& answer : student.answers.at(exercise.id)) {
       marks.push_back(mark_of(student, exercise, &answer));
     }
     const Mark& best = *std::ranges::max_element(marks, {}, [](const Mark& one) {
@@ -102,7 +102,8 @@ class Marker {
   }
 
  private:
-  Mark mark_of(const Submission& student, const Exercise& exercise, const Answer* answer) const {
+  Mark mark_of(const Submission& student, const Exercise& exercise,
+               const SubmittedAnswer* answer) const {
     Mark mark = mark_without_result(student, exercise, answer, seed_);
     if (answer != nullptr) {
       const Job& job = *jobs_.at({student.graded_as, exercise.id, answer->digest});

@@ -10,10 +10,10 @@ namespace forkjoin {
 
 // One student's result for one exercise.
 struct Mark {
-  Result result;                   // As it was graded.
-  const Answer* answer = nullptr;  // Null if there is no file.
-  bool pending = false;            // There is one, and it has not been graded yet.
-  double penalty = 0;              // Points taken off for lateness.
+  Result result;                            // As it was graded.
+  const SubmittedAnswer* answer = nullptr;  // Null if there is no file.
+  bool pending = false;                     // There is one, and it has not been graded yet.
+  double penalty = 0;                       // Points taken off for lateness.
   std::optional<Override> overridden;
   std::string closed;  // When its unassessed points were set to 0, if they were.
   // The present grader's result, where an earlier grader's still gives the mark.

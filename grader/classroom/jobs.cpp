@@ -58,7 +58,7 @@ std::vector<Job> list_jobs(const Toolchain& tools, const Assignment& assignment,
         continue;
       }
       std::set<std::string> listed;
-      for (const Answer& answer : student.answers.at(assigned.exercise.id)) {
+      for (const SubmittedAnswer& answer : student.answers.at(assigned.exercise.id)) {
         if (listed.insert(answer.digest).second) {
           jobs.push_back({&student, &assigned, &answer, seat,
                           fmt::format("{} {} {}", answer.digest, settings, seed),

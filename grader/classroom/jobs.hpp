@@ -8,7 +8,7 @@ namespace forkjoin {
 struct Job {
   const Submission* student = nullptr;  // Of a team, the first member.
   const Assigned* assigned = nullptr;
-  const Answer* answer = nullptr;
+  const SubmittedAnswer* answer = nullptr;
   std::size_t seat = 0;  // The student's place in the class.
   std::string key;       // Changes with the file, the exercise and the seed.
   std::string course;    // Changes with the grader, and with the exercise's own files.

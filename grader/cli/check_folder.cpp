@@ -16,7 +16,7 @@ Result grade_found(Context& context, const Submission& student, const Exercise& 
   if (!student.answers.contains(exercise.id)) {
     return grade(context.machine(), exercise, folder / exercise.file_name, options)[0];
   }
-  const Answer& answer = student.answers.at(exercise.id)[0];
+  const SubmittedAnswer& answer = student.answers.at(exercise.id)[0];
   for (const std::string& note : answer.notes) {
     fmt::print(stderr, "{}\n", wrap("Note: " + note, 0));
   }

@@ -46,11 +46,16 @@ std::vector<KnownAnswer> known_answers(const Exercise& exercise) {
   add(Role::reference, "reference", exercise.reference(), Verdict::passed);
   for (const auto& [role, folder] :
        {std::pair(Role::mistake, "mistakes"), {Role::alternative, "alternatives"}}) {
-    for (const fs::path& file : entries_of(exercise.solution_folder() / folder)) {
-      if (file.extension() != ".cpp" && file.extension() != ".cu") {
+    for (const fs::path& entry : entries_of(exercise.solution_folder() / folder)) {
+      // An answer of several files has a folder.
+      const fs::path file = fs::is_directory(entry) ? entry / exercise.file_name : entry;
+      if (file.extension() != exercise.stub().extension() && !language_of(file)) {
         continue;
       }
-      add(role, folder / file.filename(), file, Verdict::passed);
+      if (!fs::exists(file)) {
+        throw UsageError(display_path(file) + " is missing; a folder here holds a whole answer");
+      }
+      add(role, folder / entry.filename(), file, Verdict::passed);
       if (role == Role::mistake) {
         read_expectation(answers.back());
       }

@@ -12,8 +12,8 @@ enum class Role : std::uint8_t { stub, reference, mistake, alternative };
 
 struct KnownAnswer {
   Role role = Role::stub;
-  std::string name;  // "stub", "reference", "mistakes/off_by_one.cpp"
-  fs::path file;
+  std::string name;               // "stub", "reference", "mistakes/off_by_one.cpp"
+  fs::path file;                  // The main one.
   std::vector<Verdict> expected;  // Any of these.
   std::vector<Verdict> expected_on_gpu;
 };

@@ -12,19 +12,32 @@
 namespace forkjoin {
 namespace {
 
-Exercise load_exercise(const fs::path& root, const fs::path& folder, const Strings& known_models) {
-  const fs::path manifest = folder / "exercise.yaml";
-  if (!fs::is_regular_file(manifest)) {
-    throw UsageError(fmt::format("{} is missing; `forkjoin author new` makes a whole exercise",
-                                 display_path(manifest)));
+// Unless the manifest lists the files, there is one, which is named after the exercise.
+std::string find_main_file(const fs::path& folder, const Manifest& manifest) {
+  if (!manifest.files.empty()) {
+    return manifest.files[0];
   }
   const std::string stem = file_stem_of(folder.filename());
-  const bool is_cuda = fs::exists(folder / (stem + ".cu"));
+  for (const Language language : {Language::cuda, Language::cpp, Language::c}) {
+    if (fs::exists(folder / (stem + extension_of(language)))) {
+      return stem + extension_of(language);
+    }
+  }
+  return stem + extension_of(Language::cpp);
+}
+
+Exercise load_exercise(const fs::path& root, const fs::path& folder, const Strings& known_models) {
+  const fs::path file = folder / "exercise.yaml";
+  if (!fs::is_regular_file(file)) {
+    throw UsageError(fmt::format("{} is missing; `forkjoin author new` makes a whole exercise",
+                                 display_path(file)));
+  }
+  const Manifest manifest = parse_manifest(read_file(file), display_path(file), known_models);
   return {.id = folder.filename(),
           .chapter = folder.parent_path().filename(),
-          .manifest = parse_manifest(read_file(manifest), display_path(manifest), known_models),
+          .manifest = manifest,
           .root = root,
-          .file_name = stem + (is_cuda ? ".cu" : ".cpp")};
+          .file_name = find_main_file(folder, manifest)};
 }
 
 bool names_chapter(const std::string& name, const std::string& chapter) {
@@ -51,6 +64,33 @@ bool names_chapter(const std::string& name, const std::string& chapter) {
 }
 
 }  // namespace
+
+Strings Exercise::files() const {
+  return manifest.files.empty() ? Strings{file_name} : manifest.files;
+}
+
+Strings Exercise::given_files() const {
+  const std::string interface = header().filename();
+  const bool is_listed = std::ranges::count(files() + manifest.given, interface) > 0;
+  return fs::exists(header()) && !is_listed ? Strings{interface} + manifest.given : manifest.given;
+}
+
+Language Exercise::language() const {
+  return language_of(file_name).value_or(Language::cpp);
+}
+
+fs::path Exercise::header() const {
+  return folder() / (file_stem_of(id) + (language() == Language::c ? ".h" : ".hpp"));
+}
+
+std::string describe_shape(const Exercise& exercise) {
+  const std::string language = name_of(exercise.language());
+  const std::string files = join(exercise.files(), " and ");
+  if (exercise.manifest.program) {
+    return fmt::format("a whole {} program, in {}", language, files);
+  }
+  return fmt::format("{}, in {}", exercise.takes_header() ? "a C++ header" : language, files);
+}
 
 std::string file_stem_of(const std::string& id) {
   return replace_all(id, "-", "_");

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "course/language.hpp"
 #include "course/manifest.hpp"
 #include "support/files.hpp"
 
@@ -14,13 +15,21 @@ struct Exercise {
   std::string chapter;
   Manifest manifest;
   fs::path root;          // Of the course.
-  std::string file_name;  // The one file that the student completes.
+  std::string file_name;  // The answer's main file.
   fs::path other_tests;   // In place of test.cpp, if set.
+
+  // The files that the student completes, the main one first. Each has a stub and a reference.
+  Strings files() const;
+  // The course's files that are built with an answer, and that a student's copy cannot replace.
+  Strings given_files() const;
+  Language language() const;
+  // Whether the answer is a header, which the tests and the benchmark include.
+  bool takes_header() const { return is_header(file_name); }
 
   fs::path folder() const { return root / "exercises" / chapter / id; }
   fs::path solution_folder() const { return root / "solutions" / chapter / id; }
   fs::path stub() const { return folder() / file_name; }
-  fs::path header() const { return stub().replace_extension(".hpp"); }
+  fs::path header() const;  // The interface that the tests call. Not every shape has one.
   fs::path task() const { return folder() / "README.md"; }
   fs::path tests() const { return other_tests.empty() ? folder() / "test.cpp" : other_tests; }
   fs::path benchmark() const { return folder() / "bench.cpp"; }
@@ -33,6 +42,9 @@ struct Exercise {
   fs::path pristine_stub() const { return is_practice() ? spare_stub() : stub(); }
   fs::path yardstick() const { return is_practice() ? spare_stub() : reference(); }
 };
+
+// What an answer must be, such as "a whole C program, in sieve.c".
+std::string describe_shape(const Exercise& exercise);
 
 // "two-words" gives "two_words": the name of an exercise's files.
 std::string file_stem_of(const std::string& id);

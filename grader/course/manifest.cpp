@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "course/language.hpp"
 #include "course/yaml_field.hpp"
 
 namespace forkjoin {
@@ -57,11 +58,56 @@ Strings read_former_ids(const Field& field) {
   return ids;
 }
 
+// No name may be among those that are `taken`.
+Strings read_file_names(const Field& field, Strings taken) {
+  Strings names;
+  for (const Field& item : field.node.IsSequence() ? field.items() : std::vector{field}) {
+    const std::string name = item.text();
+    if (!is_code(name) || !is_plain_relative_path(name) || contains(name, "/")) {
+      item.reject(fmt::format(
+          "'{}' is not the name of a source file or a header in the exercise's folder; write a "
+          "list such as [queue.cpp, node.hpp]",
+          name));
+    }
+    if (std::ranges::count(taken, name) > 0) {
+      item.reject(fmt::format("'{}' is listed twice, or holds the tests or the benchmark", name));
+    }
+    taken.push_back(name);
+    names.push_back(name);
+  }
+  return names;
+}
+
+void read_shape(const std::map<std::string, Field>& fields, Manifest& manifest) {
+  const Strings drivers = {"test.cpp", "bench.cpp"};
+  if (fields.contains("files")) {
+    manifest.files = read_file_names(fields.at("files"), drivers);
+  }
+  if (fields.contains("given")) {
+    manifest.given = read_file_names(fields.at("given"), drivers + manifest.files);
+  }
+  manifest.program = fields.contains("program") && fields.at("program").truth();
+  if (manifest.files.empty()) {
+    return;
+  }
+  if (manifest.program && is_header(manifest.files[0])) {
+    fields.at("files").reject("the first file of a whole program is the one with `main`");
+  }
+  const Language language = language_of(manifest.files[0]).value_or(Language::cpp);
+  for (const std::string& name : manifest.files + manifest.given) {
+    if (language_of(name).value_or(language) != language) {
+      fields.at("files").reject(
+          fmt::format("'{}' is not {}; an exercise has one language", name, name_of(language)));
+    }
+  }
+}
+
 Manifest read_manifest(const Field& root, const Strings& known_models) {
   const Strings required = {"title", "order", "model", "stub", "points"};
-  const auto fields = root.members(required + Strings{"optional", "speed", "forbidden", "advice",
-                                                      "time_limit", "lesson", "formerly", "simd"},
-                                   required);
+  const auto fields =
+      root.members(required + Strings{"optional", "speed", "forbidden", "advice", "time_limit",
+                                      "lesson", "formerly", "simd", "files", "given", "program"},
+                   required);
   Manifest manifest;
   manifest.title = fields.at("title").text();
   const double order = fields.at("order").number(0, 1000);
@@ -70,6 +116,7 @@ Manifest read_manifest(const Field& root, const Strings& known_models) {
   }
   manifest.order = static_cast<int>(order);
   manifest.model = fields.at("model").one_of(known_models);
+  read_shape(fields, manifest);
   manifest.stub = read_stub(fields.at("stub"));
   read_points(fields.at("points"), manifest);
   if (manifest.has(Check::speed) != fields.contains("speed")) {

@@ -19,7 +19,10 @@ struct Manifest {
   int order = 0;
   bool optional = false;
   std::string model;
-  bool simd = false;  // A slow answer is told what the vectoriser made of its loops.
+  Strings files;  // Those of an answer, the main one first. Empty if it is the one usual file.
+  Strings given;  // More of the course's files that are built with an answer.
+  bool program = false;  // The answer has a `main`, and is judged by what it prints.
+  bool simd = false;     // A slow answer is told what the vectoriser made of its loops.
   Verdict stub = Verdict::wrong_answer;
   std::map<Check, double> points;  // A check with 0 points is a gate.
   SpeedMarks speed;

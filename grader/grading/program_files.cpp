@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "course/answer.hpp"
 #include "sandbox/command.hpp"
 #include "support/encoding.hpp"
 
@@ -38,21 +39,9 @@ bool is_hidden(const fs::path& path) {
                              [](const fs::path& part) { return part.string().starts_with('.'); });
 }
 
-bool is_header(const fs::path& file) {
-  static const Strings extensions = words_of(".h .hh .hpp .hxx .cuh .inl .inc .ipp .tpp");
+bool is_small_header(const fs::path& file) {
   std::error_code unreadable;
-  return std::ranges::count(extensions, file.extension().string()) > 0 &&
-         fs::file_size(file, unreadable) <= largest_header;
-}
-
-Strings quoted_includes(const fs::path& file) {
-  Strings names;
-  for (const std::string& line : lines_of(decode_text(try_read_file(file).value_or("")))) {
-    if (trim(line).starts_with('#') && trim(after(line, "#")).starts_with("include")) {
-      names.emplace_back(before(after(line, "\""), "\""));
-    }
-  }
-  return names;
+  return is_header(file) && fs::file_size(file, unreadable) <= largest_header;
 }
 
 // Returns an empty path if the content is there already.
@@ -100,9 +89,10 @@ Paths included_headers(const fs::path& file) {
   Paths found = {real_path(file)};
   const fs::path project = found[0].parent_path().parent_path().parent_path();
   for (std::size_t i = 0; i < found.size(); ++i) {
-    for (const std::string& name : quoted_includes(found[i])) {
+    for (const std::string& name :
+         quoted_includes(decode_text(try_read_file(found[i]).value_or("")))) {
       const fs::path header = real_path(found[i].parent_path() / name);
-      if (!name.starts_with('/') && is_header(header) && is_inside(header, project) &&
+      if (!name.starts_with('/') && is_small_header(header) && is_inside(header, project) &&
           std::ranges::count(found, header) == 0) {
         found.push_back(header);
       }

@@ -14,7 +14,7 @@ namespace forkjoin {
 namespace {
 
 // Whether `later` makes `earlier` pointless to grade.
-bool replaces(const Answer& later, const Answer& earlier) {
+bool replaces(const SubmittedAnswer& later, const SubmittedAnswer& earlier) {
   const Lateness& now = later.lateness;
   const Lateness& then = earlier.lateness;
   if (now.is_left_to_canvas && !then.late) {
@@ -25,16 +25,16 @@ bool replaces(const Answer& later, const Answer& earlier) {
 }
 
 // `answers` has the latest attempt first.
-void add_attempt(std::vector<Answer>& answers, std::vector<Answer> newer, const Exercise& exercise,
-                 Strings& notes) {
-  const Answer& latest = newer[0];
+void add_attempt(std::vector<SubmittedAnswer>& answers, std::vector<SubmittedAnswer> newer,
+                 const Exercise& exercise, Strings& notes) {
+  const SubmittedAnswer& latest = newer[0];
   if (!answers.empty() && !is_begun(latest.source, exercise)) {
     return;
   }
-  std::erase_if(answers, [&](const Answer& earlier) {
+  std::erase_if(answers, [&](const SubmittedAnswer& earlier) {
     return replaces(latest, earlier) || !is_begun(earlier.source, exercise);
   });
-  const auto is_the_same = [&](const Answer& earlier) {
+  const auto is_the_same = [&](const SubmittedAnswer& earlier) {
     return earlier.choice == Choice::chosen && has_same_tokens(earlier.source, latest.source);
   };
   if (std::ranges::any_of(answers, is_the_same)) {
@@ -113,18 +113,18 @@ Hold hold_for_unused(const Submission& student, const Exercise& exercise, const 
                             file_remedy(student, exercise.id, unused[0]), no_file)};
 }
 
-std::vector<Answer> answers_to(const Exercise& exercise,
-                               const std::vector<AssessedAttempt>& attempts,
-                               const Assignment& assignment, const std::string& path,
-                               Strings& notes) {
-  std::vector<Answer> answers;
+std::vector<SubmittedAnswer> answers_to(const Exercise& exercise,
+                                        const std::vector<AssessedAttempt>& attempts,
+                                        const Assignment& assignment, const std::string& path,
+                                        Strings& notes) {
+  std::vector<SubmittedAnswer> answers;
   for (std::size_t i = 0; i < attempts.size(); ++i) {
     const Attempt& attempt = *attempts[i].attempt;
-    std::vector<Answer> found = answers_by_path(attempt, path);
+    std::vector<SubmittedAnswer> found = answers_by_path(attempt, path);
     if (found.empty()) {
       found = answers_by_rule(attempt, exercise, assignment);
     }
-    for (Answer& answer : found) {
+    for (SubmittedAnswer& answer : found) {
       answer.lateness = attempts[i].lateness;
       answer.attempt = i;
       if (!attempt.commit.empty()) {
@@ -141,7 +141,7 @@ std::vector<Answer> answers_to(const Exercise& exercise,
 void hold_for_lateness(Submission& student) {
   for (const auto& [exercise, answers] : student.answers) {
     const auto doubted = std::ranges::find_if(
-        answers, [](const Answer& answer) { return !answer.lateness.doubt.empty(); });
+        answers, [](const SubmittedAnswer& answer) { return !answer.lateness.doubt.empty(); });
     if (doubted != answers.end()) {
       const Lateness& lateness = doubted->lateness;
       const std::string entry = fmt::format(
@@ -166,7 +166,8 @@ void choose_answers(const std::vector<AssessedAttempt>& attempts, const Assignme
   for (const Assigned& assigned : assignment.exercises) {
     const Exercise& exercise = assigned.exercise;
     const std::string path = choices.contains(exercise.id) ? choices.at(exercise.id) : "";
-    std::vector<Answer> answers = answers_to(exercise, attempts, assignment, path, student.notes);
+    std::vector<SubmittedAnswer> answers =
+        answers_to(exercise, attempts, assignment, path, student.notes);
     if (!answers.empty()) {
       student.answers[exercise.id] = std::move(answers);
     }

@@ -45,7 +45,7 @@ std::vector<RankedFile> rank_files(const Attempt& attempt, const Exercise& exerc
   return files;
 }
 
-Answer answer_from(const SourceFile& file, Choice choice) {
+SubmittedAnswer answer_from(const SourceFile& file, Choice choice) {
   return {.path = file.path, .source = file.source, .digest = file.digest, .choice = choice};
 }
 
@@ -68,18 +68,18 @@ const SourceFile* file_for(const Attempt& attempt, const Exercise& exercise,
   return files.empty() ? nullptr : files[0].file;
 }
 
-std::vector<Answer> answers_by_rule(const Attempt& attempt, const Exercise& exercise,
-                                    const Assignment& assignment) {
+std::vector<SubmittedAnswer> answers_by_rule(const Attempt& attempt, const Exercise& exercise,
+                                             const Assignment& assignment) {
   constexpr std::size_t most_rivals = 4;
   const std::vector<RankedFile> files = rank_files(attempt, exercise, assignment);
   if (files.empty()) {
     return {};
   }
   const RankedFile& best = files[0];
-  std::vector<Answer> answers = {answer_from(*best.file, Choice::chosen)};
+  std::vector<SubmittedAnswer> answers = {answer_from(*best.file, Choice::chosen)};
   Strings others;
   for (const RankedFile& other : files) {
-    if (!other.is_begun || std::ranges::any_of(answers, [&](const Answer& answer) {
+    if (!other.is_begun || std::ranges::any_of(answers, [&](const SubmittedAnswer& answer) {
           return has_same_tokens(answer.source, other.file->source);
         })) {
       continue;
@@ -110,8 +110,8 @@ std::vector<Answer> answers_by_rule(const Attempt& attempt, const Exercise& exer
   return answers;
 }
 
-std::vector<Answer> answers_by_path(const Attempt& attempt, const std::string& path) {
-  std::vector<Answer> answers;
+std::vector<SubmittedAnswer> answers_by_path(const Attempt& attempt, const std::string& path) {
+  std::vector<SubmittedAnswer> answers;
   for (const SourceFile& file : attempt.files) {
     if (fold_case(file.path) == fold_case(path)) {
       return {answer_from(file, Choice::chosen)};

@@ -18,10 +18,10 @@ const SourceFile* file_for(const Attempt& attempt, const Exercise& exercise,
                            const Assignment& assignment);
 
 // The chosen file, and then those that could have been meant instead.
-std::vector<Answer> answers_by_rule(const Attempt& attempt, const Exercise& exercise,
-                                    const Assignment& assignment);
+std::vector<SubmittedAnswer> answers_by_rule(const Attempt& attempt, const Exercise& exercise,
+                                             const Assignment& assignment);
 
 // The instructor may leave out the folders and archives around a file.
-std::vector<Answer> answers_by_path(const Attempt& attempt, const std::string& path);
+std::vector<SubmittedAnswer> answers_by_path(const Attempt& attempt, const std::string& path);
 
 }  // namespace forkjoin

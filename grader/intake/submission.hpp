@@ -12,7 +12,7 @@ enum class Choice : std::uint8_t {
 };
 
 // One file for one exercise. A student has several if they came at different penalties.
-struct Answer {
+struct SubmittedAnswer {
   std::string path;
   std::string source;
   std::string digest;
@@ -43,7 +43,8 @@ struct Submission {
   bool handed_in = true;
   bool is_remembered = false;  // Their work is from an earlier run, and not in this download.
   std::string refusal;         // Why it was not opened.
-  std::map<std::string, std::vector<Answer>> answers;  // By exercise, the latest chosen one first.
+  std::map<std::string, std::vector<SubmittedAnswer>>
+      answers;  // By exercise, the latest chosen one first.
   std::vector<Hold> holds;
   Strings notes;  // For the student too.
 };
@@ -65,7 +66,7 @@ const Submission& find_student(const std::vector<Submission>& students, const st
 // An answer on disk, under the exercise's name for it.
 class StagedAnswer {
  public:
-  StagedAnswer(const Answer& answer, const Exercise& exercise)
+  StagedAnswer(const SubmittedAnswer& answer, const Exercise& exercise)
       : file_(folder_.path() / exercise.file_name) {
     write_file(file_, answer.source);
   }

@@ -115,6 +115,14 @@ bool is_inside(const fs::path& path, const fs::path& folder) {
   return !relative.empty() && *relative.begin() != "..";
 }
 
+bool is_plain_relative_path(const fs::path& path) {
+  return !path.empty() && path.is_relative() &&
+         std::ranges::none_of(path, [](const std::string& part) {
+           return part.empty() || part.find_first_of(".-@") == 0 ||
+                  std::ranges::any_of(part, [](unsigned char letter) { return letter < ' '; });
+         });
+}
+
 std::string display_path(const fs::path& path) {
   const fs::path here = fs::current_path();
   return is_inside(path, here) ? path.lexically_relative(here) : path;

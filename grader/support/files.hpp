@@ -28,6 +28,10 @@ Paths entries_of(const fs::path& folder);
 
 bool is_inside(const fs::path& path, const fs::path& folder);
 
+// Whether it stays below the folder that it starts from, and no part of it is hidden or could be
+// taken for an option.
+bool is_plain_relative_path(const fs::path& path);
+
 // Relative to the current folder if it is below it.
 std::string display_path(const fs::path& path);
 

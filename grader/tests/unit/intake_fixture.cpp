@@ -22,7 +22,7 @@ std::string work_in_brief(const Submission& student) {
     return student.refusal.empty() ? "-" : "refused";
   }
   Strings attempts;
-  for (const Answer& answer : student.answers.begin()->second) {
+  for (const SubmittedAnswer& answer : student.answers.begin()->second) {
     const double percent = answer.lateness.percent;
     if (answer.choice == Choice::chosen) {
       attempts.push_back(answer.source + (percent > 0 ? fmt::format("-{:g}%", percent) : ""));
