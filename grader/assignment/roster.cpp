@@ -98,16 +98,16 @@ std::string plain_id(const std::string& cell) {
   return parts ? (*parts)[1] + (*parts)[2] : cell;
 }
 
-Enrolled read_enrolled(const Strings& row, const RosterColumns& columns, bool is_worksheet) {
+RosterEntry read_roster_entry(const Strings& row, const RosterColumns& columns, bool is_worksheet) {
   const std::string id = text_at(row, columns.id);
-  Enrolled student{.id = is_worksheet ? participant_number(id) : plain_id(id),
-                   .name = text_at(row, columns.name),
-                   .section = text_at(row, columns.section),
-                   .team = plain_id(text_at(row, columns.team)),
-                   .group = text_at(row, columns.group),
-                   .arrival = read_status(text_at(row, columns.status)),
-                   .grade = text_at(row, columns.grade),
-                   .cells = row};
+  RosterEntry student{.id = is_worksheet ? participant_number(id) : plain_id(id),
+                      .name = text_at(row, columns.name),
+                      .section = text_at(row, columns.section),
+                      .team = plain_id(text_at(row, columns.team)),
+                      .group = text_at(row, columns.group),
+                      .arrival = read_status(text_at(row, columns.status)),
+                      .grade = text_at(row, columns.grade),
+                      .cells = row};
   if (student.name.empty() || (columns.first_name && !columns.last_name)) {
     // Beside a column of first names, "Name" holds the last name.
     const std::string first = text_at(row, columns.first_name);
@@ -139,7 +139,7 @@ void read_students(const RosterTable& table, const RosterColumns& columns, Roste
   for (std::size_t i = table.header + 1; i < table.rows.size(); ++i) {
     Strings row = table.rows[i];
     row.resize(std::max(row.size(), headings.size()));
-    Enrolled student = read_enrolled(row, columns, table.worksheet.has_value());
+    RosterEntry student = read_roster_entry(row, columns, table.worksheet.has_value());
     const auto reject = [&](const std::string& problem) {
       throw UsageError(fmt::format("{}: row {} {}", roster.file_name, i + 1, problem));
     };

@@ -11,7 +11,7 @@ enum class Platform : std::uint8_t { none, canvas, moodle, blackboard, brightspa
 // "none", "canvas" and so on, in the order of the enum.
 const Strings& platform_names();
 
-struct Enrolled {
+struct RosterEntry {
   std::string id;
   std::string name;  // Empty if the roster has none.
   std::string section;
@@ -26,7 +26,7 @@ struct Enrolled {
 struct Roster {
   std::string file_name;               // Empty if the assignment has no roster.
   Platform platform = Platform::none;  // Whose export it is, and so whose ids it has.
-  std::vector<Enrolled> students;
+  std::vector<RosterEntry> students;
   std::optional<Worksheet> worksheet;
   std::string canvas_heading;  // Of this assignment's column, such as "Homework 1 (5501)".
   double canvas_maximum = 0;   // Its points possible, if the export has them.

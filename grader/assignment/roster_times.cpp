@@ -14,7 +14,7 @@ namespace {
 
 void read_times(Roster& roster, Column column, const Assignment& assignment) {
   Strings texts;
-  for (const Enrolled& student : roster.students) {
+  for (const RosterEntry& student : roster.students) {
     texts.push_back(text_at(student.cells, column));
   }
   TimeStyle style = assignment.time_style;
@@ -40,13 +40,13 @@ void read_times(Roster& roster, Column column, const Assignment& assignment) {
 // work that was on time, the time is not the one by which Moodle judged it.
 void forget_times_against_status(Roster& roster) {
   std::time_t latest_on_time = -unbounded;
-  for (const Enrolled& student : roster.students) {
+  for (const RosterEntry& student : roster.students) {
     const Arrival& arrival = student.arrival;
     if (arrival.time && arrival.overdue && !arrival.is_marked_late() && !arrival.extended) {
       latest_on_time = std::max(latest_on_time, arrival.time->earliest);
     }
   }
-  for (Enrolled& student : roster.students) {
+  for (RosterEntry& student : roster.students) {
     Arrival& arrival = student.arrival;
     if (arrival.is_marked_late() && arrival.time && arrival.time->earliest <= latest_on_time) {
       arrival.time.reset();
@@ -58,11 +58,11 @@ void forget_times_against_status(Roster& roster) {
 void forget_status_without_submission(Roster& roster) {
   static const Pattern submitted("(submitted|draft|reopened).*");
   const Worksheet& sheet = *roster.worksheet;
-  const auto has_time = [&](const Enrolled& student) {
+  const auto has_time = [&](const RosterEntry& student) {
     return cell_at(student.cells, sheet.submitted).size() > 1;
   };
   const bool has_times = std::ranges::any_of(roster.students, has_time);
-  for (Enrolled& student : roster.students) {
+  for (RosterEntry& student : roster.students) {
     const std::string status = cell_at(student.cells, sheet.status);
     if (lower_case(status).starts_with("no submission") ||
         (has_times && !has_time(student) && !submitted.matches(status))) {

@@ -7,6 +7,7 @@
 
 #include "authoring/lint.hpp"
 #include "grading/programs.hpp"
+#include "report/activity.hpp"
 #include "report/terminal.hpp"
 
 namespace forkjoin {
@@ -44,12 +45,12 @@ class Verification {
 
   bool run() {
     fmt::print("{}\n", style_.strong(exercise_.id));
-    complain(missing_files(exercise_));
+    report_problem(missing_files(exercise_));
     if (!sound_) {
       return false;
     }
     if (options_.core) {
-      complain(lint_exercise(exercise_, model_));
+      report_problem(lint_exercise(exercise_, model_));
     }
     for (const KnownAnswer& answer : known_answers(exercise_)) {
       const bool is_core = answer.role == Role::stub || answer.role == Role::reference;
@@ -67,7 +68,7 @@ class Verification {
   }
 
  private:
-  void complain(const Strings& problems) {
+  void report_problem(const Strings& problems) {
     for (const std::string& problem : problems) {
       fmt::print("  {} {}\n", style_.bad("✗"), problem);
       sound_ = false;
@@ -103,10 +104,10 @@ class Verification {
     note_skipped(result);
     was_timed_ |= result.speed.has_value();
     if (answer.role == Role::stub && result.score > 0) {
-      complain({fmt::format("the stub earns {} points; it must earn none", result.score)});
+      report_problem({fmt::format("the stub earns {} points; it must earn none", result.score)});
     }
     if (agreement_of(result) == Agreement::differs) {
-      complain(
+      report_problem(
           {fmt::format("{} should be {}{}, and is {}:\n\n{}", answer.name, join(wanted, " or "),
                        tally, name_of(result.verdict), format_result(result, style_, false))});
     } else if (agreement_of(result) == Agreement::could_not_tell) {
@@ -130,12 +131,12 @@ class Verification {
         Builder(machine_, model_, exercise_, "", false).benchmark_object();
         fmt::print("  {} {:<44} compiles\n", style_.good("✓"), "bench.cpp");
       } else if (const auto fault = try_benchmark(setting, programs.reference_benchmark())) {
-        complain({"bench.cpp fails with the reference: " + fault->message});
+        report_problem({"bench.cpp fails with the reference: " + fault->message});
       } else {
         fmt::print("  {} {:<44} runs\n", style_.good("✓"), "bench.cpp");
       }
     } catch (const std::runtime_error& error) {
-      complain({error.what()});
+      report_problem({error.what()});
     }
   }
 

@@ -152,7 +152,7 @@ SpeedResult check_speed(const Setting& setting, const fs::path& answer, const fs
     }
     return {.check = concluded(Check::speed, {failure.finding})};
   }
-  if (setting.model.timed_on_all_cores && !speed.against_stub && took_turns(busy_cores)) {
+  if (setting.model.timed_on_all_cores && !speed.against_stub && shared_one_core(busy_cores)) {
     return {.check = unsure(Check::speed,
                             "this machine is too busy for threads to run side by side; try again "
                             "when it is quiet")};

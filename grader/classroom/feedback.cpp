@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "report/layout.hpp"
 #include "report/terminal.hpp"
 
 namespace forkjoin {
@@ -19,7 +20,7 @@ std::string format_remarks(const Strings& remarks) {
 
 // Of a hidden test only the verdict may leave: a student's code can put the input into what it
 // prints or throws. And the compiler may have quoted a reference in a grader-error.
-Result without_our_secrets(Result result) {
+Result without_private_paths(Result result) {
   for (CheckResult& check : result.checks) {
     if (check.verdict == Verdict::grader_error) {
       check = {check.check, check.status, check.verdict, "the grader failed; it will be run again"};
@@ -60,40 +61,39 @@ std::string format_mark(const Mark& mark) {
   std::string text =
       mark.answer == nullptr || mark.pending
           ? wrap(fmt::format("{}: {}.", result.exercise, reason_for(result)), 0) + "\n"
-          : format_checks(without_our_secrets(result), {}, false) +
+          : format_checks(without_private_paths(result), {}, false) +
                 fmt::format("\n{}   {}\n", name_of(result.verdict),
                             format_score(result.score, result.max_score, result.unassessed));
   text = replace_all(text, "with --verbose", "with ./forkjoin check --verbose");
   return replace_all(text, "\n\n\n", "\n\n") + format_remarks(remarks_on(mark));
 }
 
-std::string format_feedback(const Standing& standing, const Assignment& assignment) {
-  std::string text = fmt::format("{}\n{}\n\n", assignment.title, standing.student->name);
-  if (standing.is_held()) {  // It may not even be this student's work.
+std::string format_feedback(const StudentGrades& grades, const Assignment& assignment) {
+  std::string text = fmt::format("{}\n{}\n\n", assignment.title, grades.student->name);
+  if (grades.is_held()) {  // It may not even be this student's work.
     return text + "There is no mark yet: the instructor has to look at this submission first.\n";
   }
   std::string details;
-  for (const Mark& mark : standing.marks) {
+  for (const Mark& mark : grades.marks) {
     text += fmt::format("  {:<22} {:<14} {}\n", mark.result.exercise, name_of(mark.result.verdict),
                         format_score(mark.score(), mark.result.max_score, mark.unassessed()));
     details += "\n" + std::string(80, '-') + "\n" + format_mark(mark);
   }
-  text +=
-      fmt::format("  {:<37} {}\n", "Total",
-                  format_score(standing.score(), assignment.max_score(), standing.unassessed()));
-  Strings remarks = standing.student->notes;
-  if (!standing.student->team.empty() && standing.student->handed_in) {
-    remarks.push_back(fmt::format("This is the work of the team {}.", standing.student->team));
+  text += fmt::format("  {:<37} {}\n", "Total",
+                      format_score(grades.score(), assignment.max_score(), grades.unassessed()));
+  Strings remarks = grades.student->notes;
+  if (!grades.student->team.empty() && grades.student->handed_in) {
+    remarks.push_back(fmt::format("This is the work of the team {}.", grades.student->team));
   }
-  if (standing.overridden) {
-    remarks.push_back("The instructor set the total: " + standing.overridden->reason);
+  if (grades.overridden) {
+    remarks.push_back("The instructor set the total: " + grades.overridden->reason);
   }
-  if (!standing.is_final()) {
+  if (!grades.is_final()) {
     remarks.emplace_back("Unassessed points are neither earned nor lost: this total is not final.");
   }
-  if (!standing.student->answers.empty()) {
+  if (!grades.student->answers.empty()) {
     remarks.push_back(fmt::format("To test with the same inputs: ./forkjoin check ID --seed {}",
-                                  standing.marks[0].result.seed));
+                                  grades.marks[0].result.seed));
   }
   return text + format_remarks(remarks) + details;
 }

@@ -5,10 +5,10 @@
 
 namespace forkjoin {
 
-Result without_our_secrets(Result result);
+Result without_private_paths(Result result);
 
 std::string format_mark(const Mark& mark);
-std::string format_feedback(const Standing& standing, const Assignment& assignment);
+std::string format_feedback(const StudentGrades& grades, const Assignment& assignment);
 
 // Lateness, an override and the choice of file, a sentence each.
 Strings remarks_on(const Mark& mark);

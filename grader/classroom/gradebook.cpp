@@ -36,7 +36,7 @@ Mark mark_without_result(const Submission& student, const Exercise& exercise,
 
 void fill_in(Mark& mark, const Stored& stored, const Job& job) {
   const Exercise& exercise = job.exercise();
-  mark.result = stored.standing();
+  mark.result = stored.effective();
   // As the student would find them.
   mark.result.file = mark.answer->path;
   mark.result.task = exercise.task().lexically_relative(exercise.root);
@@ -54,16 +54,16 @@ void fill_in(Mark& mark, const Stored& stored, const Job& job) {
 }
 
 // What the mark could come to, then what it is, and then how little it loses for lateness.
-auto worth(const Mark& mark) {
+auto preference_of(const Mark& mark) {
   const double percent = mark.answer->lateness.percent;
   const double most = mark.score() + (mark.unassessed() * (100 - percent) / 100);
   return std::tuple(std::lround(100 * most), std::lround(100 * mark.score()), -percent);
 }
 
-class Marker {
+class MarkSelector {
  public:
-  Marker(const std::vector<Job>& jobs, const Store& store, const Decisions& decisions,
-         std::uint64_t seed)
+  MarkSelector(const std::vector<Job>& jobs, const Store& store, const Decisions& decisions,
+               std::uint64_t seed)
       : store_(store), decisions_(decisions), seed_(seed) {
     for (const Job& job : jobs) {
       jobs_[{job.student->id, job.exercise().id, job.answer->digest}] = &job;
@@ -72,8 +72,8 @@ class Marker {
 
   // The best of the student's attempts. Where another file of that attempt could have been meant,
   // and the choice matters, it adds a hold.
-  Mark mark(const Exercise& exercise, Standing& standing) const {
-    const Submission& student = *standing.student;
+  Mark mark(const Exercise& exercise, StudentGrades& grades) const {
+    const Submission& student = *grades.student;
     if (!student.answers.contains(exercise.id)) {
       return mark_of(student, exercise, nullptr);
     }
@@ -82,14 +82,15 @@ class Marker {
       marks.push_back(mark_of(student, exercise, &answer));
     }
     const Mark& best = *std::ranges::max_element(marks, {}, [](const Mark& one) {
-      return std::pair(one.answer->choice == Choice::chosen, worth(one));
+      return std::pair(one.answer->choice == Choice::chosen, preference_of(one));
     });
     for (const Mark& other : marks) {
       const bool is_tied =
           other.answer->choice == Choice::tied && other.answer->attempt == best.answer->attempt;
       if (other.answer->choice != Choice::chosen &&
-          (worth(other) > worth(best) || (is_tied && worth(other) != worth(best)))) {
-        standing.holds.push_back(
+          (preference_of(other) > preference_of(best) ||
+           (is_tied && preference_of(other) != preference_of(best)))) {
+        grades.holds.push_back(
             {HoldKind::file, exercise.id,
              fmt::format("either file could be meant: {} ({}) or {} ({})", best.answer->path,
                          name_of(best.result.verdict), other.answer->path,
@@ -124,24 +125,24 @@ class Marker {
 };
 
 // A score that the instructor has set needs neither a file nor a time.
-void apply_override(const Override& change, const Decisions& decisions, Standing& standing) {
-  const std::string work = fingerprint_of(*standing.student, change.exercise);
-  if (decisions.work_overridden(change, *standing.student) != work) {
-    standing.holds.push_back(
+void apply_override(const Override& change, const Decisions& decisions, StudentGrades& grades) {
+  const std::string work = fingerprint_of(*grades.student, change.exercise);
+  if (decisions.work_overridden(change, *grades.student) != work) {
+    grades.holds.push_back(
         {HoldKind::override, change.exercise,
          fmt::format("the override at {} was set for other work than is handed in now",
                      change.place),
          fmt::format("delete the override, or keep it with 'work: {}'", work)});
     return;
   }
-  std::erase_if(standing.holds, [&](const Hold& hold) {
+  std::erase_if(grades.holds, [&](const Hold& hold) {
     const bool is_covered = change.exercise.empty() || hold.exercise == change.exercise;
     return is_covered && (hold.kind == HoldKind::file || hold.kind == HoldKind::lateness);
   });
   if (change.exercise.empty()) {
-    standing.overridden = change;
+    grades.overridden = change;
   }
-  for (Mark& mark : standing.marks) {
+  for (Mark& mark : grades.marks) {
     if (mark.result.exercise == change.exercise) {
       mark.overridden = change;
     }
@@ -150,7 +151,7 @@ void apply_override(const Override& change, const Decisions& decisions, Standing
 
 }  // namespace
 
-double Standing::score() const {
+double StudentGrades::score() const {
   double total = 0;
   for (const Mark& mark : marks) {
     total += std::round(100 * mark.score()) / 100;  // So that the columns add up.
@@ -158,7 +159,7 @@ double Standing::score() const {
   return overridden ? overridden->score : total;
 }
 
-double Standing::unassessed() const {
+double StudentGrades::unassessed() const {
   double total = 0;
   for (const Mark& mark : marks) {
     total += mark.unassessed();
@@ -166,7 +167,7 @@ double Standing::unassessed() const {
   return overridden ? 0 : total;
 }
 
-std::string Standing::status() const {
+std::string StudentGrades::status() const {
   if (is_held()) {
     return "held";
   }
@@ -178,10 +179,10 @@ std::string Standing::status() const {
 
 std::vector<Regrade> Gradebook::regrades() const {
   std::vector<Regrade> list;
-  for (const Standing& standing : standings) {
-    for (const Mark& mark : standing.marks) {
-      if (standing.unassessed() > 0 && mark.unassessed() > 0) {
-        list.push_back({&standing, &mark, reason_for(mark.result)});
+  for (const StudentGrades& grades : students) {
+    for (const Mark& mark : grades.marks) {
+      if (grades.unassessed() > 0 && mark.unassessed() > 0) {
+        list.push_back({&grades, &mark, reason_for(mark.result)});
       }
     }
   }
@@ -193,8 +194,8 @@ bool Gradebook::needs_attention() const {
     const Result& latest = mark.regraded ? *mark.regraded : mark.result;
     return (mark.pending || latest.verdict == Verdict::grader_error) && mark.closed.empty();
   };
-  return std::ranges::any_of(standings, [&](const Standing& standing) {
-    return standing.is_held() || std::ranges::any_of(standing.marks, is_unfinished);
+  return std::ranges::any_of(students, [&](const StudentGrades& grades) {
+    return grades.is_held() || std::ranges::any_of(grades.marks, is_unfinished);
   });
 }
 
@@ -206,17 +207,17 @@ Gradebook make_gradebook(const Assignment& assignment, const Submissions& work,
                  .seed = seed,
                  .copies = find_copies(assignment, jobs),
                  .warnings = work.warnings};
-  const Marker marker(jobs, store, decisions, seed);
+  const MarkSelector marker(jobs, store, decisions, seed);
   for (const Submission& student : work.students) {
-    Standing& standing =
-        book.standings.emplace_back(Standing{.student = &student, .holds = student.holds});
+    StudentGrades& grades =
+        book.students.emplace_back(StudentGrades{.student = &student, .holds = student.holds});
     for (const Assigned& assigned : assignment.exercises) {
-      standing.marks.push_back(marker.mark(assigned.exercise, standing));
+      grades.marks.push_back(marker.mark(assigned.exercise, grades));
     }
   }
   for (const Override& change : assignment.overrides) {
     apply_override(change, decisions,
-                   book.standings[&student_of(change, work.students) - work.students.data()]);
+                   book.students[&student_of(change, work.students) - work.students.data()]);
   }
   return book;
 }

@@ -29,7 +29,7 @@ struct Mark {
   bool is_void() const { return answer != nullptr && answer->lateness.percent >= 100; }
 };
 
-struct Standing {
+struct StudentGrades {
   const Submission* student = nullptr;
   std::vector<Mark> marks;  // In the assignment's order.
   std::optional<Override> overridden;
@@ -49,7 +49,7 @@ struct Standing {
 
 // Points that are neither earned nor lost yet.
 struct Regrade {
-  const Standing* standing = nullptr;
+  const StudentGrades* grades = nullptr;
   const Mark* mark = nullptr;
   std::string reason;
 };
@@ -58,7 +58,7 @@ struct Gradebook {
   const Assignment* assignment = nullptr;
   const Submissions* work = nullptr;
   std::uint64_t seed = 0;
-  std::vector<Standing> standings;
+  std::vector<StudentGrades> students;
   std::vector<Copies> copies;
   Strings warnings;
 

@@ -31,27 +31,27 @@ Json gradescope_test(const Mark& mark) {
 }
 
 std::string gradescope_results(const Gradebook& book) {
-  const Standing& standing = book.standings.at(0);
-  Strings remarks = standing.student->notes;
-  if (!standing.is_final()) {
+  const StudentGrades& grades = book.students.at(0);
+  Strings remarks = grades.student->notes;
+  if (!grades.is_final()) {
     remarks.push_back(fmt::format(
         "{} of the {} points were not assessed here. They are neither earned nor lost, and this "
         "score is not final without them.",
-        format_points(standing.unassessed()), format_points(book.assignment->max_score())));
+        format_points(grades.unassessed()), format_points(book.assignment->max_score())));
   }
   remarks.push_back(
       fmt::format("To test with the same inputs: ./forkjoin check ID --seed {}", book.seed));
   Json json = {
-      {"score", json_number(standing.score())},
+      {"score", json_number(grades.score())},
       {"output", join(remarks, "\n\n")},
       {"output_format", "text"},
       {"stdout_visibility", "hidden"},
-      {"extra_data", {{"seed", book.seed}, {"unassessed", json_number(standing.unassessed())}}},
+      {"extra_data", {{"seed", book.seed}, {"unassessed", json_number(grades.unassessed())}}},
       {"tests", Json::array()},
       {"leaderboard", Json::array()}};
-  for (std::size_t column = 0; column < standing.marks.size(); ++column) {
-    const Result& result = standing.marks[column].result;
-    json["tests"].push_back(gradescope_test(standing.marks[column]));
+  for (std::size_t column = 0; column < grades.marks.size(); ++column) {
+    const Result& result = grades.marks[column].result;
+    json["tests"].push_back(gradescope_test(grades.marks[column]));
     if (!by_speed(book, column).empty()) {
       json["leaderboard"].push_back({{"name", result.exercise},
                                      {"value", json_number(result.speed->comparison.ratio.median)},

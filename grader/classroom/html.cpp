@@ -8,7 +8,7 @@
 #include <set>
 
 #include "classroom/feedback.hpp"
-#include "classroom/matters.hpp"
+#include "classroom/notices.hpp"
 #include "classroom/statistics.hpp"
 #include "report/terminal.hpp"
 #include "support/encoding.hpp"
@@ -42,7 +42,7 @@ std::string html_section(const std::string& title, const std::string& body) {
   return body.empty() ? "" : fmt::format("<section>\n<h2>{}</h2>\n{}</section>\n", title, body);
 }
 
-std::string tone_of(Verdict verdict) {
+std::string css_class_of(Verdict verdict) {
   if (verdict == Verdict::passed || verdict == Verdict::missing) {
     return name_of(verdict);
   }
@@ -53,7 +53,8 @@ std::string tone_of(Verdict verdict) {
 }
 
 std::string badge(Verdict verdict) {
-  return fmt::format(R"(<span class="badge {}">{}</span>)", tone_of(verdict), name_of(verdict));
+  return fmt::format(R"(<span class="badge {}">{}</span>)", css_class_of(verdict),
+                     name_of(verdict));
 }
 
 class ClassPage {
@@ -64,25 +65,27 @@ class ClassPage {
     return html_section("Scores", distribution()) + html_section("Held", holds()) +
            html_section("Marks that would fall", falling()) +
            html_section("To regrade", regrades()) +
-           html_section("To look at", html_list(matters_in(book_))) +
+           html_section("To look at", html_list(notices_for(book_))) +
            html_section("Exercises", verdicts()) + html_section("Commonest failures", failures()) +
            html_section("Speed", leaders()) + html_section("Students", matrix());
   }
 
   std::string student_views() const {
     std::string views;
-    for (const Standing& standing : book_.standings) {
-      views += student_view(standing);
+    for (const StudentGrades& grades : book_.students) {
+      views += student_view(grades);
     }
     return views;
   }
 
  private:
-  std::size_t seat_of(const Standing& standing) const { return &standing - book_.standings.data(); }
+  std::size_t index_of(const StudentGrades& grades) const {
+    return &grades - book_.students.data();
+  }
 
-  std::string link_to(const Standing& standing) const {
-    return fmt::format(R"(<a href="#student-{}">{}</a>)", seat_of(standing),
-                       escape_markup(standing.student->name));
+  std::string link_to(const StudentGrades& grades) const {
+    return fmt::format(R"(<a href="#student-{}">{}</a>)", index_of(grades),
+                       escape_markup(grades.student->name));
   }
 
   std::string distribution() const {
@@ -107,16 +110,16 @@ class ClassPage {
         "<div class=\"histogram\">{}</div>\n",
         format_points(std::accumulate(totals.begin(), totals.end(), 0.0) / count),
         format_points((totals[(count - 1) / 2] + totals[count / 2]) / 2), format_points(most),
-        count, book_.standings.size(), bars);
+        count, book_.students.size(), bars);
   }
 
   std::string holds() const {
     std::string rows;
     for (const HeldStudents& group : held_students(book_)) {
       Strings links;
-      for (const Standing* standing : group.students) {
+      for (const StudentGrades* grades : group.students) {
         links.push_back(
-            fmt::format("{} ({})", link_to(*standing), escape_markup(standing->student->id)));
+            fmt::format("{} ({})", link_to(*grades), escape_markup(grades->student->id)));
       }
       rows +=
           html_row({join(links, "; "), escape_markup(group.reason), escape_markup(group.remedy)});
@@ -138,9 +141,9 @@ class ClassPage {
   std::string regrades() const {
     std::string rows;
     const std::vector<Regrade> list = book_.regrades();
-    for (const auto& [standing, mark, reason] : list) {
-      rows += html_row({link_to(*standing), mark->result.exercise,
-                        format_points(mark->unassessed()), escape_markup(reason)});
+    for (const auto& [grades, mark, reason] : list) {
+      rows += html_row({link_to(*grades), mark->result.exercise, format_points(mark->unassessed()),
+                        escape_markup(reason)});
     }
     return rows.empty()
                ? ""
@@ -159,7 +162,7 @@ class ClassPage {
       std::string bar;
       Strings words;
       for (const auto& [verdict, count] : counts) {
-        bar += fmt::format(R"(<i class="{}" style="flex:{}"></i>)", tone_of(verdict), count);
+        bar += fmt::format(R"(<i class="{}" style="flex:{}"></i>)", css_class_of(verdict), count);
         words.push_back(fmt::format("{}&nbsp;{}", count, badge(verdict)));
       }
       const Exercise& exercise = exercises_[column].exercise;
@@ -185,7 +188,7 @@ class ClassPage {
   std::string leaders() const {
     std::string tables;
     for (std::size_t column = 0; column < exercises_.size(); ++column) {
-      const std::vector<const Standing*> timed = by_speed(book_, column);
+      const std::vector<const StudentGrades*> timed = by_speed(book_, column);
       std::string rows;
       for (std::size_t i = 0; i < std::min(timed.size(), most_leaders_shown); ++i) {
         const Estimate& ratio = timed[i]->marks[column].result.speed->comparison.ratio;
@@ -210,13 +213,13 @@ class ClassPage {
       headings.push_back(assigned.exercise.id);
     }
     std::string rows;
-    for (const Standing& standing : book_.standings) {
-      Strings cells = {link_to(standing), standing.is_final()
-                                              ? "<b>" + format_points(standing.score()) + "</b>"
-                                              : standing.status()};
-      for (const Mark& mark : standing.marks) {
+    for (const StudentGrades& grades : book_.students) {
+      Strings cells = {link_to(grades), grades.is_final()
+                                            ? "<b>" + format_points(grades.score()) + "</b>"
+                                            : grades.status()};
+      for (const Mark& mark : grades.marks) {
         cells.push_back(
-            standing.is_held()
+            grades.is_held()
                 ? badge(mark.result.verdict)
                 : fmt::format("{}&nbsp;{}{}{}{}", badge(mark.result.verdict),
                               format_points(mark.score()), mark.unassessed() > 0 ? "+?" : "",
@@ -227,11 +230,11 @@ class ClassPage {
     return html_table(headings, rows);
   }
 
-  static std::string mark_view(const Mark& mark, const Standing& standing) {
+  static std::string mark_view(const Mark& mark, const StudentGrades& grades) {
     std::string view = fmt::format(
         "<h3>{} {} {}</h3>\n{}", mark.result.exercise, badge(mark.result.verdict),
-        standing.is_held() ? ""
-                           : format_score(mark.score(), mark.result.max_score, mark.unassessed()),
+        grades.is_held() ? ""
+                         : format_score(mark.score(), mark.result.max_score, mark.unassessed()),
         html_list(remarks_on(mark)));
     if (mark.answer == nullptr) {
       return view + "<p>" + escape_markup(reason_for(mark.result)) + "</p>\n";
@@ -256,25 +259,25 @@ class ClassPage {
                       escape_markup(trim(format_checks(mark.result, {}, false))), code);
   }
 
-  std::string student_view(const Standing& standing) const {
-    const Submission& student = *standing.student;
+  std::string student_view(const StudentGrades& grades) const {
+    const Submission& student = *grades.student;
     Strings notes = student.notes;
-    if (standing.overridden) {
-      notes.push_back("The total was set: " + standing.overridden->reason);
+    if (grades.overridden) {
+      notes.push_back("The total was set: " + grades.overridden->reason);
     }
-    for (const Hold& hold : standing.holds) {
+    for (const Hold& hold : grades.holds) {
       notes.push_back(fmt::format("Held: {}. To settle it: {}", hold.reason, hold.remedy));
     }
     std::string view = fmt::format(
         "<article id=\"student-{}\">\n<p><a href=\"#class\">Back to the class</a></p>\n"
         "<h2>{}</h2>\n<p>{} &middot; <b>{}</b> &middot; {}</p>\n{}",
-        seat_of(standing), escape_markup(student.name), escape_markup(student.id),
-        standing.is_held()
+        index_of(grades), escape_markup(student.name), escape_markup(student.id),
+        grades.is_held()
             ? "no mark"
-            : format_score(standing.score(), book_.assignment->max_score(), standing.unassessed()),
-        standing.status(), html_list(notes));
-    for (const Mark& mark : standing.marks) {
-      view += mark_view(mark, standing);
+            : format_score(grades.score(), book_.assignment->max_score(), grades.unassessed()),
+        grades.status(), html_list(notes));
+    for (const Mark& mark : grades.marks) {
+      view += mark_view(mark, grades);
     }
     return view + "</article>\n";
   }
@@ -285,8 +288,8 @@ class ClassPage {
 
 std::string graded_with(const Gradebook& book) {
   std::set<std::string> setups;
-  for (const Standing& standing : book.standings) {
-    for (const Mark& mark : standing.marks) {
+  for (const StudentGrades& grades : book.students) {
+    for (const Mark& mark : grades.marks) {
       const Result& result = mark.result;
       if (!result.machine.empty()) {
         setups.insert(fmt::format("Forkjoin {} with {} on {}", result.course_version,

@@ -25,14 +25,14 @@ std::string id_on(Platform platform, const Submission& student, const Submission
                                                                                    : "";
 }
 
-bool has_work_or_override(const Standing& standing) {
-  return standing.overridden || std::ranges::any_of(standing.marks, [](const Mark& mark) {
+bool has_work_or_override(const StudentGrades& grades) {
+  return grades.overridden || std::ranges::any_of(grades.marks, [](const Mark& mark) {
            return mark.answer != nullptr || mark.overridden;
          });
 }
 
-std::string platform_grade(const Standing& standing) {
-  return standing.student->enrolled ? standing.student->enrolled->grade : "";
+std::string platform_grade(const StudentGrades& grades) {
+  return grades.student->enrolled ? grades.student->enrolled->grade : "";
 }
 
 bool lacks_column(const Roster& roster) {
@@ -40,31 +40,31 @@ bool lacks_column(const Roster& roster) {
 }
 
 // Without a column of this title, the instructor may import into any of the export's.
-bool is_excused(const Standing& standing, const Roster& roster) {
+bool is_excused(const StudentGrades& grades, const Roster& roster) {
   static const Pattern excused("(?-i)EX|(?i)excused");
-  if (lacks_column(roster) && standing.student->enrolled) {
-    return std::ranges::any_of(standing.student->enrolled->cells,
+  if (lacks_column(roster) && grades.student->enrolled) {
+    return std::ranges::any_of(grades.student->enrolled->cells,
                                [](const std::string& cell) { return excused.matches(cell); });
   }
-  return excused.matches(platform_grade(standing)) || lower_case(platform_grade(standing)) == "ex";
+  return excused.matches(platform_grade(grades)) || lower_case(platform_grade(grades)) == "ex";
 }
 
 // Only Moodle's worksheet shows that an absent student has no grade to lose: Canvas's export may be
 // older than an excuse, and Moodle refuses a row that is older than its grade.
-bool is_to_import(const Standing& standing, const Submissions& work, Platform platform) {
+bool is_to_import(const StudentGrades& grades, const Submissions& work, Platform platform) {
   const bool may_give_zero =
-      platform_grade(standing).empty() &&
-      (standing.student->handed_in || (platform == Platform::moodle && work.roster.worksheet));
-  return standing.is_final() && !is_excused(standing, work.roster) &&
-         (has_work_or_override(standing) || may_give_zero);
+      platform_grade(grades).empty() &&
+      (grades.student->handed_in || (platform == Platform::moodle && work.roster.worksheet));
+  return grades.is_final() && !is_excused(grades, work.roster) &&
+         (has_work_or_override(grades) || may_give_zero);
 }
 
-std::vector<const Standing*> rows_for(Platform platform, const Gradebook& book) {
-  std::vector<const Standing*> rows;
-  for (const Standing& standing : book.standings) {
-    if (is_to_import(standing, *book.work, platform) &&
-        !id_on(platform, *standing.student, *book.work).empty()) {
-      rows.push_back(&standing);
+std::vector<const StudentGrades*> rows_for(Platform platform, const Gradebook& book) {
+  std::vector<const StudentGrades*> rows;
+  for (const StudentGrades& grades : book.students) {
+    if (is_to_import(grades, *book.work, platform) &&
+        !id_on(platform, *grades.student, *book.work).empty()) {
+      rows.push_back(&grades);
     }
   }
   return rows;
@@ -89,7 +89,7 @@ double canvas_maximum(const Gradebook& book) {
 }
 
 // What a teacher wrote stays. Moodle exports our own earlier feedback with or without its tags.
-std::string with_comments(const std::string& present, const Standing& standing,
+std::string with_comments(const std::string& present, const StudentGrades& grades,
                           const Assignment& assignment) {
   std::size_t ours = present.find("<pre>" + escape_markup(assignment.title));
   for (const std::string& title : {assignment.title, escape_markup(assignment.title)}) {
@@ -98,25 +98,25 @@ std::string with_comments(const std::string& present, const Standing& standing,
       ours = std::min(ours, start);
     }
   }
-  return present.substr(0, ours) + "<pre>" + escape_markup(format_feedback(standing, assignment)) +
+  return present.substr(0, ours) + "<pre>" + escape_markup(format_feedback(grades, assignment)) +
          "</pre>";
 }
 
 // `lacking_file` is the file to import, if it has no row for the student.
-void warn_of_row(const Standing& standing, const Submissions& work, const std::string& title,
+void warn_of_row(const StudentGrades& grades, const Submissions& work, const std::string& title,
                  const std::string& lacking_file, Strings& warnings) {
-  const Submission& student = *standing.student;
-  if (standing.is_final() && !lacking_file.empty() && !platform_grade(standing).empty()) {
+  const Submission& student = *grades.student;
+  if (grades.is_final() && !lacking_file.empty() && !platform_grade(grades).empty()) {
     warnings.push_back(fmt::format("{} is not in {}, and keeps the grade '{}'.", student.id,
-                                   lacking_file, platform_grade(standing)));
+                                   lacking_file, platform_grade(grades)));
   }
-  if (lacks_column(work.roster) && is_excused(standing, work.roster)) {
+  if (lacks_column(work.roster) && is_excused(grades, work.roster)) {
     warnings.push_back(fmt::format(
         "{} is not in canvas.csv: they are excused from an assignment, and the export has no "
         "column '{}'. Make 'title' the name in Canvas.",
         student.id, title));
   }
-  if (std::ranges::any_of(standing.marks, [&](const Mark& mark) {
+  if (std::ranges::any_of(grades.marks, [&](const Mark& mark) {
         return mark.answer != nullptr && !mark.is_late() &&
                student.answers.at(mark.result.exercise)[0].lateness.is_left_to_canvas;
       })) {
@@ -134,12 +134,12 @@ std::string canvas_csv(const Gradebook& book) {
   std::string table =
       csv_row({"Student", "ID", "Section", heading.empty() ? book.assignment->title : heading}) +
       csv_row({"    Points Possible", "", "", format_points(canvas_maximum(book))});
-  for (const Standing* standing : rows_for(Platform::canvas, book)) {
-    const Submission& student = *standing->student;
+  for (const StudentGrades* grades : rows_for(Platform::canvas, book)) {
+    const Submission& student = *grades->student;
     table += csv_row(
         {student.name, id_on(Platform::canvas, student, *book.work),
          student.enrolled ? student.enrolled->section : "",
-         format_points(standing->score() * canvas_maximum(book) / book.assignment->max_score())});
+         format_points(grades->score() * canvas_maximum(book) / book.assignment->max_score())});
   }
   return table;
 }
@@ -156,8 +156,8 @@ std::string moodle_csv(const Gradebook& book) {
                       .feedback = 5};
   const double maximum = moodle_maximum(book);
   std::string table = csv_row(sheet.headings);
-  for (const Standing* standing : rows_for(Platform::moodle, book)) {
-    const Submission& student = *standing->student;
+  for (const StudentGrades* grades : rows_for(Platform::moodle, book)) {
+    const Submission& student = *grades->student;
     Strings row = {"Participant " + id_on(Platform::moodle, student, *book.work), student.name, "",
                    format_points(maximum)};
     if (is_fillable(roster)) {
@@ -167,11 +167,11 @@ std::string moodle_csv(const Gradebook& book) {
       row = student.enrolled->cells;
     }
     row.resize(sheet.headings.size());
-    row[*sheet.grade] = format_points(standing->score() * maximum / book.assignment->max_score());
+    row[*sheet.grade] = format_points(grades->score() * maximum / book.assignment->max_score());
     // Moodle skips a row whose time is before its own last change, and it reads only English dates.
     row[*sheet.graded] = format_time(book.work->exported);
     if (sheet.feedback) {
-      row[*sheet.feedback] = with_comments(row[*sheet.feedback], *standing, *book.assignment);
+      row[*sheet.feedback] = with_comments(row[*sheet.feedback], *grades, *book.assignment);
     }
     table += csv_row(row);
   }
@@ -188,10 +188,10 @@ Strings import_warnings(const Gradebook& book) {
   const std::string file = platform_names().at(static_cast<std::size_t>(platform)) + ".csv";
   Strings warnings;
   Strings unknown;
-  for (const Standing& standing : book.standings) {
-    const Submission& student = *standing.student;
-    const bool is_left_out = !is_to_import(standing, work, platform);
-    warn_of_row(standing, work, book.assignment->title, is_left_out ? file : "", warnings);
+  for (const StudentGrades& grades : book.students) {
+    const Submission& student = *grades.student;
+    const bool is_left_out = !is_to_import(grades, work, platform);
+    warn_of_row(grades, work, book.assignment->title, is_left_out ? file : "", warnings);
     if (!is_left_out && (id_on(platform, student, work).empty() ||
                          (is_fillable(work.roster) && !student.enrolled))) {
       unknown.push_back(student.id);

@@ -21,7 +21,7 @@ struct Job {
 std::vector<Job> list_jobs(const Toolchain& tools, const Assignment& assignment,
                            const std::vector<Submission>& students, std::uint64_t seed);
 
-// A seed that no student can foresee, and on which machines agree without meeting.
+// A seed that no student can foresee, and on which machines agree without communicating.
 std::uint64_t seed_of_class(const std::vector<Submission>& students);
 
 // One of `count` equal parts of the class. The first is 1.

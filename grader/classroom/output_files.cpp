@@ -18,7 +18,7 @@ Digests read_digests(const fs::path& list) {
   return digests;
 }
 
-fs::path set_aside(const fs::path& results, const fs::path& name) {
+fs::path move_to_edited(const fs::path& results, const fs::path& name) {
   fs::path kept = results / "edited" / name;
   for (int number = 2; fs::exists(kept); ++number) {
     kept.replace_filename(
@@ -58,7 +58,8 @@ Strings replace_outputs(const fs::path& results, const std::map<fs::path, std::s
         continue;
       }
       notices.push_back(fmt::format("{} has changed. Your edited version is now {}.",
-                                    display_path(file), display_path(set_aside(results, name))));
+                                    display_path(file),
+                                    display_path(move_to_edited(results, name))));
     }
     write_file(file, content);
   }

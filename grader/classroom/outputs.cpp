@@ -37,9 +37,9 @@ void require_own_folder(const fs::path& results) {
 Strings write_outputs(const Gradebook& book, const std::vector<Job>& jobs, const fs::path& results,
                       const fs::path& sources) {
   std::map<fs::path, std::string> files;
-  for (const Standing& standing : book.standings) {
-    files["feedback/" + safe_file_name(standing.student->id) + ".txt"] =
-        format_feedback(standing, *book.assignment);
+  for (const StudentGrades& grades : book.students) {
+    files["feedback/" + safe_file_name(grades.student->id) + ".txt"] =
+        format_feedback(grades, *book.assignment);
   }
   for (auto& [name, source] : exported_sources(*book.assignment, jobs)) {
     files["sources" / name] = std::move(source);

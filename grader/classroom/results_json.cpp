@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "classroom/matters.hpp"
+#include "classroom/notices.hpp"
 #include "report/json_reader.hpp"
 #include "report/terminal.hpp"
 
@@ -17,9 +17,9 @@ Json override_json(const std::optional<Override>& change) {
   return change ? Json{{"score", json_number(change->score)}, {"reason", change->reason}} : Json();
 }
 
-Json mark_json(const Mark& mark, const Standing& standing) {
+Json mark_json(const Mark& mark, const StudentGrades& grades) {
   Json json = result_json(mark.result);
-  json["score"] = standing.is_held() ? Json() : json_number(mark.score());
+  json["score"] = grades.is_held() ? Json() : json_number(mark.score());
   json["unassessed"] = json_number(mark.unassessed());
   json["graded_score"] = json_number(mark.result.score);
   json["late"] = mark.is_late();
@@ -36,22 +36,22 @@ Json mark_json(const Mark& mark, const Standing& standing) {
   return json;
 }
 
-Json standing_json(const Standing& standing, const Assignment& assignment) {
-  const Submission& student = *standing.student;
+Json student_json(const StudentGrades& grades, const Assignment& assignment) {
+  const Submission& student = *grades.student;
   Json json = {{"id", student.id},
                {"name", student.name},
                {"platform_id", text_or_null(student.platform_id)},
                {"team", text_or_null(student.team)},
-               {"status", standing.status()},
-               {"score", standing.is_held() ? Json() : json_number(standing.score())},
+               {"status", grades.status()},
+               {"score", grades.is_held() ? Json() : json_number(grades.score())},
                {"max_score", json_number(assignment.max_score())},
-               {"unassessed", json_number(standing.unassessed())},
-               {"override", override_json(standing.overridden)},
+               {"unassessed", json_number(grades.unassessed())},
+               {"override", override_json(grades.overridden)},
                {"refusal", text_or_null(student.refusal)},
                {"notes", student.notes},
                {"results", Json::array()}};
-  for (const Mark& mark : standing.marks) {
-    json["results"].push_back(mark_json(mark, standing));
+  for (const Mark& mark : grades.marks) {
+    json["results"].push_back(mark_json(mark, grades));
   }
   return json;
 }
@@ -97,19 +97,19 @@ std::string results_json(const Gradebook& book) {
                {"seed", book.seed},       {"students", Json::array()},
                {"held", Json::array()},   {"regrade", Json::array()},
                {"copies", Json::array()}, {"warnings", warnings_on(book)}};
-  for (const Standing& standing : book.standings) {
-    json["students"].push_back(standing_json(standing, *book.assignment));
-    for (const Hold& hold : standing.holds) {
+  for (const StudentGrades& grades : book.students) {
+    json["students"].push_back(student_json(grades, *book.assignment));
+    for (const Hold& hold : grades.holds) {
       static const Strings kinds = {"identity", "file", "lateness", "override"};
-      json["held"].push_back({{"student", standing.student->id},
+      json["held"].push_back({{"student", grades.student->id},
                               {"exercise", text_or_null(hold.exercise)},
                               {"kind", kinds.at(static_cast<std::size_t>(hold.kind))},
                               {"reason", hold.reason},
                               {"remedy", hold.remedy}});
     }
   }
-  for (const auto& [standing, mark, reason] : book.regrades()) {
-    json["regrade"].push_back({{"student", standing->student->id},
+  for (const auto& [grades, mark, reason] : book.regrades()) {
+    json["regrade"].push_back({{"student", grades->student->id},
                                {"exercise", mark->result.exercise},
                                {"unassessed", json_number(mark->unassessed())},
                                {"reason", reason}});
@@ -127,9 +127,9 @@ std::vector<Change> changes_since(const std::string& earlier_json, const Gradebo
   Outcomes earlier = outcomes_by_student(earlier_json);
   std::vector<Change> changes;
   const bool is_first_run = earlier.empty();
-  for (const Standing& standing : book.standings) {
-    const std::string& id = standing.student->id;
-    for (const auto& [what, now] : outcomes_in(standing_json(standing, *book.assignment))) {
+  for (const StudentGrades& grades : book.students) {
+    const std::string& id = grades.student->id;
+    for (const auto& [what, now] : outcomes_in(student_json(grades, *book.assignment))) {
       const std::string then = earlier[id].contains(what) ? earlier[id][what] : "none";
       if (id == always || (!is_first_run && then != now)) {
         changes.push_back({id, what, then, now});

@@ -9,9 +9,9 @@ namespace forkjoin {
 
 std::vector<double> final_totals(const Gradebook& book) {
   std::vector<double> totals;
-  for (const Standing& standing : book.standings) {
-    if (standing.status() == "final") {
-      totals.push_back(standing.score());
+  for (const StudentGrades& grades : book.students) {
+    if (grades.status() == "final") {
+      totals.push_back(grades.score());
     }
   }
   std::ranges::sort(totals);
@@ -20,8 +20,8 @@ std::vector<double> final_totals(const Gradebook& book) {
 
 std::vector<std::pair<Verdict, int>> verdict_counts(const Gradebook& book, std::size_t column) {
   std::map<Verdict, int> counts;
-  for (const Standing& standing : book.standings) {
-    ++counts[standing.marks[column].result.verdict];
+  for (const StudentGrades& grades : book.students) {
+    ++counts[grades.marks[column].result.verdict];
   }
   std::vector<std::pair<Verdict, int>> list(counts.rbegin(), counts.rend());
   std::ranges::stable_sort(list, std::greater(), &std::pair<Verdict, int>::second);
@@ -30,8 +30,8 @@ std::vector<std::pair<Verdict, int>> verdict_counts(const Gradebook& book, std::
 
 std::vector<CommonFailure> common_failures(const Gradebook& book) {
   std::map<std::string, CommonFailure> by_kind;
-  for (const Standing& standing : book.standings) {
-    for (const Mark& mark : standing.marks) {
+  for (const StudentGrades& grades : book.students) {
+    for (const Mark& mark : grades.marks) {
       const Result& result = mark.result;
       if (exit_code(result.verdict) != 1 || mark.answer == nullptr) {
         continue;
@@ -44,7 +44,7 @@ std::vector<CommonFailure> common_failures(const Gradebook& book) {
       by_kind
           .try_emplace(result.exercise + name_of(result.verdict) + kind,
                        CommonFailure{result.exercise, result.verdict, reason})
-          .first->second.students.push_back(&standing);
+          .first->second.students.push_back(&grades);
     }
   }
   std::vector<CommonFailure> failures;
@@ -56,17 +56,17 @@ std::vector<CommonFailure> common_failures(const Gradebook& book) {
   return failures;
 }
 
-std::vector<const Standing*> by_speed(const Gradebook& book, std::size_t column) {
-  std::vector<const Standing*> timed;
-  for (const Standing& standing : book.standings) {
-    const Result& result = standing.marks[column].result;
+std::vector<const StudentGrades*> by_speed(const Gradebook& book, std::size_t column) {
+  std::vector<const StudentGrades*> timed;
+  for (const StudentGrades& grades : book.students) {
+    const Result& result = grades.marks[column].result;
     if (result.speed &&
         (result.verdict == Verdict::passed || result.verdict == Verdict::too_slow)) {
-      timed.push_back(&standing);
+      timed.push_back(&grades);
     }
   }
-  std::ranges::stable_sort(timed, std::greater(), [&](const Standing* standing) {
-    return standing->marks[column].result.speed->comparison.ratio.median;
+  std::ranges::stable_sort(timed, std::greater(), [&](const StudentGrades* grades) {
+    return grades->marks[column].result.speed->comparison.ratio.median;
   });
   return timed;
 }

@@ -15,13 +15,13 @@ struct CommonFailure {
   std::string exercise;
   Verdict verdict = Verdict::wrong_answer;
   std::string reason;
-  std::vector<const Standing*> students;
+  std::vector<const StudentGrades*> students;
 };
 
 // The commonest first. Reasons that differ only in their numbers are one.
 std::vector<CommonFailure> common_failures(const Gradebook& book);
 
 // The right answers that were timed, from the fastest.
-std::vector<const Standing*> by_speed(const Gradebook& book, std::size_t column);
+std::vector<const StudentGrades*> by_speed(const Gradebook& book, std::size_t column);
 
 }  // namespace forkjoin

@@ -21,11 +21,13 @@ std::string digest_in(const Json& record) {
 
 // Keeps the better of the two as `stored.previous`, if it is still needed.
 void remember(Stored& stored, const std::optional<Result>& earlier) {
-  const auto worth = [](const Result& result) { return std::pair(result.score, !is_open(result)); };
-  if (earlier && (!stored.previous || worth(*earlier) > worth(*stored.previous))) {
+  const auto preference_of = [](const Result& result) {
+    return std::pair(result.score, !is_open(result));
+  };
+  if (earlier && (!stored.previous || preference_of(*earlier) > preference_of(*stored.previous))) {
     stored.previous = earlier;
   }
-  if (stored.previous && worth(*stored.previous) <= worth(stored.result)) {
+  if (stored.previous && preference_of(*stored.previous) <= preference_of(stored.result)) {
     stored.previous.reset();
   }
 }
@@ -122,7 +124,7 @@ std::optional<Result> Store::load_current(const Job& job) const {
 void Store::save(const Job& job, const Result& result) const {
   Stored stored{.result = result, .key = job.key, .course = job.course};
   if (const std::optional<Stored> earlier = read(job)) {
-    remember(stored, earlier->is_outdated(job) ? earlier->standing() : earlier->previous);
+    remember(stored, earlier->is_outdated(job) ? earlier->effective() : earlier->previous);
   }
   write(job, stored);
 }
@@ -148,9 +150,9 @@ std::size_t Store::merge(const Store& other, const std::vector<Job>& jobs) const
       remember(merged, std::nullopt);
     } else if (ours && ours->is_outdated(job)) {
       merged = *theirs;
-      remember(merged, ours->standing());
+      remember(merged, ours->effective());
     } else if (ours && is_open(ours->result)) {
-      remember(merged, theirs->standing());
+      remember(merged, theirs->effective());
     }
     write(job, merged);
   }

@@ -19,7 +19,7 @@ struct Stored {
   bool is_outdated(const Job& job) const { return course != job.course; }
 
   // The one that gives the mark.
-  const Result& standing() const { return previous ? *previous : result; }
+  const Result& effective() const { return previous ? *previous : result; }
   bool would_fall() const {
     return previous && result.score + result.unassessed < previous->score - 0.005;
   }

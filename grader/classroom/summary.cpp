@@ -5,8 +5,9 @@
 #include <algorithm>
 
 #include "classroom/feedback.hpp"
-#include "classroom/matters.hpp"
+#include "classroom/notices.hpp"
 #include "classroom/statistics.hpp"
+#include "report/layout.hpp"
 #include "report/terminal.hpp"
 
 namespace forkjoin {
@@ -16,7 +17,7 @@ constexpr std::size_t most_lines_listed = 20;
 
 std::string headline(const Gradebook& book) {
   return fmt::format("{}: {}, {}, seed {}", book.assignment->title,
-                     count_of(book.standings.size(), "student"),
+                     count_of(book.students.size(), "student"),
                      count_of(book.assignment->exercises.size(), "exercise"), book.seed);
 }
 
@@ -29,7 +30,7 @@ std::string verdicts_in_words(const Gradebook& book, std::size_t column) {
 }
 
 // Without the details, which differ from student to student.
-std::string gist_of(std::string_view reason) {
+std::string short_reason(std::string_view reason) {
   std::string gist(before(before(reason, ": "), "\n"));
   while (std::ranges::count(gist, '(') > std::ranges::count(gist, ')')) {
     gist += ')';
@@ -40,11 +41,11 @@ std::string gist_of(std::string_view reason) {
 // One line for each exercise and reason.
 Strings regrades_in_words(const Gradebook& book) {
   std::map<std::string, Strings> students;
-  for (const auto& [standing, mark, reason] : book.regrades()) {
+  for (const auto& [grades, mark, reason] : book.regrades()) {
     const std::string exercise = mark->answer == nullptr ? "all" : mark->result.exercise;
-    Strings& ids = students[exercise + ": " + gist_of(reason)];
-    if (ids.empty() || ids.back() != standing->student->id) {
-      ids.push_back(standing->student->id);
+    Strings& ids = students[exercise + ": " + short_reason(reason)];
+    if (ids.empty() || ids.back() != grades->student->id) {
+      ids.push_back(grades->student->id);
     }
   }
   Strings lines;
@@ -60,8 +61,8 @@ Strings holds_in_words(const Gradebook& book) {
   Strings lines;
   for (const HeldStudents& group : held_students(book)) {
     Strings ids;
-    for (const Standing* standing : group.students) {
-      ids.push_back(standing->student->id);
+    for (const StudentGrades* grades : group.students) {
+      ids.push_back(grades->student->id);
     }
     if (ids.size() > 8) {
       ids = {count_of(ids.size(), "student")};
@@ -104,7 +105,7 @@ std::string format_class_summary(const Gradebook& book, const std::vector<Change
                      falling_marks(book), style) +
          format_list("To regrade; these students' totals are left blank", regrades_in_words(book),
                      style) +
-         format_list("To look at", matters_in(book), style);
+         format_list("To look at", notices_for(book), style);
 }
 
 std::string format_class_markdown(const Gradebook& book) {
@@ -114,13 +115,13 @@ std::string format_class_markdown(const Gradebook& book) {
     exercises.push_back(
         {book.assignment->exercises[column].exercise.id, verdicts_in_words(book, column)});
   }
-  for (const Standing& standing : book.standings) {
+  for (const StudentGrades& grades : book.students) {
     students.push_back(
-        {standing.student->id, standing.student->name,
-         standing.is_held()
+        {grades.student->id, grades.student->name,
+         grades.is_held()
              ? ""
-             : format_score(standing.score(), book.assignment->max_score(), standing.unassessed()),
-         standing.status()});
+             : format_score(grades.score(), book.assignment->max_score(), grades.unassessed()),
+         grades.status()});
   }
   std::string text =
       fmt::format("## {}\n\n{}\n", markdown_text(headline(book)), markdown_table(exercises));
@@ -141,7 +142,7 @@ std::vector<Annotation> class_annotations(const Gradebook& book) {
   for (const std::string& line : regrades_in_words(book)) {
     annotations.push_back({"warning", "To regrade", line});
   }
-  for (const std::string& line : matters_in(book)) {
+  for (const std::string& line : notices_for(book)) {
     annotations.push_back({"notice", "To look at", line});
   }
   return annotations;
@@ -149,15 +150,15 @@ std::vector<Annotation> class_annotations(const Gradebook& book) {
 
 std::vector<JunitSuite> class_suites(const Gradebook& book) {
   std::vector<JunitSuite> suites;
-  for (const Standing& standing : book.standings) {
-    suites.push_back({.name = standing.student->id});
-    for (const Mark& mark : standing.marks) {
+  for (const StudentGrades& grades : book.students) {
+    suites.push_back({.name = grades.student->id});
+    for (const Mark& mark : grades.marks) {
       const Result held{.exercise = mark.result.exercise,
                         .verdict = Verdict::inconclusive,
                         .max_score = mark.result.max_score,
                         .unassessed = mark.result.max_score,
                         .checks = {unsure(Check::build, "the student is held")}};
-      suites.back().results.push_back(standing.is_held() ? held : without_our_secrets(mark.result));
+      suites.back().results.push_back(grades.is_held() ? held : without_private_paths(mark.result));
     }
   }
   return suites;

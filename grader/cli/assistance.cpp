@@ -7,6 +7,8 @@
 
 #include "cli/study.hpp"
 #include "course/task.hpp"
+#include "report/command_name.hpp"
+#include "report/layout.hpp"
 #include "sandbox/process.hpp"
 #include "study/editor.hpp"
 #include "study/pages.hpp"
@@ -39,8 +41,8 @@ bool wants_solution(const Exercise& exercise) {
 
 }  // namespace
 
-int hint(Context& context, const Arguments& arguments) {
-  const Exercise& exercise = exercise_meant(context, arguments.name);
+int hint(Context& context, const ExerciseArguments& arguments) {
+  const Exercise& exercise = resolve_exercise(context, arguments.name);
   const std::size_t count = with_one_more_hint(context.workspace(), exercise);
   const Style style = style_for_output();
   fmt::print("{}: {}\n\n{}\n", style.strong(exercise.id), exercise.manifest.title,
@@ -57,8 +59,8 @@ int hint(Context& context, const Arguments& arguments) {
   return 0;
 }
 
-int solution(Context& context, const Arguments& arguments) {
-  const Exercise& exercise = exercise_meant(context, arguments.name);
+int solution(Context& context, const SolutionArguments& arguments) {
+  const Exercise& exercise = resolve_exercise(context, arguments.name);
   require_solution(exercise);
   if (!arguments.yes && !is_done(load_progress(context.workspace()), exercise.id) &&
       !wants_solution(exercise)) {
@@ -74,12 +76,12 @@ int solution(Context& context, const Arguments& arguments) {
   return 0;
 }
 
-int reset(Context& context, const Arguments& arguments) {
+int reset(Context& context, const ExerciseArguments& arguments) {
   if (!arguments.name.empty() &&
       select_exercises(context.exercises(), {arguments.name}).size() > 1) {
     throw UsageError(fmt::format("'{}' is a chapter; name one exercise", arguments.name));
   }
-  const Exercise& exercise = exercise_meant(context, arguments.name);
+  const Exercise& exercise = resolve_exercise(context, arguments.name);
   const fs::path copy = copy_path(context.workspace(), exercise);
   const std::optional<fs::path> backup = reset_exercise(context.workspace(), exercise);
   write_copy_database(context.machine(), exercise, copy);

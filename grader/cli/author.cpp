@@ -5,16 +5,16 @@
 #include "authoring/scaffold.hpp"
 #include "authoring/verify.hpp"
 #include "cli/commands.hpp"
-#include "report/style.hpp"
+#include "report/activity.hpp"
+#include "report/command_name.hpp"
 #include "study/editor.hpp"
 #include "support/error.hpp"
 
 namespace forkjoin {
 namespace {
 
-std::vector<Exercise> named_or_all(Context& context, const Arguments& arguments) {
-  return arguments.names.empty() ? context.exercises()
-                                 : select_exercises(context.exercises(), arguments.names);
+std::vector<Exercise> named_or_all(Context& context, const Strings& names) {
+  return names.empty() ? context.exercises() : select_exercises(context.exercises(), names);
 }
 
 const fs::path& writable_course(const Context& context) {
@@ -28,15 +28,15 @@ const fs::path& writable_course(const Context& context) {
 
 }  // namespace
 
-int author_new(Context& context, const Arguments& arguments) {
+int author_new(Context& context, const AuthorNewArguments& arguments) {
   const fs::path& course = writable_course(context);
-  NewExercise wanted{arguments.name, arguments.chapter, arguments.model, arguments.timed};
+  NewExercise wanted{arguments.id, arguments.chapter, arguments.model, arguments.timed};
   if (wanted.chapter.empty()) {
     if (!contains(wanted.id, "/")) {
       throw UsageError("which chapter is it for? Add, for example, --chapter 03-simd");
     }
-    wanted.chapter = before(arguments.name, "/");
-    wanted.id = after(arguments.name, "/");
+    wanted.chapter = before(arguments.id, "/");
+    wanted.id = after(arguments.id, "/");
   }
   for (const fs::path& file : create_exercise(context.machine(), course, wanted)) {
     fmt::print("{}\n", display_path(file));
@@ -48,18 +48,18 @@ int author_new(Context& context, const Arguments& arguments) {
   return 0;
 }
 
-int author_verify(Context& context, const Arguments& arguments) {
+int author_verify(Context& context, const AuthorVerifyArguments& arguments) {
   if (!arguments.only.empty() && arguments.only != "core" && arguments.only != "corpus") {
     throw UsageError(fmt::format("--only takes core or corpus, not '{}'", arguments.only));
   }
-  VerifyOptions options{.grading = grade_options(arguments),
+  VerifyOptions options{.grading = grade_options(arguments.grading),
                         .core = arguments.only != "corpus",
                         .corpus = arguments.only != "core"};
   options.grading.on_progress = [](const std::string& text) {
     show_activity("  " + text + " ...");
   };
   Strings faulty;
-  for (const Exercise& exercise : named_or_all(context, arguments)) {
+  for (const Exercise& exercise : named_or_all(context, arguments.names)) {
     if (!verify_exercise(context.machine(), exercise, options)) {
       faulty.push_back(exercise.id);
     }
@@ -71,16 +71,18 @@ int author_verify(Context& context, const Arguments& arguments) {
   return faulty.empty() ? 0 : 1;
 }
 
-int author_calibrate(Context& context, const Arguments& arguments) {
-  std::vector<Exercise> exercises = named_or_all(context, arguments);
+int author_calibrate(Context& context, const AuthorCalibrateArguments& arguments) {
+  std::vector<Exercise> exercises = named_or_all(context, arguments.names);
   std::erase_if(exercises, [](const Exercise& one) { return !one.manifest.has(Check::speed); });
   if (exercises.empty()) {
     throw UsageError("none of these exercises is timed; `forkjoin list --json` shows which are");
   }
-  return calibrate(context.machine(), exercises, grade_options(arguments), arguments.fresh) ? 0 : 1;
+  return calibrate(context.machine(), exercises, grade_options(arguments.grading), arguments.fresh)
+             ? 0
+             : 1;
 }
 
-int author_compile_commands(Context& context, const Arguments& /*arguments*/) {
+int author_compile_commands(Context& context, const NoArguments& /*arguments*/) {
   const fs::path folder = writable_course(context) / "build/course";
   write_course_database(context.machine(), context.exercises(), folder);
   fmt::print("{}\n", display_path(folder / "compile_commands.json"));

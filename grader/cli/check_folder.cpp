@@ -3,6 +3,7 @@
 
 #include "cli/classroom.hpp"
 #include "intake/submissions.hpp"
+#include "report/layout.hpp"
 #include "report/terminal.hpp"
 #include "support/error.hpp"
 
@@ -10,9 +11,9 @@ namespace forkjoin {
 namespace {
 
 Result grade_found(Context& context, const Submission& student, const Exercise& exercise,
-                   const Arguments& arguments) {
+                   const CheckArguments& arguments) {
   const fs::path folder = fs::absolute(*arguments.from);
-  const GradeOptions options = grade_options(arguments);
+  const GradeOptions options = grade_options(arguments.grading);
   if (!student.answers.contains(exercise.id)) {
     return grade(context.machine(), exercise, folder / exercise.file_name, options)[0];
   }
@@ -28,7 +29,7 @@ Result grade_found(Context& context, const Submission& student, const Exercise& 
 
 }  // namespace
 
-std::vector<Result> check_folder(Context& context, const Arguments& arguments) {
+std::vector<Result> check_folder(Context& context, const CheckArguments& arguments) {
   const bool are_named = !arguments.names.empty();
   std::vector<Exercise> exercises =
       are_named ? select_exercises(context.exercises(), arguments.names) : context.exercises();
@@ -49,7 +50,7 @@ std::vector<Result> check_folder(Context& context, const Arguments& arguments) {
   std::vector<Result> results;
   for (const Exercise& exercise : exercises) {
     results.push_back(grade_found(context, student, exercise, arguments));
-    if (!arguments.json) {
+    if (!arguments.reports.json) {
       fmt::print("{}{}", results.size() > 1 ? "\n" : "",
                  format_result(results.back(), style_for_output(), arguments.verbose));
       std::fflush(stdout);

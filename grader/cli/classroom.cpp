@@ -6,15 +6,15 @@
 
 namespace forkjoin {
 
-std::optional<Assignment> named_assignment(Context& context, const Arguments& arguments) {
-  if (!arguments.names.empty()) {
-    return plain_assignment(select_exercises(context.exercises(), arguments.names),
+std::optional<Assignment> named_assignment(Context& context, const AssignmentArguments& arguments) {
+  if (!arguments.exercises.empty()) {
+    return plain_assignment(select_exercises(context.exercises(), arguments.exercises),
                             context.exercises());
   }
-  if (!arguments.classroom.assignment) {
+  if (!arguments.file) {
     return std::nullopt;
   }
-  const fs::path file = *arguments.classroom.assignment;
+  const fs::path file = *arguments.file;
   require_readable(file);
   Assignment assignment = load_assignment(file, context.exercises());
   context.keep_secret({file, assignment.roster});
@@ -34,7 +34,7 @@ void require_references(const Assignment& assignment) {
   }
 }
 
-std::optional<GithubStep> github_step(const Arguments& arguments) {
+std::optional<GithubStep> github_step(const ReportArguments& arguments) {
   return arguments.github
              ? std::optional<GithubStep>(std::in_place, arguments.json ? stderr : stdout)
              : std::nullopt;

@@ -1,93 +1,162 @@
-// The commands, each a function from its parsed arguments to an exit code.
+// The commands. Each is a function from its own parsed arguments to an exit code.
 #pragma once
 
-#include <cstdint>
-#include <optional>
-
+#include "cli/arguments.hpp"
 #include "cli/context.hpp"
-#include "grading/grade.hpp"
 
 namespace forkjoin {
 
-// The options that only instructors use.
-struct ClassArguments {
-  std::optional<std::string> assignment;
-  std::string student;
-  std::string shard;
-  std::string run;
-  std::string accept_lower;
-  Strings merge;
-  std::size_t jobs = 0;
-  std::size_t shards = 0;
-  bool retry = false;
-  bool close = false;
-  bool slurm = false;
-  bool allow_unconfined = false;
-  bool allow_network = false;
-};
+struct NoArguments {};
+int continue_course(Context& context, const NoArguments& arguments);
+int author_compile_commands(Context& context, const NoArguments& arguments);
 
-// Every option of every command.
-struct Arguments {
+struct ExerciseArguments {
+  std::string name;  // Empty for the exercise that the student is on.
+};
+int start(Context& context, const ExerciseArguments& arguments);
+int hint(Context& context, const ExerciseArguments& arguments);
+int reset(Context& context, const ExerciseArguments& arguments);
+
+struct FormatArguments {
+  bool json = false;
+};
+int list(Context& context, const FormatArguments& arguments);
+int doctor(Context& context, const FormatArguments& arguments);
+
+struct CheckArguments {
   Strings names;  // Of exercises and chapters.
-  std::string name;
-  Strings passed_on;  // To an example, a simulated program, or sbatch.
-  std::optional<std::string> file;
-  std::optional<std::string> seed;
-  std::optional<std::string> from;
-  std::optional<std::string> junit;
-  std::string device = "auto";
-  std::string chapter;
-  std::string model = "serial";
-  std::string only;
-  std::string out;
-  std::string test;
-  std::optional<int> rank;
-  int repeat = 1;
-  double time_limit = 60;
   bool all = false;
   bool solution = false;
+  std::optional<std::string> file;
+  std::optional<std::string> from;
+  GradingArguments grading;
+  ReportArguments reports;
+  bool verbose = false;
+
+  bool is_own_work() const { return !file && !solution && !from; }
+};
+int check(Context& context, const CheckArguments& arguments);
+
+struct ScaleArguments {
+  std::string name;
+  bool solution = false;
+  std::optional<std::string> file;
+  std::string out;
+  GradingArguments grading;
+  bool json = false;
+};
+int scale(Context& context, const ScaleArguments& arguments);
+
+struct WatchArguments {
+  std::string name;
+  GradingArguments grading;
+};
+int watch(Context& context, const WatchArguments& arguments);
+
+struct SolutionArguments {
+  std::string name;
+  bool yes = false;
+};
+int solution(Context& context, const SolutionArguments& arguments);
+
+struct DebugArguments {
+  std::string name;
+  std::optional<std::string> seed;
+  std::string test;
+  std::optional<int> rank;
+  bool print = false;
+};
+int debug(Context& context, const DebugArguments& arguments);
+
+struct InitArguments {
+  std::string folder;
+};
+int init(Context& context, const InitArguments& arguments);
+
+struct RunArguments {
+  std::string name;
+  Strings passed_on;  // To the example.
+};
+int run_example(Context& context, const RunArguments& arguments);
+
+struct SimulateArguments {
+  std::string file;
+  Strings passed_on;  // To the program.
+  double time_limit = 60;
+  bool allow_unconfined = false;
   bool json = false;
   bool verbose = false;
-  bool no_timing = false;
-  bool full = false;
-  bool timed = false;
-  bool fresh = false;
-  bool yes = false;
-  bool print = false;
-  bool github = false;
-  ClassArguments classroom;
 };
+int simulate_file(Context& context, const SimulateArguments& arguments);
 
-// Throws UsageError, with a suggestion.
-void require_readable(const fs::path& file);
+// The same, for a file that has headers in other folders too.
+int simulate_with_headers(Context& context, const SimulateArguments& arguments,
+                          const Paths& folders);
 
-// Throws UsageError for a bad seed or device.
-GradeOptions grade_options(const Arguments& arguments);
+struct SelftestArguments {
+  bool full = false;
+};
+int selftest(Context& context, const SelftestArguments& arguments);
 
-// The command `simulate`, for a file that has headers in other folders too.
-int simulate_with_headers(Context& context, const Arguments& arguments, const Paths& folders);
+struct GradeArguments {
+  std::string submissions;
+  std::string out;
+  AssignmentArguments assignment;
+  GradingArguments grading;
+  ReportArguments reports;
+  std::size_t jobs = 0;
+  bool allow_unconfined = false;
+  bool allow_network = false;
 
-int continue_course(Context& context, const Arguments& arguments);
-int check(Context& context, const Arguments& arguments);
-int scale(Context& context, const Arguments& arguments);
-int watch(Context& context, const Arguments& arguments);
-int hint(Context& context, const Arguments& arguments);
-int solution(Context& context, const Arguments& arguments);
-int reset(Context& context, const Arguments& arguments);
-int debug(Context& context, const Arguments& arguments);
-int start(Context& context, const Arguments& arguments);
-int list(Context& context, const Arguments& arguments);
-int init(Context& context, const Arguments& arguments);
-int doctor(Context& context, const Arguments& arguments);
-int run_example(Context& context, const Arguments& arguments);
-int simulate_file(Context& context, const Arguments& arguments);
-int selftest(Context& context, const Arguments& arguments);
-int grade_class(Context& context, const Arguments& arguments);
-int handout(Context& context, const Arguments& arguments);
-int gradescope(Context& context, const Arguments& arguments);
-int author_new(Context& context, const Arguments& arguments);
-int author_verify(Context& context, const Arguments& arguments);
-int author_calibrate(Context& context, const Arguments& arguments);
-int author_compile_commands(Context& context, const Arguments& arguments);
+  // What is graded again.
+  std::string student;
+  bool retry = false;
+  bool fresh = false;
+  std::string accept_lower;
+  bool close = false;
+
+  // How the work is shared among machines.
+  std::string shard;
+  Strings merge;
+  bool slurm = false;
+  std::size_t shards = 0;
+  Strings passed_on;  // To sbatch.
+};
+int grade_class(Context& context, const GradeArguments& arguments);
+
+struct HandoutArguments {
+  AssignmentArguments assignment;
+  std::string out;
+};
+int handout(Context& context, const HandoutArguments& arguments);
+
+struct GradescopeArguments {
+  AssignmentArguments assignment;
+  std::string out;
+  std::string run;
+};
+int gradescope(Context& context, const GradescopeArguments& arguments);
+
+struct AuthorNewArguments {
+  std::string id;
+  std::string chapter;
+  std::string model = "serial";
+  bool timed = false;
+};
+int author_new(Context& context, const AuthorNewArguments& arguments);
+
+struct AuthorVerifyArguments {
+  Strings names;  // Empty for all.
+  std::string only;
+  GradingArguments grading;
+};
+int author_verify(Context& context, const AuthorVerifyArguments& arguments);
+
+struct AuthorCalibrateArguments {
+  Strings names;  // Empty for all.
+  bool fresh = false;
+  GradingArguments grading;
+};
+int author_calibrate(Context& context, const AuthorCalibrateArguments& arguments);
 
 }  // namespace forkjoin

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include "cli/study.hpp"
-#include "report/style.hpp"
 #include "sandbox/process.hpp"
 #include "study/debugger.hpp"
 #include "study/screen.hpp"
@@ -13,9 +12,10 @@ namespace {
 
 // Nothing if the file could not be run at all, which the feedback has then explained.
 std::optional<LastRun> run_to_debug(Context& context, const Exercise& exercise,
-                                    Arguments arguments) {
+                                    const DebugArguments& arguments) {
   std::optional<LastRun> last = load_last_run(context.workspace(), exercise.id);
-  const std::uint64_t seed = arguments.seed || !last ? grade_options(arguments).seed : last->seed;
+  const std::uint64_t seed =
+      arguments.seed || !last ? grade_options({.seed = arguments.seed}).seed : last->seed;
   const bool names_a_test = last && last->seed == seed && !last->point.name.empty();
   if (!arguments.test.empty()) {
     const LastRun named = run_of_test(exercise, arguments.test, seed);
@@ -24,10 +24,8 @@ std::optional<LastRun> run_to_debug(Context& context, const Exercise& exercise,
   if (names_a_test) {
     return last;
   }
-  arguments.seed = std::to_string(seed);
-  arguments.no_timing = true;
-  arguments.device = "sim";
-  const Result result = grade_and_record(context, exercise, arguments).at(0);
+  const GradingArguments grading{.seed = std::to_string(seed), .device = "sim", .no_timing = true};
+  const Result result = grade_and_record(context, exercise, {.grading = grading}).at(0);
   fmt::print("\n");
   return result.verdict <= Verdict::compile_error ? std::nullopt
                                                   : std::optional(last_run_of(result));
@@ -35,8 +33,8 @@ std::optional<LastRun> run_to_debug(Context& context, const Exercise& exercise,
 
 }  // namespace
 
-int debug(Context& context, const Arguments& arguments) {
-  const Exercise& exercise = exercise_meant(context, arguments.name);
+int debug(Context& context, const DebugArguments& arguments) {
+  const Exercise& exercise = resolve_exercise(context, arguments.name);
   std::optional<LastRun> run = run_to_debug(context, exercise, arguments);
   if (!run) {
     fmt::print("There is nothing to debug until the file builds.\n");

@@ -9,6 +9,7 @@
 #include "grading/simulation.hpp"
 #include "intake/archive.hpp"
 #include "report/json.hpp"
+#include "report/layout.hpp"
 #include "report/style.hpp"
 #include "sandbox/isolation.hpp"
 
@@ -93,7 +94,7 @@ void print_as_json(const Machine& machine, const std::vector<Capability>& capabi
 
 }  // namespace
 
-int doctor(Context& context, const Arguments& arguments) {
+int doctor(Context& context, const FormatArguments& arguments) {
   const Machine& machine = context.machine();
   const std::vector<Capability> capabilities = examine(machine);
   if (arguments.json) {

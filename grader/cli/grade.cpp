@@ -5,9 +5,8 @@
 
 #include "classroom/outputs.hpp"
 #include "classroom/same_assignment.hpp"
-#include "classroom/slurm.hpp"
-#include "classroom/summary.hpp"
 #include "cli/classroom.hpp"
+#include "cli/grade_steps.hpp"
 #include "intake/delivery_store.hpp"
 #include "intake/names.hpp"
 #include "report/progress_bar.hpp"
@@ -17,11 +16,9 @@
 namespace forkjoin {
 namespace {
 
-constexpr std::size_t students_per_shard = 25;
-
 // With no assignment, the exercises are those that somebody has worked on.
-Assignment assignment_begun(Context& context, const Arguments& arguments) {
-  const Submissions work = read_submissions(context.machine(), arguments.name,
+Assignment assignment_begun(Context& context, const GradeArguments& arguments) {
+  const Submissions work = read_submissions(context.machine(), arguments.submissions,
                                             plain_assignment(context.exercises()), arguments.out);
   std::vector<Exercise> begun = context.exercises();
   std::erase_if(begun, [&](const Exercise& exercise) {
@@ -34,7 +31,7 @@ Assignment assignment_begun(Context& context, const Arguments& arguments) {
   return plain_assignment(begun, context.exercises());
 }
 
-Descriptor wait_for_turn(const fs::path& file) {
+Descriptor lock_results(const fs::path& file) {
   fs::create_directories(file.parent_path());
   bool said = false;
   return lock_file(file, [&] {
@@ -47,42 +44,40 @@ Descriptor wait_for_turn(const fs::path& file) {
 
 class ClassRun {
  public:
-  ClassRun(Context& context, const Arguments& arguments)
-      : context_(context),
-        arguments_(arguments),
-        given_(arguments.classroom),
-        store_(arguments.out) {
-    const GradeOptions parsed = grade_options(arguments);
-    shard_ = given_.shard.empty() ? Shard() : parse_shard(given_.shard);
+  ClassRun(Context& context, const GradeArguments& arguments)
+      : context_(context), arguments_(arguments), store_(arguments.out) {
+    const GradeOptions parsed = grade_options(arguments.grading);
+    shard_ = arguments_.shard.empty() ? Shard() : parse_shard(arguments_.shard);
     require_own_folder(arguments.out);
-    context.keep_secret({arguments.name, arguments.out});
-    const std::optional<Assignment> named = named_assignment(context, arguments);
+    context.keep_secret({arguments.submissions, arguments.out});
+    const std::optional<Assignment> named = named_assignment(context, arguments.assignment);
     assignment_ = named ? *named : assignment_begun(context, arguments);
     require_references(assignment_);
-    if (given_.merge.empty() && !given_.slurm) {
+    if (arguments_.merge.empty() && !arguments_.slurm) {
       require_isolation(context.machine().isolation(), assignment_,
-                        {given_.allow_unconfined, given_.allow_network});
+                        {arguments_.allow_unconfined, arguments_.allow_network});
     }
     read_work();
-    options_ = {.seed = arguments.seed ? parsed.seed : 0,
-                .timing = parsed.timing,
-                .device = parsed.device,
-                .workers = given_.jobs > 0 ? given_.jobs : context.machine().cores().numbers.size(),
-                .redo = redo(),
-                .on_progress = ProgressBar()};
+    options_ = {
+        .seed = arguments.grading.seed ? parsed.seed : 0,
+        .timing = parsed.timing,
+        .device = parsed.device,
+        .workers = arguments_.jobs > 0 ? arguments_.jobs : context.machine().cores().numbers.size(),
+        .redo = redo(),
+        .on_progress = ProgressBar()};
   }
 
   int run() {
-    const Descriptor turn =
-        wait_for_turn(store_.folder() / "locks" /
-                      (given_.shard.empty() ? "class" : safe_file_name(given_.shard)));
+    const Descriptor lock =
+        lock_results(store_.folder() / "locks" /
+                     (arguments_.shard.empty() ? "class" : safe_file_name(arguments_.shard)));
     if (try_read_file(delivery_file(arguments_.out)) != deliveries_read_) {
       read_work();  // Another run has brought work meanwhile.
     }
-    options_.seed = arguments_.seed ? options_.seed : usual_seed();
+    options_.seed = arguments_.grading.seed ? options_.seed : usual_seed();
     jobs_ = list_jobs(context_.tools(), assignment_, work_.students, options_.seed);
-    check_folders_to_merge();
-    if (!given_.shard.empty()) {
+    check_folders_to_merge(arguments_.merge, options_.seed);
+    if (!arguments_.shard.empty()) {
       store_.record_seed(options_.seed);
       return grade_shard();
     }
@@ -91,31 +86,37 @@ class ClassRun {
     store_.record_seed(options_.seed);
     decisions_.save(arguments_.out);
     save_deliveries(arguments_.out, work_.deliveries);
-    if (!given_.merge.empty()) {
-      merge();
-    } else if (given_.slurm) {
-      grade_on_slurm();
+    std::size_t lost_shards = 0;
+    if (!arguments_.merge.empty()) {
+      merge_folders(arguments_.merge, store_, jobs_);
+    } else if (arguments_.slurm) {
+      lost_shards = grade_on_slurm(arguments_, assignment_, store_, own_jobs(), options_, work_);
     } else {
       grade_here();
     }
-    if (!given_.accept_lower.empty()) {
+    if (!arguments_.accept_lower.empty()) {
       accept_lower_marks();
     }
-    if (given_.close) {
+    if (arguments_.close) {
       close_unassessed();
     }
-    return report();
+    const Gradebook book = gradebook();
+    report_class(context_, arguments_, book, jobs_, student_ == nullptr ? "" : student_->id);
+    return lost_shards > 0 || book.needs_attention() ? exit_code(Verdict::grader_error) : 0;
   }
 
  private:
   void read_work() {
     deliveries_read_ = try_read_file(delivery_file(arguments_.out));
-    work_ = read_submissions(context_.machine(), arguments_.name, assignment_, arguments_.out);
-    require_same_assignment(arguments_.out, assignment_, given_.assignment.has_value(), work_);
+    work_ =
+        read_submissions(context_.machine(), arguments_.submissions, assignment_, arguments_.out);
+    require_same_assignment(arguments_.out, assignment_, arguments_.assignment.file.has_value(),
+                            work_);
     check_overrides(assignment_, work_.students);
-    student_ = given_.student.empty() ? nullptr : &find_student(work_.students, given_.student);
-    const bool names_one = !given_.accept_lower.empty() && given_.accept_lower != "all";
-    accepted_ = names_one ? &find_student(work_.students, given_.accept_lower) : nullptr;
+    student_ =
+        arguments_.student.empty() ? nullptr : &find_student(work_.students, arguments_.student);
+    const bool names_one = !arguments_.accept_lower.empty() && arguments_.accept_lower != "all";
+    accepted_ = names_one ? &find_student(work_.students, arguments_.accept_lower) : nullptr;
   }
 
   void accept_lower_marks() const {
@@ -131,9 +132,9 @@ class ClassRun {
   void close_unassessed() {
     const Gradebook book = gradebook();
     for (const Regrade& regrade : book.regrades()) {
-      if (!regrade.standing->is_held() &&
-          (student_ == nullptr || student_->graded_as == regrade.standing->student->graded_as)) {
-        decisions_.close(*regrade.standing->student, regrade.mark->result.exercise);
+      if (!regrade.grades->is_held() &&
+          (student_ == nullptr || student_->graded_as == regrade.grades->student->graded_as)) {
+        decisions_.close(*regrade.grades->student, regrade.mark->result.exercise);
       }
     }
     decisions_.save(arguments_.out);
@@ -147,38 +148,15 @@ class ClassRun {
     if (arguments_.fresh || student_ != nullptr) {
       return Redo::all;
     }
-    return given_.retry ? Redo::open : Redo::nothing;
+    return arguments_.retry ? Redo::open : Redo::nothing;
   }
 
   std::uint64_t usual_seed() const {
     std::optional<std::uint64_t> seed = assignment_.seed ? assignment_.seed : store_.seed();
-    if (!seed && !given_.merge.empty()) {
-      seed = Store(given_.merge[0]).seed();
+    if (!seed && !arguments_.merge.empty()) {
+      seed = Store(arguments_.merge[0]).seed();
     }
     return seed ? *seed : seed_of_class(work_.students);
-  }
-
-  void check_folders_to_merge() const {
-    for (const std::string& folder : given_.merge) {
-      const std::optional<std::uint64_t> seed = Store(folder).seed();
-      if (!seed) {
-        throw UsageError(fmt::format("'{}' is not a folder that `grade --out` wrote", folder));
-      }
-      if (*seed != options_.seed) {
-        throw UsageError(
-            fmt::format("'{0}' was graded with seed {1}, and this class has {2}; grade it again "
-                        "with --seed {2}",
-                        folder, *seed, options_.seed));
-      }
-    }
-  }
-
-  void merge() {
-    for (const std::string& folder : given_.merge) {
-      const std::size_t found = store_.merge(Store(folder), jobs_);
-      fmt::print(stderr, "{} has {} for these files and exercises.\n", folder,
-                 count_of(found, "result"));
-    }
   }
 
   // Students who are not in this download keep the results that they have.
@@ -213,83 +191,8 @@ class ClassRun {
     return is_done ? 0 : exit_code(Verdict::grader_error);
   }
 
-  Strings shard_command() const {
-    Strings command = {
-        program_folder() / "forkjoin",           "grade",
-        fs::absolute(arguments_.name),           "--out=" + fs::absolute(arguments_.out).string(),
-        fmt::format("--seed={}", options_.seed), "--device=" + arguments_.device};
-    if (given_.assignment) {
-      command.push_back("--assignment=" + fs::absolute(*given_.assignment).string());
-    } else {
-      command.push_back("--exercises=" + join(assignment_.ids(), ","));
-    }
-    if (given_.jobs > 0) {
-      command.push_back(fmt::format("--jobs={}", given_.jobs));
-    }
-    for (const auto& [flag, is_set] : {std::pair("--no-timing", arguments_.no_timing),
-                                       {"--retry", given_.retry},
-                                       {"--fresh", arguments_.fresh},
-                                       {"--allow-unconfined", given_.allow_unconfined},
-                                       {"--allow-network", given_.allow_network}}) {
-      if (is_set) {
-        command.emplace_back(flag);
-      }
-    }
-    return command;
-  }
-
-  void grade_on_slurm() {
-    const std::size_t count =
-        given_.shards > 0 ? given_.shards
-                          : (work_.students.size() + students_per_shard - 1) / students_per_shard;
-    const std::vector<std::size_t> due = unfinished_shards(store_, own_jobs(), count, options_);
-    if (due.empty()) {
-      return;
-    }
-    fmt::print(stderr, "Submitting {} of {} to Slurm, and waiting ...\n", due.size(),
-               count_of(count, "shard"));
-    run_on_slurm({count, shard_command(), arguments_.passed_on}, due, store_, options_.timing);
-    throw_if_interrupted();
-    const std::size_t lost =
-        unfinished_shards(store_, own_jobs(), count, {.timing = options_.timing}).size();
-    if (lost > 0) {
-      lost_shards_ = true;
-      work_.warnings.push_back(
-          fmt::format("{} did not finish. The logs are in {}; run this command again for the rest.",
-                      count_of(lost, "shard"), display_path(store_.folder() / "slurm")));
-    }
-  }
-
-  int report() const {
-    const fs::path out = arguments_.out;
-    const Gradebook book = gradebook();
-    const std::vector<Change> changes =
-        changes_since(try_read_file(out / "results.json").value_or(""), book,
-                      student_ == nullptr ? "" : student_->id);
-    for (const std::string& notice :
-         write_outputs(book, jobs_, out, context_.tools().source_folder)) {
-      fmt::print(stderr, "{}\n", notice);
-    }
-    if (arguments_.junit) {
-      write_file(*arguments_.junit, format_junit(class_suites(book)));
-    }
-    std::optional<GithubStep> step = github_step(arguments_);
-    if (arguments_.json) {
-      fmt::print("{}", results_json(book));
-    } else {
-      fmt::print("\n{}\nOpen {}; the gradebook is {}.\n",
-                 format_class_summary(book, changes, style_for_output()),
-                 (out / "report.html").string(), (out / "grades.csv").string());
-    }
-    if (step) {
-      step->report(class_annotations(book), format_class_markdown(book));
-    }
-    return lost_shards_ || book.needs_attention() ? exit_code(Verdict::grader_error) : 0;
-  }
-
   Context& context_;
-  const Arguments& arguments_;
-  const ClassArguments& given_;
+  const GradeArguments& arguments_;
   Store store_;
   Shard shard_;
   Assignment assignment_;
@@ -300,13 +203,12 @@ class ClassRun {
   const Submission* accepted_ = nullptr;
   MarkingOptions options_;
   std::vector<Job> jobs_;
-  bool lost_shards_ = false;
 };
 
 }  // namespace
 
-int grade_class(Context& context, const Arguments& arguments) {
-  if (!arguments.passed_on.empty() && !arguments.classroom.slurm) {
+int grade_class(Context& context, const GradeArguments& arguments) {
+  if (!arguments.passed_on.empty() && !arguments.slurm) {
     throw UsageError("what follows `--` is for sbatch; add --slurm, or leave it out");
   }
   return ClassRun(context, arguments).run();

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
-#include "report/style.hpp"
 #include "study/editor.hpp"
 #include "study/workspace.hpp"
 #include "support/error.hpp"
@@ -52,20 +51,20 @@ bool place_link(const fs::path& link, const fs::path& target, Strings& marker) {
 
 }  // namespace
 
-int init(Context& context, const Arguments& arguments) {
-  if (arguments.name.empty()) {
+int init(Context& context, const InitArguments& arguments) {
+  if (arguments.folder.empty()) {
     throw UsageError("the folder's name is empty; name one, such as ~/parallel");
   }
   const Toolchain& tools = context.tools();
   const std::vector<Exercise>& exercises = context.exercises();
   fs::path folder;
   try {
-    folder = fs::weakly_canonical(fs::absolute(arguments.name));
+    folder = fs::weakly_canonical(fs::absolute(arguments.folder));
     require_own_folder(context, folder);
     fs::create_directories(folder);
     folder = fs::canonical(folder);
   } catch (const fs::filesystem_error& error) {
-    throw UsageError(fmt::format("cannot make '{}': {}", arguments.name, error.code().message()));
+    throw UsageError(fmt::format("cannot make '{}': {}", arguments.folder, error.code().message()));
   }
   const auto earlier = try_read_file(folder / workspace_marker);
   Strings marker = lines_of(earlier.value_or("This folder is a Forkjoin workspace."));
@@ -78,7 +77,7 @@ int init(Context& context, const Arguments& arguments) {
     write_file(folder / workspace_marker, join(marker, "\n") + "\n");
   } catch (const std::system_error& error) {
     throw UsageError(
-        fmt::format("cannot write in '{}': {}", arguments.name, error.code().message()));
+        fmt::format("cannot write in '{}': {}", arguments.folder, error.code().message()));
   }
   for (const Exercise& exercise : exercises) {
     if (const fs::path copy = copy_path(folder, exercise); earlier && fs::exists(copy)) {

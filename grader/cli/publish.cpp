@@ -5,13 +5,13 @@
 #include "cli/classroom.hpp"
 #include "packaging/autograder.hpp"
 #include "packaging/handout.hpp"
-#include "report/style.hpp"
+#include "report/layout.hpp"
 #include "support/error.hpp"
 
 namespace forkjoin {
 namespace {
 
-Assignment assignment_to_publish(Context& context, const Arguments& arguments) {
+Assignment assignment_to_publish(Context& context, const AssignmentArguments& arguments) {
   const std::optional<Assignment> assignment = named_assignment(context, arguments);
   if (!assignment) {
     throw UsageError("say what is assigned, with --assignment FILE or --exercises ID,ID");
@@ -22,8 +22,8 @@ Assignment assignment_to_publish(Context& context, const Arguments& arguments) {
 
 }  // namespace
 
-int handout(Context& context, const Arguments& arguments) {
-  const Assignment assignment = assignment_to_publish(context, arguments);
+int handout(Context& context, const HandoutArguments& arguments) {
+  const Assignment assignment = assignment_to_publish(context, arguments.assignment);
   for (const fs::path& file :
        make_handout(assignment, context.tools().source_folder, context.course(), arguments.out)) {
     fmt::print("Left out {}: no file of its exercise refers to it.\n", display_path(file));
@@ -36,10 +36,10 @@ int handout(Context& context, const Arguments& arguments) {
   return 0;
 }
 
-int gradescope(Context& context, const Arguments& arguments) {
-  const Assignment assignment = assignment_to_publish(context, arguments);
-  if (!arguments.classroom.run.empty()) {
-    grade_for_gradescope(context.machine(), assignment, arguments.classroom.run, arguments.out);
+int gradescope(Context& context, const GradescopeArguments& arguments) {
+  const Assignment assignment = assignment_to_publish(context, arguments.assignment);
+  if (!arguments.run.empty()) {
+    grade_for_gradescope(context.machine(), assignment, arguments.run, arguments.out);
     return 0;
   }
   if (fs::path(arguments.out).extension() != ".zip" || fs::is_directory(arguments.out)) {

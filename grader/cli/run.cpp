@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
-#include "report/style.hpp"
+#include "report/activity.hpp"
 #include "sandbox/cores.hpp"
 #include "sandbox/process.hpp"
 #include "support/error.hpp"
@@ -42,7 +42,7 @@ int take_ranks(Strings& arguments) {
 }
 
 DeviceChoice take_device(Strings& arguments) {
-  return grade_options({.device = take_option(arguments, "--device").value_or("auto")}).device;
+  return parse_device(take_option(arguments, "--device").value_or("auto"));
 }
 
 [[noreturn]] void refuse_without_gpu(const Machine& machine, const fs::path& source) {
@@ -66,7 +66,7 @@ DeviceChoice take_device(Strings& arguments) {
 
 }  // namespace
 
-int run_example(Context& context, const Arguments& arguments) {
+int run_example(Context& context, const RunArguments& arguments) {
   const Toolchain& tools = context.tools();
   const fs::path course = context.course_of_examples();
   const std::vector<Example> examples = load_examples(course);
@@ -108,11 +108,9 @@ int run_example(Context& context, const Arguments& arguments) {
   }
   if (is_cuda && !on_gpu && !uses_thrust(source)) {
     // `run` confines nothing, with or without a GPU.
-    return simulate_with_headers(context,
-                                 {.name = display_path(source),
-                                  .passed_on = passed_on,
-                                  .classroom = {.allow_unconfined = true}},
-                                 header_folders);
+    return simulate_with_headers(
+        context, {.file = display_path(source), .passed_on = passed_on, .allow_unconfined = true},
+        header_folders);
   }
 
   const bool is_original = is_known && source == example->source;

@@ -2,7 +2,9 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "report/activity.hpp"
 #include "report/json.hpp"
+#include "report/layout.hpp"
 #include "report/scaling.hpp"
 #include "report/speedup.hpp"
 #include "report/terminal.hpp"
@@ -65,7 +67,7 @@ std::string format_plots(const Result& result) {
 
 }  // namespace
 
-int scale(Context& context, const Arguments& arguments) {
+int scale(Context& context, const ScaleArguments& arguments) {
   const Exercise exercise = exercise_to_scale(context, arguments.name);
   fs::path file =
       arguments.solution ? exercise.reference() : student_file(context.workspace(), exercise).file;
@@ -80,14 +82,14 @@ int scale(Context& context, const Arguments& arguments) {
     throw UsageError(fmt::format("--out takes the name of an .svg file, not '{}'", arguments.out));
   }
   const Model model = resolve_model(exercise.manifest.model, context.machine());
-  if (model.ranks == 0 && arguments.no_timing) {
+  if (model.ranks == 0 && arguments.grading.no_timing) {
     throw UsageError("--no-timing is for MPI exercises: a speed-up has to be timed");
   }
   if (model.ranks == 0 && model.unavailable.contains(Check::speed)) {
     fmt::print(stderr, "Nothing to plot: {}.\n", model.unavailable.at(Check::speed));
     return exit_code(Verdict::inconclusive);
   }
-  GradeOptions options = grade_options(arguments);
+  GradeOptions options = grade_options(arguments.grading);
   options.scale = true;
   options.on_progress = [&](const std::string& activity) {
     show_activity(fmt::format("{}: {} ...", exercise.id, activity));

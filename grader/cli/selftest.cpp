@@ -22,7 +22,8 @@ void build_everything(const Toolchain& tools) {
 }
 
 int test_installation(Context& context, bool full) {
-  const int code = author_verify(context, {.only = full ? "" : "core", .no_timing = true});
+  const int code =
+      author_verify(context, {.only = full ? "" : "core", .grading = {.no_timing = true}});
   fmt::print("\nNot checked: speed, {}and the grader's own tests, which need a clone.\n",
              full ? "" : "mistakes and alternatives (--full), ");
   return code;
@@ -30,7 +31,7 @@ int test_installation(Context& context, bool full) {
 
 }  // namespace
 
-int selftest(Context& context, const Arguments& arguments) {
+int selftest(Context& context, const SelftestArguments& arguments) {
   const Toolchain& tools = context.tools();
   context.exercises();  // A bad manifest is one clear line here, not a failure in every test.
   if (tools.is_installed()) {

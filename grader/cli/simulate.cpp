@@ -2,16 +2,17 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "report/activity.hpp"
 #include "report/simulation.hpp"
 #include "support/encoding.hpp"
 #include "support/error.hpp"
 
 namespace forkjoin {
 
-int simulate_file(Context& context, const Arguments& arguments) {
-  require_readable(arguments.name);
+int simulate_file(Context& context, const SimulateArguments& arguments) {
+  require_readable(arguments.file);
   const Isolation& layers = context.machine().isolation();
-  if (!arguments.classroom.allow_unconfined && (!layers.landlock || !layers.seccomp)) {
+  if (!arguments.allow_unconfined && (!layers.landlock || !layers.seccomp)) {
     throw UsageError(fmt::format(
         "this machine lacks {}, so the program cannot be confined. `forkjoin doctor` says how to "
         "get it. For a program that you trust, add --allow-unconfined",
@@ -20,17 +21,18 @@ int simulate_file(Context& context, const Arguments& arguments) {
   return simulate_with_headers(context, arguments, {context.course_of_examples() / "chapters"});
 }
 
-int simulate_with_headers(Context& context, const Arguments& arguments, const Paths& folders) {
+int simulate_with_headers(Context& context, const SimulateArguments& arguments,
+                          const Paths& folders) {
   show_activity("simulating ...");
-  Simulation simulation{.file = arguments.name, .verdict = Verdict::inconclusive};
+  Simulation simulation{.file = arguments.file, .verdict = Verdict::inconclusive};
   if (const auto problem = simulator_problem(context.machine())) {
     simulation.findings = {{.verdict = Verdict::inconclusive, .message = *problem}};
   } else {
-    simulation = simulate(context.machine(), arguments.name,
+    simulation = simulate(context.machine(), arguments.file,
                           {.arguments = arguments.passed_on,
                            .header_folders = folders,
                            .seconds = arguments.time_limit,
-                           .confined = !arguments.classroom.allow_unconfined});
+                           .confined = !arguments.allow_unconfined});
   }
   show_activity("");
   fmt::print(arguments.json ? stderr : stdout, "{}", printable(simulation.output));

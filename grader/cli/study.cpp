@@ -1,36 +1,17 @@
-// The commands `start` and `list`, and which exercise a command means.
 #include "cli/study.hpp"
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
+#include <algorithm>
 
-#include "report/json.hpp"
+#include "report/command_name.hpp"
+#include "report/layout.hpp"
 #include "study/editor.hpp"
-#include "study/pages.hpp"
 #include "study/workspace.hpp"
-#include "support/error.hpp"
 
 namespace forkjoin {
-namespace {
 
-void list_as_json(const std::vector<Exercise>& exercises, const Progress& progress) {
-  Json entries = Json::array();
-  for (const Exercise& exercise : exercises) {
-    entries.push_back({{"id", exercise.id},
-                       {"chapter", exercise.chapter},
-                       {"model", exercise.manifest.model},
-                       {"timed", exercise.manifest.has(Check::speed)},
-                       {"done", is_done(progress, exercise.id)},
-                       {"title", exercise.manifest.title},
-                       {"optional", exercise.manifest.optional}});
-  }
-  fmt::print("{}", to_text({{"schema", json_schema}, {"exercises", entries}}));
-}
-
-}  // namespace
-
-std::string follow_the_course(Context& context) {
+std::string migrate_renamed_exercises(Context& context) {
   const Strings notes = follow_renames(context.workspace(), context.exercises());
   for (const Exercise& exercise : context.exercises()) {
     const fs::path copy = copy_path(context.workspace(), exercise);
@@ -42,7 +23,7 @@ std::string follow_the_course(Context& context) {
 }
 
 Progress open_workspace(Context& context) {
-  if (const std::string note = follow_the_course(context); !note.empty()) {
+  if (const std::string note = migrate_renamed_exercises(context); !note.empty()) {
     fmt::print(stderr, "{}\n\n", wrap(trim(note), 0));
   }
   return load_progress(context.workspace());
@@ -53,7 +34,7 @@ const Exercise* exercise_to_do(Context& context) {
                        load_current(context.workspace()));
 }
 
-const Exercise& exercise_meant(Context& context, const std::string& name) {
+const Exercise& resolve_exercise(Context& context, const std::string& name) {
   const std::vector<Exercise>& all = context.exercises();
   const std::vector<Exercise> choice = name.empty() ? all : select_exercises(all, {name});
   const Progress progress = open_workspace(context);
@@ -65,49 +46,19 @@ const Exercise& exercise_meant(Context& context, const std::string& name) {
   return *std::ranges::find(all, (next != nullptr ? *next : choice.at(0)).id, &Exercise::id);
 }
 
-int start(Context& context, const Arguments& arguments) {
-  open_workspace(context);
-  const Exercise* exercise =
-      arguments.name.empty() ? exercise_to_do(context) : &exercise_meant(context, arguments.name);
-  if (exercise == nullptr) {
-    throw UsageError("no exercise is left to start; `forkjoin list` shows them all");
+void print_what_comes_next(Context& context, const Exercise* next) {
+  const std::size_t done = count_done(context.exercises(), load_progress(context.workspace()));
+  fmt::print("\nProgress: {} of {} done.", done, context.exercises().size());
+  if (next == nullptr) {
+    const bool all_done = done == context.exercises().size();
+    fmt::print("{}\n", all_done ? " That is all of them."
+                                : " The rest need a check that gave no result here.");
+  } else if (const fs::path copy = copy_path(context.workspace(), *next); fs::exists(copy)) {
+    fmt::print(" Next: edit {}\nand run {} check {}\n", display_path(copy), command_name(),
+               next->id);
+  } else {
+    fmt::print(" Next: {} start {}\n", command_name(), next->id);
   }
-  const bool copied = start_exercise(context.workspace(), *exercise);
-  const fs::path copy = copy_path(context.workspace(), *exercise);
-  write_copy_database(context.machine(), *exercise, copy);
-  record_current(context.workspace(), exercise->id);
-  fmt::print("{}: {}\n\n", style_for_output().strong(exercise->id), exercise->manifest.title);
-  fmt::print("  Task:      {}\n", display_path(exercise->task()));
-  fmt::print("  Contract:  {}\n", display_path(exercise->header()));
-  fmt::print("  Edit:      {}{}\n", display_path(copy), copied ? "" : " (yours, left as it is)");
-  fmt::print("  Grade:     {} check {}\n", command_name(), exercise->id);
-  fmt::print("  On save:   {} watch {}\n", command_name(), exercise->id);
-  return 0;
-}
-
-int list(Context& context, const Arguments& arguments) {
-  const Progress progress = open_workspace(context);
-  if (arguments.json) {
-    list_as_json(context.exercises(), progress);
-    return 0;
-  }
-  const Style style = style_for_output();
-  std::string chapter;
-  for (const Exercise& exercise : context.exercises()) {
-    if (std::exchange(chapter, exercise.chapter) != exercise.chapter) {
-      fmt::print("{}\n", style.strong(chapter));
-    }
-    fmt::print("  {}\n", list_line(context.workspace(), exercise, progress, style));
-  }
-  fmt::print("\n{} of {} done\n", count_done(context.exercises(), progress),
-             context.exercises().size());
-  for (const fs::path& copy : stray_copies(context.workspace(), context.exercises())) {
-    fmt::print("\n{}\n", wrap(fmt::format("{} is for an exercise that this course does not have. "
-                                          "It is left as it is.",
-                                          display_path(copy)),
-                              0));
-  }
-  return 0;
 }
 
 }  // namespace forkjoin

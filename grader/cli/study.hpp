@@ -7,7 +7,7 @@
 namespace forkjoin {
 
 // Brings the workspace up to date with renamed exercises. Returns what the student should be told.
-std::string follow_the_course(Context& context);
+std::string migrate_renamed_exercises(Context& context);
 
 // The same, told on standard error. Throws UsageError if the progress file is damaged.
 Progress open_workspace(Context& context);
@@ -17,11 +17,11 @@ const Exercise* exercise_to_do(Context& context);
 
 // The named exercise, or the first unfinished one of the named chapter. With no name: the current
 // one, finished or not.
-const Exercise& exercise_meant(Context& context, const std::string& name);
+const Exercise& resolve_exercise(Context& context, const std::string& name);
 
 // Grades, prints the feedback unless JSON is asked for, and records the student's own result.
 std::vector<Result> grade_and_record(Context& context, const Exercise& exercise,
-                                     const Arguments& arguments);
+                                     const CheckArguments& arguments);
 
 // `next` may be null.
 void print_what_comes_next(Context& context, const Exercise* next);

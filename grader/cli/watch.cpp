@@ -10,11 +10,11 @@
 
 namespace forkjoin {
 
-int watch(Context& context, const Arguments& arguments) {
-  const DeviceChoice device = grade_options(arguments).device;
-  std::string greeting = follow_the_course(context);
+int watch(Context& context, const WatchArguments& arguments) {
+  const DeviceChoice device = grade_options(arguments.grading).device;
+  std::string greeting = migrate_renamed_exercises(context);
   const Exercise* first =
-      arguments.name.empty() ? exercise_to_do(context) : &exercise_meant(context, arguments.name);
+      arguments.name.empty() ? exercise_to_do(context) : &resolve_exercise(context, arguments.name);
   if (!has_screen()) {
     throw UsageError("`watch` needs a terminal; `forkjoin check` grades once without one");
   }
@@ -29,7 +29,7 @@ int watch(Context& context, const Arguments& arguments) {
     watch_exercises({.machine = context.machine(),
                      .exercises = context.exercises(),
                      .workspace = context.workspace(),
-                     .options = [&] { return grade_options(arguments); },
+                     .options = [&] { return grade_options(arguments.grading); },
                      .greeting = greeting},
                     *first);
   }

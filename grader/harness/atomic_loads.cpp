@@ -1,5 +1,5 @@
 // `x = x + 1` on an atomic is no data race, yet loses updates. Under ThreadSanitizer, whose atomics
-// are function calls, a thread naps after some of its loads and exchanges, so that others get in
+// are function calls, a thread sleeps after some of its loads and exchanges, so that others get in
 // before its store.
 #include <bit>
 #include <cstdint>
@@ -10,11 +10,11 @@
 namespace {
 
 template <typename Value>
-Value then_nap(Value loaded) {
+Value sleep_after_load(Value loaded) {
   thread_local unsigned loads = 0;
   ++loads;
   if (loads <= 4 || std::has_single_bit(loads)) {
-    forkjoin::harness::nap(200);
+    forkjoin::harness::sleep_briefly(200);
   }
   return loaded;
 }
@@ -30,22 +30,22 @@ std::int64_t __real___tsan_atomic64_exchange(void* address, std::int64_t value, 
 
 std::int8_t __wrap___tsan_atomic8_load(const void* address, int order) {
   const forkjoin::harness::KeepCaller caller(__builtin_return_address(0));
-  return then_nap(__real___tsan_atomic8_load(address, order));
+  return sleep_after_load(__real___tsan_atomic8_load(address, order));
 }
 
 std::int32_t __wrap___tsan_atomic32_load(const void* address, int order) {
   const forkjoin::harness::KeepCaller caller(__builtin_return_address(0));
-  return then_nap(__real___tsan_atomic32_load(address, order));
+  return sleep_after_load(__real___tsan_atomic32_load(address, order));
 }
 
 std::int64_t __wrap___tsan_atomic64_load(const void* address, int order) {
   const forkjoin::harness::KeepCaller caller(__builtin_return_address(0));
-  return then_nap(__real___tsan_atomic64_load(address, order));
+  return sleep_after_load(__real___tsan_atomic64_load(address, order));
 }
 
 std::int64_t __wrap___tsan_atomic64_exchange(void* address, std::int64_t value, int order) {
   const forkjoin::harness::KeepCaller caller(__builtin_return_address(0));
-  return then_nap(__real___tsan_atomic64_exchange(address, value, order));
+  return sleep_after_load(__real___tsan_atomic64_exchange(address, value, order));
 }
 
 }  // extern "C"

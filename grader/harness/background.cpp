@@ -59,7 +59,7 @@ bool Background::blocks() {
   const double others_start = spent_by_others();
   // A sleep proves little while another thread, which may hold a lock, has yet to run.
   for (int quiet_looks = 0; quiet_looks < 5 && !state_->ended;) {
-    harness::nap(200);
+    harness::sleep_briefly(200);
     bool quiet = state_->task != 0;
     bool polling = false;
     for (const harness::TaskState& task : harness::program_tasks()) {

@@ -51,7 +51,7 @@ void take_channel(const std::string& prefix, int rank, int ranks) {
   unlink(name.c_str());
   for (int other = 0; other < ranks; ++other) {
     while (access((prefix + std::to_string(other)).c_str(), F_OK) == 0) {
-      nap(1000);
+      sleep_briefly(1000);
     }
   }
 }

@@ -79,10 +79,10 @@ void check_guard(const char* guard, const char* where) {
 
 // Work on a non-blocking stream that nobody waits for usually ends in time all the same. In the
 // tests such a stream always starts late, so that the missing wait shows on every run.
-void hold_back(cudaStream_t stream) {
+void delay_stream(cudaStream_t stream) {
   static const bool testing = harness::setting_is_on("FORKJOIN_TESTING");
   if (testing) {
-    cudaLaunchHostFunc(stream, [](void* /*unused*/) { harness::nap(3000); }, nullptr);
+    cudaLaunchHostFunc(stream, [](void* /*unused*/) { harness::sleep_briefly(3000); }, nullptr);
   }
 }
 
@@ -90,7 +90,7 @@ cudaError_t note_stream(cudaError_t status, const cudaStream_t* stream, unsigned
   if (status == cudaSuccess && (flags & cudaStreamNonBlocking) != 0) {
     const std::scoped_lock lock(side_streams_mutex);
     side_streams.push_back(*stream);
-    hold_back(*stream);
+    delay_stream(*stream);
   }
   return status;
 }
@@ -116,7 +116,7 @@ void upload(void* to, const void* from, std::size_t bytes) {
   check(cudaMemcpy(to, from, bytes, cudaMemcpyHostToDevice));
   finish();
   const std::scoped_lock lock(side_streams_mutex);
-  std::ranges::for_each(side_streams, hold_back);
+  std::ranges::for_each(side_streams, delay_stream);
 }
 
 void download(void* to, const void* from, std::size_t bytes) {

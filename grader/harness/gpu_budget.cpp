@@ -34,20 +34,20 @@ struct Count {
 
 Count* count = nullptr;
 
-struct Patience {
+struct LaunchLimit {
   std::size_t limit = 0;
   const char* advice = "";
   std::size_t launches = 0;
 };
 
-Patience* patience = nullptr;
+LaunchLimit* launch_limit = nullptr;
 
-void spend_patience(const gpusim::Launch& launch) {
-  if (patience != nullptr && ++patience->launches > patience->limit) {
+void count_against_launch_limit(const gpusim::Launch& launch) {
+  if (launch_limit != nullptr && ++launch_limit->launches > launch_limit->limit) {
     gpusim::observer::on_finding(
         {.fault = gpusim::Fault::endless_loop,
-         .message = "one call was still going after " + show(patience->limit) + " launches",
-         .advice = patience->advice,
+         .message = "one call was still going after " + show(launch_limit->limit) + " launches",
+         .advice = launch_limit->advice,
          .launch = gpusim::describe(launch)});
     gpusim::observer::on_fault_that_ends_the_run();
   }
@@ -110,10 +110,10 @@ std::size_t gpu_cost_of(GpuCost cost, const std::function<void()>& call) {
 }
 
 void give_up_after(std::size_t launches, const char* advice, const std::function<void()>& call) {
-  Patience allowed{.limit = launches, .advice = advice};
-  patience = &allowed;
+  LaunchLimit allowed{.limit = launches, .advice = advice};
+  launch_limit = &allowed;
   call();
-  patience = nullptr;
+  launch_limit = nullptr;
 }
 
 void expect_many_gpu_threads(const std::function<void()>& call) {
@@ -145,7 +145,7 @@ using forkjoin::count;
 using forkjoin::GpuCost;
 
 void gpusim::observer::on_launch(const Launch& launch) {
-  forkjoin::spend_patience(launch);
+  forkjoin::count_against_launch_limit(launch);
   if (count == nullptr) {
     return;
   }

@@ -43,7 +43,7 @@ constexpr int threads_needed = 3;
 constexpr int tries_per_hold = 24;
 
 // This file is compiled without ThreadSanitizer, which therefore sees none of these.
-struct Watch {
+struct SharingState {
   std::atomic<bool> active;
   std::atomic<int> round;
   std::atomic<std::int64_t> steps;
@@ -57,7 +57,7 @@ struct Watch {
   std::atomic<int> workers;
   std::array<std::atomic<std::int64_t>, 512> steps_of_worker;
 };
-Watch watch;
+SharingState watch;
 
 struct Worker {
   int blocks_until_step = blocks_per_step;
@@ -70,7 +70,7 @@ struct Worker {
 thread_local Worker worker;
 thread_local std::uint64_t blocks_run = 0;
 
-// Under ThreadSanitizer, short naps stop one thread from doing everything before the next starts.
+// Under ThreadSanitizer, short sleeps stop one thread from doing everything before the next starts.
 const bool shuffling = harness::setting_is_on("FORKJOIN_SHUFFLE");
 
 bool others_can_run() {
@@ -82,13 +82,13 @@ bool others_can_run() {
 }
 
 // Waits until the others have done a quarter of the work between two holds, or cannot.
-bool others_carry_on() {
+bool others_make_progress() {
   const std::int64_t goal = watch.steps + std::max<std::int64_t>(1, watch.steps_between_holds / 4);
   const double deadline = harness::seconds_now() + 5;
   ++watch.held;
   for (int idle = 0; idle < 3 && watch.steps < goal;) {
     const std::int64_t before = watch.steps;
-    harness::nap(100);
+    harness::sleep_briefly(100);
     idle = others_can_run() || watch.held > 1 || watch.steps != before ? 0 : idle + 1;
     if (harness::seconds_now() > deadline) {
       worker.tries_left = 0;
@@ -100,11 +100,11 @@ bool others_carry_on() {
 }
 
 // So that a thread which could take a part gets one, even if the first two could do it all.
-void wait_for_company() {
+void wait_for_other_threads() {
   const double deadline = harness::seconds_now() + 5;
   watch.waiting_for_company.at(worker.slot) = gettid();
   for (int idle = 0; idle < 3 && watch.workers < threads_needed;) {
-    harness::nap(100);
+    harness::sleep_briefly(100);
     idle = others_can_run() && harness::seconds_now() < deadline ? 0 : idle + 1;
   }
   watch.waiting_for_company.at(worker.slot) = 0;
@@ -113,7 +113,7 @@ void wait_for_company() {
 // Returns the number of blocks until the next step.
 int step() {
   if (shuffling && ++worker.steps % 64 == 1) {
-    harness::nap(1);
+    harness::sleep_briefly(1);
   }
   if (!watch.active) {
     return blocks_per_step;
@@ -123,7 +123,7 @@ int step() {
   }
   if (watch.gathering) {
     if (watch.workers < threads_needed && worker.steps++ % 64 == 0) {
-      wait_for_company();
+      wait_for_other_threads();
     }
     return blocks_per_step;
   }
@@ -138,7 +138,7 @@ int step() {
     worker.steps_at_hold = done;
   }
   --worker.tries_left;
-  if (others_carry_on()) {
+  if (others_make_progress()) {
     ++watch.overlaps;
     worker.tries_left = 0;
   }

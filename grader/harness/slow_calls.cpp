@@ -75,7 +75,7 @@ bool wait_for_the_call() {
     if (poll % polls_between_deadlock_checks == 0 && others_are_deadlocked(states)) {
       break;
     }
-    harness::nap(poll_microseconds);
+    harness::sleep_briefly(poll_microseconds);
   }
   return true;
 }

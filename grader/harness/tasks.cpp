@@ -108,7 +108,7 @@ void ignore_present_helpers() {
   }
 }
 
-void nap(long microseconds) {
+void sleep_briefly(long microseconds) {
   const timespec time{.tv_sec = microseconds / 1'000'000,
                       .tv_nsec = microseconds % 1'000'000 * 1000};
   syscall(SYS_nanosleep, &time, nullptr);

@@ -36,7 +36,7 @@ std::vector<TaskState> program_tasks();
 // From now on, every thread that exists at this moment, bar the caller, is left out.
 void ignore_present_helpers();
 
-void nap(long microseconds);
+void sleep_briefly(long microseconds);
 double read_seconds(clockid_t clock);
 double seconds_now();
 

@@ -38,7 +38,7 @@ void print_stacks() {
     print_stack();
     ++stacks_printed;
     while (true) {
-      nap(look_microseconds);
+      sleep_briefly(look_microseconds);
     }
   };
   sigaction(SIGURG, &action, nullptr);
@@ -48,7 +48,7 @@ void print_stacks() {
     const int before = stacks_printed;
     syscall(SYS_tgkill, getpid(), task.id, SIGURG);
     for (int waited = 0; waited < 1500 && stacks_printed == before; ++waited) {
-      nap(1000);
+      sleep_briefly(1000);
     }
   }
 }
@@ -57,7 +57,7 @@ void* watch(void* /*unused*/) {
   std::vector<TaskState> previous;
   int unchanged = 0;
   while (!out_of_time) {
-    nap(look_microseconds);
+    sleep_briefly(look_microseconds);
     const std::vector<TaskState> tasks = program_tasks();
     if (thread_exits_are_forbidden()) {
       check_test_threads();
@@ -79,7 +79,7 @@ void* watch(void* /*unused*/) {
   }
   if (gpusim::note_time_is_up != nullptr) {
     gpusim::note_time_is_up();
-    nap(700'000);  // It ends the run itself if a kernel is running.
+    sleep_briefly(700'000);  // It ends the run itself if a kernel is running.
   }
   print_stacks();
   syscall(SYS_exit_group, 1);

@@ -50,7 +50,7 @@ class Utf8Locale {
   locale_t previous_;
 };
 
-std::string complaint_of(archive* handle) {
+std::string error_text_of(archive* handle) {
   const char* const text = archive_error_string(handle);
   return text == nullptr ? "it is damaged" : printable(trim(text));
 }
@@ -70,7 +70,7 @@ void read_content(archive* reader, const std::function<bool(std::string_view)>& 
   while (true) {
     const la_ssize_t count = archive_read_data(reader, buffer.data(), buffer.size());
     if (count < 0) {
-      throw BadArchive(complaint_of(reader));
+      throw BadArchive(error_text_of(reader));
     }
     if (count == 0 || !take({buffer.data(), static_cast<std::size_t>(count)})) {
       return;
@@ -105,7 +105,7 @@ void for_each_entry(const Machine& machine, const fs::path& archive,
   archive_entry* entry = nullptr;
   for (int status = 0; (status = archive_read_next_header(reader, &entry)) != ARCHIVE_EOF;) {
     if (status < ARCHIVE_WARN || status == ARCHIVE_RETRY) {
-      throw BadArchive(complaint_of(reader));
+      throw BadArchive(error_text_of(reader));
     }
     const char* const stored = archive_entry_pathname(entry);
     const std::string name = stored == nullptr ? "?" : stored;
@@ -132,7 +132,7 @@ void write_zip(const fs::path& folder, const fs::path& zip) {
   archive* const writer = owner.get();
   const auto must = [&](la_ssize_t status) {
     if (status < 0) {
-      throw std::runtime_error("cannot write " + zip.string() + ": " + complaint_of(writer));
+      throw std::runtime_error("cannot write " + zip.string() + ": " + error_text_of(writer));
     }
   };
   must(archive_write_set_format_zip(writer));

@@ -49,8 +49,8 @@ void add_to_tree(EntryTree& root, const ArchiveEntry& entry, const Assignment& a
 }
 
 // Checks the limits, before anything is unpacked.
-EntryTree survey(const Machine& machine, const fs::path& path, const WalkOptions& options,
-                 const Assignment& assignment) {
+EntryTree scan_entries(const Machine& machine, const fs::path& path, const WalkOptions& options,
+                       const Assignment& assignment) {
   EntryTree root{.is_folder = fs::is_directory(path)};
   std::uint64_t entries = 0;
   std::uint64_t bytes = 0;
@@ -67,9 +67,9 @@ EntryTree survey(const Machine& machine, const fs::path& path, const WalkOptions
   return root;
 }
 
-class Sorter {
+class DeliverySorter {
  public:
-  Sorter(const Machine& machine, const Assignment& assignment, Layout layout)
+  DeliverySorter(const Machine& machine, const Assignment& assignment, Layout layout)
       : machine_(machine), assignment_(assignment), layout_(std::move(layout)) {}
 
   void add(ArchiveEntry entry) {
@@ -134,10 +134,10 @@ Download read_download(const Machine& machine, const fs::path& path, const Assig
   const WalkOptions options{.leave_out = fs::weakly_canonical(fs::absolute(leave_out))};
   Download download;
   try {
-    const EntryTree tree = survey(machine, path, options, assignment);
+    const EntryTree tree = scan_entries(machine, path, options, assignment);
     const std::string name = printable_name(fs::canonical(path).filename().string());
     const Layout layout = recognise_layout(tree, name, assignment, is_student);
-    Sorter sorter(machine, assignment, layout);
+    DeliverySorter sorter(machine, assignment, layout);
     if (!layout.only_student || std::ranges::any_of(tree.children, [](const auto& child) {
           return child.second.holds_work;
         })) {

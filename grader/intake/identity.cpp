@@ -28,17 +28,17 @@ class Identifier {
     assign_teams(assignment_, found_.people);
     match_all();
     for (auto& [delivery, match] : matches_) {
-      deliveries_[delivery].is_identified = match.is_found() && match.doubt.empty();
+      deliveries_[delivery].is_identified = match.is_found() && match.hold_reason.empty();
       if (!match.is_found()) {
-        match.seat = add_stranger(deliveries_[delivery].owner);
+        match.roster_row = add_unmatched_person(deliveries_[delivery].owner);
       }
     }
-    form_parties();
+    form_submitters();
     for (const auto& [delivery, match] : matches_) {
-      hold_suspects(deliveries_[delivery].owner, match);
+      hold_candidates(deliveries_[delivery].owner, match);
     }
-    for (Party& party : found_.parties) {
-      hold_namesakes(party);
+    for (Submitter& submitter : found_.submitters) {
+      hold_namesakes(submitter);
     }
     return std::move(found_);
   }
@@ -46,7 +46,7 @@ class Identifier {
  private:
   bool has_roster() const { return !roster_.file_name.empty(); }
   bool has_person(const std::string& id) const {
-    return std::ranges::count(found_.people, id, &Enrolled::id) > 0;
+    return std::ranges::count(found_.people, id, &RosterEntry::id) > 0;
   }
 
   bool is_declared_team(const std::string& name) const {
@@ -113,7 +113,7 @@ class Identifier {
       deliveries_[i].ruled_to = ruling == nullptr ? "" : ruling->value;
       if (ruling == nullptr) {
         matches_[i] = matcher.match(deliveries_[i].owner);
-        doubt_mixed_work(deliveries_[i], matcher, matches_[i]);
+        hold_mixed_work(deliveries_[i], matcher, matches_[i]);
       } else if (ruling->value != no_student) {
         matches_[i] = matcher.named(ruling->value);
         if (!matches_[i].is_found()) {
@@ -123,27 +123,27 @@ class Identifier {
       }
     }
     require_fitting_roster(matcher.agreement());
-    for (std::size_t seat = 0; seat < found_.people.size(); ++seat) {
-      if (matcher.shares_ids(platform_) && has_platforms_form(found_.people[seat].id)) {
-        found_.platform_ids[seat] = found_.people[seat].id;
+    for (std::size_t roster_row = 0; roster_row < found_.people.size(); ++roster_row) {
+      if (matcher.shares_ids(platform_) && has_platforms_form(found_.people[roster_row].id)) {
+        found_.platform_ids[roster_row] = found_.people[roster_row].id;
       }
     }
   }
 
   // Where no roster vouches for a folder's name, it may be that of a section or of a download.
-  void doubt_mixed_work(const Delivery& delivery, const Matcher& matcher, Match& match) const {
+  void hold_mixed_work(const Delivery& delivery, const Matcher& matcher, Match& match) const {
     if (delivery.owner.platform != Platform::none || (has_roster() && match.is_found())) {
       return;
     }
     if (const Strings inside = students_inside(delivery, assignment_); !inside.empty()) {
-      match.doubt = fmt::format(
+      match.hold_reason = fmt::format(
           "'{}' seems to hold the work of several students, such as {}; if so, grade it as a "
           "download of its own",
           delivery.owner.id, join(inside, " and "));
     }
     for (const SourceFile& file : delivery.attempts.back().files) {
-      const Seats named = has_roster() ? matcher.seats_named_in(file.path) : Seats();
-      match.suspects.insert(match.suspects.end(), named.begin(), named.end());
+      const RosterRows named = has_roster() ? matcher.rows_named_in(file.path) : RosterRows();
+      match.candidates.insert(match.candidates.end(), named.begin(), named.end());
     }
   }
 
@@ -152,8 +152,8 @@ class Identifier {
     static const Pattern number("[0-9]+");
     const auto is_own_id = [&](const auto& entry) {
       const Owner& owner = deliveries_[entry.first].owner;
-      return owner.platform == platform_ && entry.second.seat &&
-             found_.people[*entry.second.seat].id == owner.id;
+      return owner.platform == platform_ && entry.second.roster_row &&
+             found_.people[*entry.second.roster_row].id == owner.id;
     };
     const auto is_other_entry = [&](const Delivery& delivery) {
       return delivery.owner.id == id &&
@@ -175,7 +175,7 @@ class Identifier {
           agreement.example));
     }
     const bool has_any = std::ranges::any_of(matches_, [](const auto& entry) {
-      return entry.second.is_found() || !entry.second.suspects.empty();
+      return entry.second.is_found() || !entry.second.candidates.empty();
     });
     if (!has_any && matches_.size() > 1) {
       const Owner& owner = deliveries_[matches_.begin()->first].owner;
@@ -194,8 +194,9 @@ class Identifier {
     }
   }
 
-  std::size_t add_stranger(const Owner& owner) {
-    const auto [stranger, is_new] = strangers_.try_emplace(label_of(owner), found_.people.size());
+  std::size_t add_unmatched_person(const Owner& owner) {
+    const auto [stranger, is_new] =
+        unmatched_people_.try_emplace(label_of(owner), found_.people.size());
     if (!is_new) {
       return stranger->second;
     }
@@ -207,25 +208,26 @@ class Identifier {
     return found_.people.size() - 1;
   }
 
-  void form_parties() {
+  void form_submitters() {
     std::map<std::string, std::size_t> teams;
-    for (std::size_t seat = 0; seat < found_.people.size(); ++seat) {
-      const std::string& team = found_.people[seat].team;
-      const std::size_t next = found_.parties.size();
-      party_of_.push_back(team.empty() ? next : teams.try_emplace(team, next).first->second);
-      found_.parties.resize(std::max(next, party_of_.back() + 1));
-      found_.parties[party_of_.back()].members.push_back(seat);
+    for (std::size_t roster_row = 0; roster_row < found_.people.size(); ++roster_row) {
+      const std::string& team = found_.people[roster_row].team;
+      const std::size_t next = found_.submitters.size();
+      submitter_of_.push_back(team.empty() ? next : teams.try_emplace(team, next).first->second);
+      found_.submitters.resize(std::max(next, submitter_of_.back() + 1));
+      found_.submitters[submitter_of_.back()].members.push_back(roster_row);
     }
     for (const auto& [delivery, match] : matches_) {
       const Owner& owner = deliveries_[delivery].owner;
-      Party& party = found_.parties[match.seat ? party_of_[*match.seat] : teams.at(match.team)];
-      party.deliveries.push_back(delivery);
-      if (!match.doubt.empty() && party.holds.empty()) {
-        party.holds.push_back(
+      Submitter& submitter = found_.submitters[match.roster_row ? submitter_of_[*match.roster_row]
+                                                                : teams.at(match.team)];
+      submitter.deliveries.push_back(delivery);
+      if (!match.hold_reason.empty() && submitter.holds.empty()) {
+        submitter.holds.push_back(
             {HoldKind::identity, "", reason_for(owner, match), remedy_for(owner, match)});
-      } else if (match.doubt.empty() && match.seat && owner.platform == platform_ &&
+      } else if (match.hold_reason.empty() && match.roster_row && owner.platform == platform_ &&
                  !owner.is_anonymous) {
-        found_.platform_ids[*match.seat] = owner.id;
+        found_.platform_ids[*match.roster_row] = owner.id;
       }
       if (!match.remark.empty() && std::ranges::count(found_.warnings, match.remark) == 0) {
         found_.warnings.push_back(match.remark);
@@ -235,7 +237,7 @@ class Identifier {
 
   std::string reason_for(const Owner& owner, const Match& match) const {
     return has_roster() || owner.is_loose_file || match.is_found()
-               ? match.doubt
+               ? match.hold_reason
                : fmt::format("'{}' looks like a team, and nothing says who is in it", owner.name);
   }
 
@@ -249,13 +251,13 @@ class Identifier {
   }
 
   // Whoever has handed in nothing else cannot get 0 while this may be their work.
-  void hold_suspects(const Owner& owner, const Match& match) {
-    for (Party& party : found_.parties) {
-      const bool is_suspect =
-          std::ranges::find_first_of(party.members, match.suspects) != party.members.end();
-      if (!match.doubt.empty() && party.deliveries.empty() && (is_suspect || match.may_be_team) &&
-          party.holds.empty()) {
-        party.holds.push_back(
+  void hold_candidates(const Owner& owner, const Match& match) {
+    for (Submitter& submitter : found_.submitters) {
+      const bool is_suspect = std::ranges::find_first_of(submitter.members, match.candidates) !=
+                              submitter.members.end();
+      if (!match.hold_reason.empty() && submitter.deliveries.empty() &&
+          (is_suspect || match.may_be_team) && submitter.holds.empty()) {
+        submitter.holds.push_back(
             {HoldKind::identity, "",
              fmt::format("'{}' may be their work, or their team's", label_of(owner)),
              remedy_for(owner, match)});
@@ -264,21 +266,21 @@ class Identifier {
   }
 
   // Two accounts of one platform are two people, even where the roster has one row for both.
-  void hold_namesakes(Party& party) {
+  void hold_namesakes(Submitter& submitter) {
     std::map<std::string, const Owner*> accounts;
-    for (const std::size_t delivery : party.deliveries) {
+    for (const std::size_t delivery : submitter.deliveries) {
       const Owner& owner = deliveries_[delivery].owner;
       const bool is_account = owner.platform == platform_ && platform_ != Platform::none;
-      if (is_account && party.members.size() == 1 && ruling_on(owner, assignment_) == nullptr) {
+      if (is_account && submitter.members.size() == 1 && ruling_on(owner, assignment_) == nullptr) {
         accounts[owner.id] = &owner;
       }
     }
     if (accounts.size() > 1) {
       const Owner& first = *accounts.begin()->second;
-      party.holds.push_back({HoldKind::identity, "",
-                             fmt::format("both '{}' and '{}' fit this student", label_of(first),
-                                         label_of(*accounts.rbegin()->second)),
-                             remedy_for(first, {})});
+      submitter.holds.push_back({HoldKind::identity, "",
+                                 fmt::format("both '{}' and '{}' fit this student", label_of(first),
+                                             label_of(*accounts.rbegin()->second)),
+                                 remedy_for(first, {})});
     }
   }
 
@@ -287,9 +289,9 @@ class Identifier {
   const Assignment& assignment_;
   Platform platform_;
   Identities found_;
-  std::map<std::size_t, Match> matches_;          // By delivery. Those to ignore have none.
-  std::map<std::string, std::size_t> strangers_;  // Seats, by label.
-  std::vector<std::size_t> party_of_;             // By seat.
+  std::map<std::size_t, Match> matches_;                 // By delivery. Those to ignore have none.
+  std::map<std::string, std::size_t> unmatched_people_;  // Roster rows, by label.
+  std::vector<std::size_t> submitter_of_;                // By roster row.
 };
 
 }  // namespace

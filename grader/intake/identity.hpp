@@ -12,17 +12,17 @@
 namespace forkjoin {
 
 // Who hands in together: a team, or one student.
-struct Party {
-  Seats members;
+struct Submitter {
+  RosterRows members;
   std::vector<std::size_t> deliveries;
   std::vector<Hold> holds;
 };
 
 struct Identities {
-  std::vector<Enrolled>
+  std::vector<RosterEntry>
       people;  // The roster's students, and then those that only the download has.
-  std::map<std::size_t, std::string> platform_ids;  // By seat.
-  std::vector<Party> parties;
+  std::map<std::size_t, std::string> platform_ids;  // By roster row.
+  std::vector<Submitter> submitters;
   Strings warnings;
 };
 

@@ -33,7 +33,7 @@ class LayoutFinder {
     const bool is_flat = has_loose_answer(root) && !has_student_with_work(root, students);
     if (has_known_student ||
         (is_named_for_class && !is_named_for_student && !is_flat && !students.empty()) ||
-        (!is_named_for_student && is_heap_of_answers(root))) {
+        (!is_named_for_student && is_flat_answer_folder(root))) {
       return class_at(root, {});
     }
     const EntryTree around{
@@ -98,7 +98,7 @@ class LayoutFinder {
   }
 
   // Such as amdahl_ana.cpp and amdahl_bo.cpp, with no amdahl.cpp.
-  bool is_heap_of_answers(const EntryTree& folder) const {
+  bool is_flat_answer_folder(const EntryTree& folder) const {
     static const Pattern version(R"(.*[-_ .](v\d+|old|new|final|tests?|main|backup|draft)\..*)");
     std::map<const Exercise*, int> renamed;
     std::set<const Exercise*> exact;

@@ -7,14 +7,14 @@
 namespace forkjoin {
 
 struct Match {
-  std::optional<std::size_t> seat;
-  std::string team;   // If the delivery is named after one. There need be no seat then.
-  std::string doubt;  // Why it is held. With a seat, it is held under that student's name.
-  Seats suspects;     // Whose it may be.
+  std::optional<std::size_t> roster_row;
+  std::string team;         // If the delivery is named after one. There need be no row then.
+  std::string hold_reason;  // Why it is held. With a row, it is held under that student's name.
+  RosterRows candidates;    // Whose it may be.
   bool may_be_team = false;
   std::string remark;  // For the instructor.
 
-  bool is_found() const { return seat || !team.empty(); }
+  bool is_found() const { return roster_row || !team.empty(); }
 };
 
 // Of the deliveries whose name is on the roster: does the platform's id lead to the same row?
@@ -27,7 +27,7 @@ struct Agreement {
 class Matcher {
  public:
   // `people` must outlive it. Groups that deliveries are named after become teams there.
-  Matcher(std::vector<Enrolled>& people, const Roster& roster, const std::vector<Owner>& owners);
+  Matcher(std::vector<RosterEntry>& people, const Roster& roster, const std::vector<Owner>& owners);
 
   Match match(const Owner& owner);
 
@@ -35,22 +35,22 @@ class Matcher {
   Match named(const std::string& name);
 
   // Those who have a word of the text as an id, a user name or a part of their name.
-  Seats seats_named_in(const std::string& text) const;
+  RosterRows rows_named_in(const std::string& text) const;
 
   const Agreement& agreement() const { return agreement_; }
   bool shares_ids(Platform platform) const;
 
  private:
-  Seats seats_by_id(const Owner& owner) const;
-  Seats seats_after_group(const Owner& owner) const;
-  Seats seats_by_name(const Owner& owner) const;
-  std::string describe(const Seats& seats) const;
-  Match match_by_id(const Owner& owner, std::size_t seat, const Seats& by_name) const;
+  RosterRows rows_by_id(const Owner& owner) const;
+  RosterRows rows_after_group(const Owner& owner) const;
+  RosterRows rows_by_name(const Owner& owner) const;
+  std::string describe(const RosterRows& roster_rows) const;
+  Match match_by_id(const Owner& owner, std::size_t roster_row, const RosterRows& by_name) const;
   Match match_numbered(const Owner& owner);
   Match match_plain(const Owner& owner);
-  Match unmatched(const Owner& owner, const Seats& fitting) const;
+  Match unmatched(const Owner& owner, const RosterRows& fitting) const;
 
-  std::vector<Enrolled>& people_;
+  std::vector<RosterEntry>& people_;
   const Roster& roster_;
   RosterIndex index_;
   Agreement agreement_;

@@ -6,15 +6,15 @@
 namespace forkjoin {
 namespace {
 
-void add_seat(Seats& seats, std::size_t seat) {
-  if (seats.empty() || seats.back() != seat) {
-    seats.push_back(seat);
+void add_row(RosterRows& roster_rows, std::size_t roster_row) {
+  if (roster_rows.empty() || roster_rows.back() != roster_row) {
+    roster_rows.push_back(roster_row);
   }
 }
 
-Seats seats_at(const std::map<std::string, Seats>& lookup, const std::string& key) {
+RosterRows rows_at(const std::map<std::string, RosterRows>& lookup, const std::string& key) {
   const auto found = lookup.find(key);
-  return found == lookup.end() || key.empty() ? Seats() : found->second;
+  return found == lookup.end() || key.empty() ? RosterRows() : found->second;
 }
 
 // A spreadsheet drops the zeros before a number.
@@ -26,38 +26,39 @@ std::string id_key(const std::string& id) {
 
 }  // namespace
 
-RosterIndex::RosterIndex(const std::vector<Enrolled>& students) {
-  for (std::size_t seat = 0; seat < students.size(); ++seat) {
-    add_seat(ids_[students[seat].id], seat);
-    for (const std::string& alias : Strings{students[seat].id} + students[seat].aliases) {
-      add_seat(aliases_[id_key(alias)], seat);
+RosterIndex::RosterIndex(const std::vector<RosterEntry>& students) {
+  for (std::size_t roster_row = 0; roster_row < students.size(); ++roster_row) {
+    add_row(ids_[students[roster_row].id], roster_row);
+    for (const std::string& alias :
+         Strings{students[roster_row].id} + students[roster_row].aliases) {
+      add_row(aliases_[id_key(alias)], roster_row);
     }
-    for (const std::string& key : name_keys(students[seat].name)) {
-      add_seat(names_[key], seat);
+    for (const std::string& key : name_keys(students[roster_row].name)) {
+      add_row(names_[key], roster_row);
     }
   }
 }
 
-Seats RosterIndex::with_id(const std::string& id) const {
-  return seats_at(ids_, id);
+RosterRows RosterIndex::with_id(const std::string& id) const {
+  return rows_at(ids_, id);
 }
 
-Seats RosterIndex::with_alias(const std::string& id) const {
-  return seats_at(aliases_, id_key(id));
+RosterRows RosterIndex::with_alias(const std::string& id) const {
+  return rows_at(aliases_, id_key(id));
 }
 
-Seats RosterIndex::with_id_or_alias(const std::string& id) const {
-  const Seats seats = with_id(id);
-  return seats.empty() ? with_alias(id) : seats;
+RosterRows RosterIndex::with_id_or_alias(const std::string& id) const {
+  const RosterRows roster_rows = with_id(id);
+  return roster_rows.empty() ? with_alias(id) : roster_rows;
 }
 
-Seats RosterIndex::with_name(const std::string& name) const {
-  return seats_at(names_, name_key(name));
+RosterRows RosterIndex::with_name(const std::string& name) const {
+  return rows_at(names_, name_key(name));
 }
 
-Seats RosterIndex::called(const std::string& name) const {
-  const Seats seats = with_id_or_alias(name);
-  return seats.empty() ? with_name(name) : seats;
+RosterRows RosterIndex::called(const std::string& name) const {
+  const RosterRows roster_rows = with_id_or_alias(name);
+  return roster_rows.empty() ? with_name(name) : roster_rows;
 }
 
 std::map<std::string, std::size_t> RosterIndex::after_common_prefix(const Strings& names) const {
@@ -67,8 +68,8 @@ std::map<std::string, std::size_t> RosterIndex::after_common_prefix(const String
   for (const std::string& name : names) {
     for (std::size_t end = name.find_first_of("-_"); end != std::string::npos;
          end = name.find_first_of("-_", end + 1)) {
-      if (const Seats seats = called(name.substr(end + 1)); seats.size() == 1) {
-        by_prefix[lower_case(name.substr(0, end))][name] = seats[0];
+      if (const RosterRows roster_rows = called(name.substr(end + 1)); roster_rows.size() == 1) {
+        by_prefix[lower_case(name.substr(0, end))][name] = roster_rows[0];
       }
     }
   }

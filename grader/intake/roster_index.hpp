@@ -6,25 +6,25 @@
 namespace forkjoin {
 
 // Places in the roster's list of students, in order and without repeats.
-using Seats = std::vector<std::size_t>;
+using RosterRows = std::vector<std::size_t>;
 
 class RosterIndex {
  public:
-  explicit RosterIndex(const std::vector<Enrolled>& students);
+  explicit RosterIndex(const std::vector<RosterEntry>& students);
 
   bool is_empty() const { return ids_.empty(); }
 
-  Seats with_id(const std::string& id) const;
+  RosterRows with_id(const std::string& id) const;
 
   // The same, and then with that alias.
-  Seats with_alias(const std::string& id) const;  // An id is an alias too.
-  Seats with_id_or_alias(const std::string& id) const;
+  RosterRows with_alias(const std::string& id) const;  // An id is an alias too.
+  RosterRows with_id_or_alias(const std::string& id) const;
 
   // In any order of first and last name.
-  Seats with_name(const std::string& name) const;
+  RosterRows with_name(const std::string& name) const;
 
   // By id, alias or name, whichever fits first.
-  Seats called(const std::string& name) const;
+  RosterRows called(const std::string& name) const;
 
   // GitHub Classroom calls a repository ASSIGNMENT-USER, and both parts may have hyphens. This
   // finds the one beginning that leaves the most user names, and returns the names that it
@@ -32,7 +32,7 @@ class RosterIndex {
   std::map<std::string, std::size_t> after_common_prefix(const Strings& names) const;
 
  private:
-  using Lookup = std::map<std::string, Seats>;
+  using Lookup = std::map<std::string, RosterRows>;
 
   Lookup ids_;
   Lookup aliases_;

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "assignment/person_name.hpp"
-#include "support/error.hpp"
 
 namespace forkjoin {
 namespace {
@@ -15,20 +14,20 @@ template <typename Value>
 StudentRulings* rulings_for(const Ruling<Value>& ruling, const std::vector<Submission>& students,
                             Rulings& rulings) {
   try {
-    return &rulings.by_party[find_student(students, ruling.who).graded_as];
-  } catch (const UsageError& error) {
+    return &rulings.by_submitter[find_student(students, ruling.who).graded_as];
+  } catch (const UnknownStudent& error) {
     const auto member = std::ranges::find_if(students, [&](const Submission& student) {
       return !student.team.empty() && name_key(student.team) == name_key(ruling.who);
     });
     if (member != students.end()) {
-      return &rulings.by_party[member->graded_as];
+      return &rulings.by_submitter[member->graded_as];
     }
-    rulings.unused.push_back(fmt::format("{}: {}", ruling.place, error.what()));
+    rulings.unused.emplace_back(error.reason, fmt::format("{}: {}", ruling.place, error.what()));
     return nullptr;
   }
 }
 
-Settlement settlement_of(const Ruling<Arrival>& ruling) {
+SubmittedEntry submitted_entry_of(const Ruling<Arrival>& ruling) {
   const Arrival& arrival = ruling.value;
   const TimeInterval when = arrival.time.value_or(arrival.overdue.value_or(TimeInterval()));
   return {fmt::format("{} {} {}", ruling.who, when.earliest, when.latest), arrival};
@@ -36,7 +35,7 @@ Settlement settlement_of(const Ruling<Arrival>& ruling) {
 
 }  // namespace
 
-bool is_new(const std::optional<Settlement>& entry, const std::vector<Delivery>& deliveries) {
+bool is_new(const std::optional<SubmittedEntry>& entry, const std::vector<Delivery>& deliveries) {
   return entry && std::ranges::none_of(deliveries, [&](const Delivery& delivery) {
            return std::ranges::count(delivery.rulings_read, entry->key) > 0;
          });
@@ -51,9 +50,9 @@ Rulings resolve_rulings(const Assignment& assignment, const std::vector<Submissi
   }
   for (const auto& submitted : assignment.submitted) {
     if (submitted.who == other_students) {
-      rulings.others_submitted = settlement_of(submitted);
+      rulings.others_submitted = submitted_entry_of(submitted);
     } else if (StudentRulings* const own = rulings_for(submitted, students, rulings)) {
-      own->submitted = settlement_of(submitted);
+      own->submitted = submitted_entry_of(submitted);
     }
   }
   for (const auto& files : assignment.files) {

@@ -7,7 +7,6 @@
 #include "assignment/person_name.hpp"
 #include "assignment/unicode.hpp"
 #include "intake/file_choice.hpp"
-#include "support/error.hpp"
 
 namespace forkjoin {
 
@@ -56,12 +55,17 @@ const Submission& find_student(const std::vector<Submission>& students, const st
     }
   }
   if (meant.size() > 1) {
-    throw UsageError(
+    throw UnknownStudent(
+        UnknownStudent::Reason::ambiguous,
         fmt::format("'{}' could be {} or {}; use the id", name, meant[0]->id, meant[1]->id));
   }
   if (meant.empty()) {
-    throw UsageError(fmt::format("no student is called '{}'; {}", name,
-                                 suggestion(name, choices, "grades.csv has the ids")));
+    static const Pattern starts_with_letter(R"(\p{L}.*)");
+    throw UnknownStudent(starts_with_letter.matches(closest_choice(name, choices))
+                             ? UnknownStudent::Reason::close_to_a_name
+                             : UnknownStudent::Reason::no_match,
+                         fmt::format("no student is called '{}'; {}", name,
+                                     suggestion(name, choices, "grades.csv has the ids")));
   }
   return *meant[0];
 }

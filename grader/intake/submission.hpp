@@ -2,6 +2,7 @@
 #pragma once
 
 #include "intake/delivery.hpp"
+#include "support/error.hpp"
 
 namespace forkjoin {
 
@@ -36,8 +37,8 @@ struct Submission {
   std::string id;
   std::string name;
   Strings aliases;
-  std::optional<Enrolled> enrolled;  // Their row of the roster.
-  std::string platform_id;           // What the class's platform calls them; empty if unknown.
+  std::optional<RosterEntry> enrolled;  // Their row of the roster.
+  std::string platform_id;              // What the class's platform calls them; empty if unknown.
   std::string team;
   std::string graded_as;  // The id under which the results are stored: one for a whole team.
   bool handed_in = true;
@@ -60,7 +61,20 @@ std::string fingerprint_of(const Submission& student, const std::string& exercis
 // Whether there is a file for it that is neither empty nor the stub.
 bool has_begun(const Submission& student, const Exercise& exercise);
 
-// By id, alias or name. Throws UsageError, with a suggestion, unless just one student is meant.
+// A name that does not identify one student.
+struct UnknownStudent : UsageError {
+  enum class Reason : std::uint8_t {
+    ambiguous,
+    close_to_a_name,  // Not to a number: numeric ids are close to each other anyway.
+    no_match,
+  };
+
+  UnknownStudent(Reason why, const std::string& message) : UsageError(message), reason(why) {}
+
+  Reason reason;
+};
+
+// By id, alias or name. Throws UnknownStudent, with a suggestion, unless just one student is meant.
 const Submission& find_student(const std::vector<Submission>& students, const std::string& name);
 
 // An answer on disk, under the exercise's name for it.

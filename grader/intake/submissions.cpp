@@ -5,12 +5,11 @@
 
 #include <algorithm>
 
-#include "assignment/unicode.hpp"
 #include "intake/all_deliveries.hpp"
 #include "intake/answers.hpp"
 #include "intake/collector.hpp"
 #include "intake/identity.hpp"
-#include "intake/party_work.hpp"
+#include "intake/submitter_work.hpp"
 #include "intake/walk.hpp"
 #include "support/error.hpp"
 
@@ -25,26 +24,26 @@ std::time_t time_saved(const fs::path& file) {
 std::vector<Submission> students_of(const Identities& identities, const Submissions& work,
                                     const std::vector<Delivery>& deliveries) {
   std::vector<Submission> students(identities.people.size());
-  for (const Party& party : identities.parties) {
-    for (const std::size_t seat : party.members) {
-      const Enrolled& person = identities.people[seat];
-      Submission& student = students[seat];
+  for (const Submitter& submitter : identities.submitters) {
+    for (const std::size_t roster_row : submitter.members) {
+      const RosterEntry& person = identities.people[roster_row];
+      Submission& student = students[roster_row];
       student = {.id = person.id,
                  .name = person.name.empty() ? person.id : person.name,
                  .aliases = person.aliases,
                  .team = person.team,
-                 .graded_as = identities.people[party.members[0]].id,
-                 .handed_in = !party.deliveries.empty(),
-                 .holds = party.holds};
-      if (seat < work.roster.students.size()) {
+                 .graded_as = identities.people[submitter.members[0]].id,
+                 .handed_in = !submitter.deliveries.empty(),
+                 .holds = submitter.holds};
+      if (roster_row < work.roster.students.size()) {
         student.enrolled = person;
       }
-      if (identities.platform_ids.contains(seat)) {
-        student.platform_id = identities.platform_ids.at(seat);
+      if (identities.platform_ids.contains(roster_row)) {
+        student.platform_id = identities.platform_ids.at(roster_row);
         student.aliases.push_back(student.platform_id);
       }
-      for (const std::size_t delivery : party.deliveries) {
-        if (party.members.size() == 1) {
+      for (const std::size_t delivery : submitter.deliveries) {
+        if (submitter.members.size() == 1) {
           student.aliases.push_back(deliveries[delivery].owner.id);
         }
       }
@@ -54,13 +53,13 @@ std::vector<Submission> students_of(const Identities& identities, const Submissi
 }
 
 // Of a team, the latest that the roster gives for any member.
-Arrival listed_arrival(const Party& party, const std::vector<Enrolled>& people) {
-  const auto order = [&](std::size_t seat) {
-    const Arrival& arrival = people[seat].arrival;
+Arrival listed_arrival(const Submitter& submitter, const std::vector<RosterEntry>& people) {
+  const auto order = [&](std::size_t roster_row) {
+    const Arrival& arrival = people[roster_row].arrival;
     return std::tuple(arrival.is_marked_late(), arrival.time.value_or(TimeInterval()).earliest,
                       arrival.is_known(), !arrival.unreadable.empty());
   };
-  return people[std::ranges::max(party.members, {}, order)].arrival;
+  return people[std::ranges::max(submitter.members, {}, order)].arrival;
 }
 
 bool is_anybody_marked_late(const std::vector<Delivery>& deliveries, const Roster& roster) {
@@ -95,7 +94,7 @@ void hold_missing_work(const Assignment& assignment, Rulings& rulings, Submissio
                                        (!status.empty() && 2 * counts[status] > with_work)
                                  : student.enrolled->arrival.time.has_value();
     for (const std::string& exercise : is_listed ? assignment.ids() : Strings()) {
-      if (!rulings.by_party[student.graded_as].files.contains(exercise)) {
+      if (!rulings.by_submitter[student.graded_as].files.contains(exercise)) {
         student.holds.push_back(
             {HoldKind::file, exercise, "the roster lists a submission, but the download has none",
              "grade a download that has it, or " + file_remedy(student, exercise, no_file)});
@@ -112,13 +111,13 @@ bool is_penalised(const Submission& student) {
 // A misspelt name could cost somebody their extension. Without a roster, the name may be that of a
 // student who has handed in nothing yet, unless it is close to another's.
 void report_unused(const Rulings& rulings, Submissions& work) {
-  static const Pattern is_near_a_name(R"(.*(' could be |did you mean '?\p{L}).*)");
-  for (const std::string& problem : rulings.unused) {
-    const bool is_mistake = !work.roster.file_name.empty() || is_near_a_name.matches(problem);
+  for (const UnknownStudent& problem : rulings.unused) {
+    const bool is_mistake =
+        !work.roster.file_name.empty() || problem.reason != UnknownStudent::Reason::no_match;
     if (is_mistake && std::ranges::any_of(work.students, is_penalised)) {
-      throw UsageError(problem);
+      throw UsageError(problem.what());
     }
-    work.warnings.push_back(fmt::format("An entry was not used: {}", problem));
+    work.warnings.push_back(fmt::format("An entry was not used: {}", problem.what()));
   }
 }
 
@@ -156,28 +155,28 @@ Submissions read_submissions(const Machine& machine, const fs::path& path,
   Rulings rulings = resolve_rulings(assignment, work.students);
   const bool has_due_date = is_anybody_marked_late(deliveries, work.roster);
   const bool is_others_new = is_new(rulings.others_submitted, deliveries);
-  for (const Party& party : identities.parties) {
-    if (party.deliveries.empty()) {
+  for (const Submitter& submitter : identities.submitters) {
+    if (submitter.deliveries.empty()) {
       continue;
     }
-    Submission& first = work.students[party.members[0]];
-    const StudentRulings& own = rulings.by_party[first.id];
+    Submission& first = work.students[submitter.members[0]];
+    const StudentRulings& own = rulings.by_submitter[first.id];
     const std::string& zone = assignment.time_style.zone;
-    const PartyContext context{machine,
-                               assignment,
-                               own,
-                               rulings.others_submitted,
-                               is_others_new,
-                               listed_arrival(party, identities.people),
-                               {own.extension, now, has_due_date, zone.empty() ? "UTC" : zone}};
+    const SubmitterContext context{machine,
+                                   assignment,
+                                   own,
+                                   rulings.others_submitted,
+                                   is_others_new,
+                                   listed_arrival(submitter, identities.people),
+                                   {own.extension, now, has_due_date, zone.empty() ? "UTC" : zone}};
     std::vector<Delivery> theirs;
-    for (const std::size_t delivery : party.deliveries) {
+    for (const std::size_t delivery : submitter.deliveries) {
       theirs.push_back(std::move(deliveries[delivery]));
     }
-    std::ranges::move(read_party_work(std::move(theirs), context, first, work.warnings),
+    std::ranges::move(read_submitter_work(std::move(theirs), context, first, work.warnings),
                       std::back_inserter(work.deliveries));
-    for (const std::size_t seat : party.members) {
-      Submission& member = work.students[seat];
+    for (const std::size_t roster_row : submitter.members) {
+      Submission& member = work.students[roster_row];
       member.is_remembered = first.is_remembered;
       member.refusal = first.refusal;
       member.answers = first.answers;

@@ -11,28 +11,28 @@
 
 namespace forkjoin {
 
-void assign_teams(const Assignment& assignment, std::vector<Enrolled>& students) {
+void assign_teams(const Assignment& assignment, std::vector<RosterEntry>& students) {
   // "Red" and "red" in a column are one team.
   std::map<std::string, std::string> spellings;
   const auto spelling_of = [&](const std::string& team) {
     return spellings.try_emplace(join(name_words(team), " "), team).first->second;
   };
-  for (Enrolled& student : students) {
+  for (RosterEntry& student : students) {
     student.team = spelling_of(student.team);
   }
   const RosterIndex index(students);
   std::set<std::size_t> placed;
   for (const auto& [team, members, place] : assignment.teams) {
     for (const std::string& member : members) {
-      const Seats seats = index.called(member);
-      if (seats.size() != 1) {
+      const RosterRows roster_rows = index.called(member);
+      if (roster_rows.size() != 1) {
         throw UsageError(fmt::format("{}: '{}' names {} on the roster; use an id from there", place,
-                                     member, seats.empty() ? "nobody" : "several students"));
+                                     member, roster_rows.empty() ? "nobody" : "several students"));
       }
-      if (!placed.insert(seats[0]).second) {
+      if (!placed.insert(roster_rows[0]).second) {
         throw UsageError(fmt::format("{}: '{}' is in the teams twice; keep one", place, member));
       }
-      students[seats[0]].team = spelling_of(team);
+      students[roster_rows[0]].team = spelling_of(team);
     }
   }
 }
@@ -46,9 +46,9 @@ bool names_team(const std::string& name, const std::string& team) {
                              (parts && names_team((*parts)[1], team)));
 }
 
-std::string find_team(const std::string& name, std::vector<Enrolled>& students) {
+std::string find_team(const std::string& name, std::vector<RosterEntry>& students) {
   std::set<std::string> all;
-  for (const Enrolled& student : students) {
+  for (const RosterEntry& student : students) {
     all.insert(student.team.empty() ? student.group : student.team);
   }
   Strings fitting;
@@ -60,7 +60,7 @@ std::string find_team(const std::string& name, std::vector<Enrolled>& students) 
   if (fitting.size() != 1) {
     return "";
   }
-  for (Enrolled& student : students) {
+  for (RosterEntry& student : students) {
     student.team = student.team.empty() && student.group == fitting[0] ? fitting[0] : student.team;
   }
   return fitting[0];

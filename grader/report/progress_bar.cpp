@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "report/style.hpp"
+#include "report/activity.hpp"
 
 namespace forkjoin {
 

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "report/json.hpp"
+#include "report/layout.hpp"
 #include "report/terminal.hpp"
 #include "support/encoding.hpp"
 

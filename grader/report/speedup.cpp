@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "report/chart.hpp"
+#include "report/layout.hpp"
 #include "report/terminal.hpp"
 #include "support/encoding.hpp"
 

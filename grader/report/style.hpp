@@ -1,4 +1,4 @@
-// Colour, wrapping and the line that shows progress.
+// How text is presented on a terminal.
 #pragma once
 
 #include <string>
@@ -8,6 +8,7 @@ namespace forkjoin {
 
 struct Style {
   bool colour = false;
+  bool has_keys = false;  // In watch mode, advice names a key instead of a command.
 
   std::string good(std::string_view text) const { return paint("32", text); }
   std::string bad(std::string_view text) const { return paint("31", text); }
@@ -17,16 +18,10 @@ struct Style {
   std::string paint(std::string_view code, std::string_view text) const;
 };
 
+// Whether it is a terminal that understands control codes.
+bool is_terminal(int descriptor);
+
 // Colour on a terminal, unless NO_COLOR is set.
 Style style_for_output();
-
-// Breaks lines at 80 columns. The first starts at column `indent` and the others are moved there.
-std::string wrap(std::string_view text, std::size_t indent);
-
-// Replaces the last such line on standard error, if that is a terminal. Empty text clears it.
-void show_activity(const std::string& text);
-
-// How the user starts the grader from where they are: "./forkjoin" in a checkout.
-std::string command_name();
 
 }  // namespace forkjoin

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "report/command_name.hpp"
+#include "report/layout.hpp"
 #include "support/encoding.hpp"
 
 namespace forkjoin {
@@ -14,6 +16,10 @@ constexpr std::size_t summary_column = 17;
 
 std::string indented(std::string_view text, std::size_t indent) {
   return std::string(indent, ' ') + wrap(text, indent) + "\n";
+}
+
+const char* verbose_switch(const Style& style) {
+  return style.has_keys ? "the key v" : "--verbose";
 }
 
 std::string format_places(const Finding& finding, const fs::path& file, const Style& style) {
@@ -65,8 +71,8 @@ std::string format_findings(const CheckResult& check, const Result& result, cons
     text += format_finding(finding, result.file, is_said, style);
   }
   if (shown > 0 && shown < check.findings.size()) {
-    text += style.faint(fmt::format("    {} more: see them with --verbose.",
-                                    check.findings.size() - shown)) +
+    text += style.faint(fmt::format("    {} more: see them with {}.", check.findings.size() - shown,
+                                    verbose_switch(style))) +
             "\n";
   }
   return text.empty() ? text : text + "\n";
@@ -109,7 +115,9 @@ std::string format_output(std::string_view title, std::string_view output, std::
   for (std::size_t i = 0; i < std::min(most_lines, lines.size()); ++i) {
     text += "    | " + lines[i] + "\n";
   }
-  return text + (lines.size() > most_lines ? "    | ... (more with --verbose)\n\n" : "\n");
+  return text + (lines.size() > most_lines
+                     ? fmt::format("    | ... (more with {})\n\n", verbose_switch(style))
+                     : "\n");
 }
 
 std::string format_check(const CheckResult& check, const Result& result, const Style& style,
@@ -125,7 +133,7 @@ std::string format_check(const CheckResult& check, const Result& result, const S
   return text + (verbose ? format_output("Raw output:", check.log, 1000, style) : "");
 }
 
-std::string format_next_step(const Result& result) {
+std::string format_next_step(const Result& result, const Style& style) {
   if (result.verdict == Verdict::grader_error) {
     return indented(
         fmt::format("This is not a fault in your code. Run `{} doctor`.", command_name()), 2);
@@ -145,7 +153,9 @@ std::string format_next_step(const Result& result) {
                         result.anchor.empty() ? "" : "#" + result.anchor);
   }
   if (result.has_hints) {
-    text += fmt::format("  Hint:    {} hint {}\n", command_name(), result.exercise);
+    text += style.has_keys
+                ? "  Hint:    press h\n"
+                : fmt::format("  Hint:    {} hint {}\n", command_name(), result.exercise);
   }
   return text;
 }
@@ -236,7 +246,7 @@ std::string format_checks(const Result& result, const Style& style, bool verbose
 
 std::string format_result(const Result& result, const Style& style, bool verbose) {
   std::string text = format_checks(result, style, verbose);
-  const std::string next_step = format_next_step(result);
+  const std::string next_step = format_next_step(result, style);
   text += "\n" + (next_step.empty() ? "" : next_step + "\n");
   text += fmt::format("{}{}   {}\n", format_verdict(result.verdict, style), format_skipped(result),
                       format_score(result.score, result.max_score, result.unassessed));

@@ -6,7 +6,9 @@
 #include <future>
 
 #include "checks/suites.hpp"
-#include "report/style.hpp"
+#include "report/activity.hpp"
+#include "report/command_name.hpp"
+#include "report/layout.hpp"
 #include "study/workspace.hpp"
 #include "support/encoding.hpp"
 #include "support/error.hpp"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "study/layout.hpp"
+#include "report/layout.hpp"
 
 namespace forkjoin {
 namespace {

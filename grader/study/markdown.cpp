@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "study/layout.hpp"
+#include "report/layout.hpp"
 #include "support/encoding.hpp"
 
 namespace forkjoin {

@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 
 #include "report/json_reader.hpp"
-#include "study/durable.hpp"
 #include "support/encoding.hpp"
 #include "support/error.hpp"
 

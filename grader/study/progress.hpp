@@ -46,7 +46,7 @@ bool is_done(const Progress& progress, const std::string& id);
 std::size_t count_done(const std::vector<Exercise>& exercises, const Progress& progress);
 
 // The first that is neither done nor waiting for a check that could not run; null if none is. The
-// search starts at the exercise `from`, if there is one, and goes round.
+// search starts at the exercise `from`, if there is one, and wraps around.
 const Exercise* next_exercise(const std::vector<Exercise>& exercises, const Progress& progress,
                               const std::string& from = "");
 

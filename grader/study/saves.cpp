@@ -6,7 +6,7 @@ namespace forkjoin {
 namespace {
 
 // The content counts, since some mounts keep times in whole seconds, or cache them.
-std::string appearance_of(const fs::path& file) {
+std::string file_signature(const fs::path& file) {
   std::error_code gone;
   const std::uintmax_t size = fs::file_size(file, gone);
   if (gone) {
@@ -18,13 +18,13 @@ std::string appearance_of(const fs::path& file) {
 
 }  // namespace
 
-SaveWatcher::SaveWatcher(fs::path file) : file_(std::move(file)), seen_(appearance_of(file_)) {}
+SaveWatcher::SaveWatcher(fs::path file) : file_(std::move(file)), seen_(file_signature(file_)) {}
 
-Save SaveWatcher::look() {
-  const std::string before = std::exchange(seen_, appearance_of(file_));
+Save SaveWatcher::poll() {
+  const std::string before = std::exchange(seen_, file_signature(file_));
   const bool was_changing = std::exchange(is_changing_, seen_ != before);
   if (is_changing_) {
-    return Save::under_way;
+    return Save::in_progress;
   }
   return was_changing ? Save::finished : Save::none;
 }

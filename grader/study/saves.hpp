@@ -10,7 +10,7 @@ namespace forkjoin {
 
 enum class Save : std::uint8_t {
   none,
-  under_way,  // It differs from the last look, and may differ again at the next.
+  in_progress,  // It differs from the last look, and may differ again at the next.
   finished,
 };
 
@@ -18,7 +18,7 @@ class SaveWatcher {
  public:
   explicit SaveWatcher(fs::path file);
 
-  Save look();
+  Save poll();
 
  private:
   fs::path file_;

@@ -5,7 +5,7 @@
 
 namespace forkjoin {
 
-struct WatchSetting {
+struct WatchContext {
   const Machine& machine;
   const std::vector<Exercise>& exercises;
   fs::path workspace;
@@ -14,6 +14,6 @@ struct WatchSetting {
 };
 
 // Returns when the student quits. Needs has_screen().
-void watch_exercises(const WatchSetting& setting, const Exercise& first);
+void watch_exercises(const WatchContext& context, const Exercise& first);
 
 }  // namespace forkjoin

@@ -4,9 +4,8 @@
 
 #include <algorithm>
 
-#include "report/style.hpp"
+#include "report/command_name.hpp"
 #include "sandbox/process.hpp"
-#include "study/durable.hpp"
 #include "study/progress.hpp"
 #include "support/encoding.hpp"
 

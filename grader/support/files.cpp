@@ -30,13 +30,34 @@ bool write_all(int descriptor, std::string_view content) {
   return true;
 }
 
+struct Replacement {
+  std::string draft;  // The name, beside the file, that the content has until it is complete.
+  mode_t mode = 0666;
+  bool is_flushed = false;
+};
+
+void replace_file(const fs::path& file, std::string_view content, const Replacement& how) {
+  const fs::path draft = fs::absolute(file).parent_path() / how.draft;
+  fs::create_directories(draft.parent_path());
+  const Descriptor output(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, how.mode));
+  // Some shared folders cannot be flushed at all.
+  const bool is_written =
+      output.is_open() && write_all(output.get(), content) &&
+      (!how.is_flushed || fsync(output.get()) == 0 || errno == EINVAL || errno == ENOTSUP);
+  if (!is_written || rename(draft.c_str(), file.c_str()) != 0) {
+    const int cause = errno;
+    unlink(draft.c_str());
+    throw std::system_error(cause, std::generic_category(), "cannot write " + file.string());
+  }
+}
+
 // A graded program may have made folders that their owner cannot enter.
-void open_up(const fs::path& folder) {
+void make_accessible(const fs::path& folder) {
   std::error_code ignored;
   fs::permissions(folder, fs::perms::owner_all, ignored);
   for (const auto& entry : fs::directory_iterator(folder, ignored)) {
     if (entry.symlink_status(ignored).type() == fs::file_type::directory) {
-      open_up(entry.path());
+      make_accessible(entry.path());
     }
   }
 }
@@ -85,17 +106,18 @@ std::string read_file(const fs::path& file) {
 }
 
 void write_file(const fs::path& file, std::string_view content) {
-  const fs::path folder = fs::absolute(file).parent_path();
-  fs::create_directories(folder);
-  const fs::path draft = folder / ("." + random_name());
-  const Descriptor output(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-  const bool written = output.is_open() && write_all(output.get(), content) &&
-                       rename(draft.c_str(), file.c_str()) == 0;
-  if (!written) {
-    const int cause = errno;
-    unlink(draft.c_str());
-    throw std::system_error(cause, std::generic_category(), "cannot write " + file.string());
-  }
+  replace_file(file, content, {.draft = "." + random_name()});
+}
+
+void write_program(const fs::path& file, std::string_view content) {
+  replace_file(file, content, {.draft = "." + random_name(), .mode = 0777});
+}
+
+void write_durably(const fs::path& file, std::string_view content) {
+  // Always the same name, so that the next writer removes what a killed one left.
+  const std::string draft = "." + file.filename().string() + ".new";
+  fs::remove(file.parent_path() / draft);
+  replace_file(file, content, {.draft = draft, .is_flushed = true});
 }
 
 Paths entries_of(const fs::path& folder) {
@@ -205,7 +227,7 @@ TemporaryFolder::~TemporaryFolder() {
   std::error_code failure;
   fs::remove_all(path_, failure);
   if (failure) {
-    open_up(path_);
+    make_accessible(path_);
     fs::remove_all(path_, failure);
   }
 }

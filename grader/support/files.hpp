@@ -23,6 +23,14 @@ std::string read_file(const fs::path& file);
 // Creates the folders on the way. A reader sees the old content or the new, never a part.
 void write_file(const fs::path& file, std::string_view content);
 
+// The same, for a file that can be run.
+void write_program(const fs::path& file, std::string_view content);
+
+// The same, for files that cannot be made again: the content is on the disk before it gets the
+// name. So not even a power cut, or a network folder that reports a full disk late, leaves a part.
+// Needs a lock that keeps other writers of `file` away.
+void write_durably(const fs::path& file, std::string_view content);
+
 // The entries of a folder by name, without hidden ones; none if there is no such folder.
 Paths entries_of(const fs::path& folder);
 

@@ -113,7 +113,7 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
-std::string suggestion(std::string_view word, const Strings& choices, std::string_view otherwise) {
+std::string closest_choice(std::string_view word, const Strings& choices) {
   std::size_t best_distance = std::max<std::size_t>(2, word.size() / 3) + 1;
   std::string best;
   for (const std::string& choice : choices) {
@@ -124,7 +124,11 @@ std::string suggestion(std::string_view word, const Strings& choices, std::strin
       best = choice;
     }
   }
-  if (!best.empty()) {
+  return best;
+}
+
+std::string suggestion(std::string_view word, const Strings& choices, std::string_view otherwise) {
+  if (const std::string best = closest_choice(word, choices); !best.empty()) {
     return fmt::format("did you mean '{}'?", best);
   }
   return otherwise.empty() ? "choose from " + join(choices, ", ") : std::string(otherwise);

@@ -31,6 +31,9 @@ std::string count_of(std::size_t count, std::string_view noun);
 // How many letters must be added, removed or changed. Case does not count.
 std::size_t edit_distance(std::string_view from, std::string_view to);
 
+// The choice that is close to `word`; empty if none is.
+std::string closest_choice(std::string_view word, const Strings& choices);
+
 // "did you mean 'x'?" if a choice is close to `word`, else `otherwise`, else the choices.
 std::string suggestion(std::string_view word, const Strings& choices,
                        std::string_view otherwise = {});

@@ -80,9 +80,9 @@ std::vector<Token> tokenize(std::string_view source, int first_line, Literals li
   return tokens;
 }
 
-std::vector<Stretch> stretches_of(std::string_view text) {
-  std::vector<Stretch> stretches = {{.text = text.substr(0, 0)}};
-  std::vector<Stretch> open_files = stretches;
+std::vector<SourceSpan> source_spans_of(std::string_view text) {
+  std::vector<SourceSpan> spans = {{.text = text.substr(0, 0)}};
+  std::vector<SourceSpan> open_files = spans;
   while (!text.empty()) {
     const std::string_view current = text.substr(0, length_through(text, "\n", 0));
     text.remove_prefix(current.size());
@@ -91,7 +91,7 @@ std::vector<Stretch> stretches_of(std::string_view text) {
     const auto number =
         current.starts_with("# ") ? leading_number<int>(current.substr(2)) : std::optional<int>();
     if (!number || !contains(current, "\"")) {
-      std::string_view& so_far = stretches.back().text;
+      std::string_view& so_far = spans.back().text;
       so_far = {so_far.data(), so_far.size() + current.size()};
       continue;
     }
@@ -102,23 +102,21 @@ std::vector<Stretch> stretches_of(std::string_view text) {
     } else if (flags.starts_with(" 2") && open_files.size() > 1) {
       open_files.pop_back();
     }
-    stretches.push_back({text.substr(0, 0), std::clamp(*number, 0, 1'000'000),
-                         open_files.back().file, open_files.back().is_system,
-                         flags.starts_with(" 1")});
+    spans.push_back({text.substr(0, 0), std::clamp(*number, 0, 1'000'000), open_files.back().file,
+                     open_files.back().is_system, flags.starts_with(" 1")});
   }
-  return stretches;
+  return spans;
 }
 
 Preprocessed read_preprocessed(std::string_view text, const std::string& file_name,
                                Literals literals) {
   Preprocessed result;
-  for (const Stretch& stretch : stretches_of(text)) {
-    if (stretch.opens_file) {
-      result.included.emplace_back(stretch.file);
+  for (const SourceSpan& span : source_spans_of(text)) {
+    if (span.opens_file) {
+      result.included.emplace_back(span.file);
     }
-    if (stretch.file.empty() || stretch.file == file_name ||
-        stretch.file.ends_with("/" + file_name)) {
-      const std::vector<Token> tokens = tokenize(stretch.text, stretch.line, literals);
+    if (span.file.empty() || span.file == file_name || span.file.ends_with("/" + file_name)) {
+      const std::vector<Token> tokens = tokenize(span.text, span.line, literals);
       result.own_tokens.insert(result.own_tokens.end(), tokens.begin(), tokens.end());
     }
   }

@@ -23,7 +23,7 @@ std::vector<Token> tokenize(std::string_view source, int first_line = 1,
                             Literals literals = Literals::drop);
 
 // The text between two line markers of the preprocessor.
-struct Stretch {
+struct SourceSpan {
   std::string_view text;
   int line = 1;
   std::string_view file;  // As it was opened, whatever #line says. Empty for the main file.
@@ -32,7 +32,7 @@ struct Stretch {
 };
 
 // From the output of `g++ -E`.
-std::vector<Stretch> stretches_of(std::string_view text);
+std::vector<SourceSpan> source_spans_of(std::string_view text);
 
 struct Preprocessed {
   std::vector<Token> own_tokens;  // Those of `file_name`, with its macros expanded.

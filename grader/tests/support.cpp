@@ -32,12 +32,12 @@ Command plain_command(const Strings& arguments, const fs::path& folder) {
   return command;
 }
 
-fs::path Desk::write(const fs::path& name, std::string_view content) const {
+fs::path CliFixture::write(const fs::path& name, std::string_view content) const {
   write_file(folder() / name, content);
   return folder() / name;
 }
 
-Command Desk::command(const Strings& arguments) const {
+Command CliFixture::command(const Strings& arguments) const {
   // Confined programs run as another user, who must be able to reach the scratch folders.
   fs::create_directory(folder() / "tmp");
   for (const fs::path& path : {folder(), folder() / "tmp"}) {
@@ -51,7 +51,8 @@ Command Desk::command(const Strings& arguments) const {
   return command;
 }
 
-Json Desk::grade(const std::string& exercise, std::string_view source, const Strings& more) const {
+Json CliFixture::grade(const std::string& exercise, std::string_view source,
+                       const Strings& more) const {
   const Outcome outcome =
       forkjoin(Strings{"check", exercise, "--json", "--file", write("answer.cpp", source)} + more);
   EXPECT_EQ(outcome.errors, "");

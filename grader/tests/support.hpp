@@ -28,9 +28,9 @@ fs::path fixture_course();
 Command plain_command(const Strings& arguments, const fs::path& folder);
 
 // A folder in which to be a user of the course, with a workspace of its own.
-class Desk {
+class CliFixture {
  public:
-  explicit Desk(fs::path course = fixture_course()) : course_(std::move(course)) {}
+  explicit CliFixture(fs::path course = fixture_course()) : course_(std::move(course)) {}
 
   const fs::path& folder() const { return folder_.path(); }
   fs::path write(const fs::path& name, std::string_view content) const;

@@ -28,9 +28,9 @@ struct Pair {
 };
 
 // One side's samples. It starts a process when the last one's are used up.
-class Supply {
+class SampleSource {
  public:
-  Supply(const std::function<Sample(Side side, int pair)>& measure, Side side)
+  SampleSource(const std::function<Sample(Side side, int pair)>& measure, Side side)
       : measure_(measure), side_(side) {}
 
   Sample next(int pair) {
@@ -106,12 +106,12 @@ Comparison judge(const std::vector<Pair>& pairs, double pass_mark) {
   return result;
 }
 
-bool is_hopeless(const std::vector<Pair>& pairs, double pass_mark) {
+bool is_far_too_slow(const std::vector<Pair>& pairs, double pass_mark) {
   const auto is_far_under = [&](const Pair& pair) { return ratio_of(pair) * hopeless < pass_mark; };
   return pairs.size() >= pairs_to_give_up && std::ranges::all_of(pairs, is_far_under);
 }
 
-bool is_settled(const Estimate& ratio, double pass_mark) {
+bool is_conclusive(const Estimate& ratio, double pass_mark) {
   const bool clear = ratio.low >= pass_mark || ratio.high < pass_mark;
   return (clear && ratio.high <= precise * ratio.low) || ratio.high * far < pass_mark;
 }
@@ -122,8 +122,8 @@ Comparison compare_speed(const std::function<Sample(Side side, int pair)>& measu
                          double pass_mark, const IsEnough& is_enough) {
   std::vector<Pair> pairs;
   Comparison result;
-  Supply answer(measure, Side::answer);
-  Supply reference(measure, Side::reference);
+  SampleSource answer(measure, Side::answer);
+  SampleSource reference(measure, Side::reference);
   for (const int checkpoint : checkpoints) {
     for (auto number = static_cast<int>(pairs.size()); number < checkpoint; ++number) {
       Pair& pair = pairs.emplace_back();
@@ -134,13 +134,14 @@ Comparison compare_speed(const std::function<Sample(Side side, int pair)>& measu
         pair.reference = reference.next(number);
         pair.answer = answer.next(number);
       }
-      if (answer.seconds_spent() > seconds_to_give_up && is_hopeless(pairs, pass_mark)) {
+      if (answer.seconds_spent() > seconds_to_give_up && is_far_too_slow(pairs, pass_mark)) {
         return judge(pairs, pass_mark);
       }
     }
     result = judge(pairs, pass_mark);
     const double spent = answer.seconds_spent() + reference.seconds_spent();
-    const bool is_known = is_enough ? is_enough(result.ratio) : is_settled(result.ratio, pass_mark);
+    const bool is_known =
+        is_enough ? is_enough(result.ratio) : is_conclusive(result.ratio, pass_mark);
     if (is_known || 2 * spent > patience_seconds) {
       break;
     }
@@ -153,7 +154,7 @@ Descriptor lock_timing(const std::function<void()>& while_waiting) {
   return lock_file("/tmp/forkjoin-timing.lock", while_waiting);
 }
 
-bool took_turns(const std::vector<double>& busy_cores) {
+bool shared_one_core(const std::vector<double>& busy_cores) {
   // Much less than one core is a clock that is too coarse to tell.
   const std::size_t serial =
       std::ranges::count_if(busy_cores, [](double cores) { return cores > 0.1 && cores < 1.25; });

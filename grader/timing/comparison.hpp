@@ -44,6 +44,6 @@ Descriptor lock_timing(const std::function<void()>& while_waiting);
 
 // Whether a parallel program's threads mostly shared one core, from the cores that each of its runs
 // kept busy.
-bool took_turns(const std::vector<double>& busy_cores);
+bool shared_one_core(const std::vector<double>& busy_cores);
 
 }  // namespace forkjoin

@@ -83,7 +83,7 @@ Speedups measure_speedups(const std::function<Sample(Side side, int threads, int
   return {.answer = curve_of(times[Side::answer], thread_counts),
           .reference = curve_of(times[Side::reference], thread_counts),
           .rounds = round,
-          .machine_busy = took_turns(busy_cores)};
+          .machine_busy = shared_one_core(busy_cores)};
 }
 
 double amdahl_speedup(double serial_fraction, double threads) {

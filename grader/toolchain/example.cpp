@@ -87,10 +87,7 @@ void build_example(const Machine& machine, const fs::path& source, const Paths& 
     throw std::runtime_error(display_path(source) + " does not link:\n" + outcome.errors);
   }
   // Another run may be using the program, so it is replaced in one step.
-  const fs::path draft = program.parent_path() / ("." + random_name());
-  fs::create_directories(program.parent_path());
-  fs::copy_file(folder.path() / "program", draft);
-  fs::rename(draft, program);
+  write_program(program, read_file(folder.path() / "program"));
 }
 
 }  // namespace forkjoin

@@ -4,23 +4,21 @@
 namespace forkjoin {
 
 void define_check(CommandTable& table) {
-  CLI::App* command =
+  const auto [command, arguments] =
       table.add(table.root, "check", "Grade exercises (by default, the next one)", check);
-  add_grading_options(table, *command);
-  command->add_flag("--all", table.arguments.all, "Every exercise")->excludes("exercises");
-  command->add_flag("--solution", table.arguments.solution,
-                    "Grade the reference in place of yours");
-  command->add_option("--file", table.arguments.file, "Grade this file in place of yours")
+  add_grading_options(*command, arguments.names, arguments.grading);
+  command->add_flag("--all", arguments.all, "Every exercise")->excludes("exercises");
+  command->add_flag("--solution", arguments.solution, "Grade the reference in place of yours");
+  command->add_option("--file", arguments.file, "Grade this file in place of yours")
       ->type_name("PATH")
       ->excludes("--solution");
-  command->add_option("--from", table.arguments.from, "Grade the files found in this folder")
+  command->add_option("--from", arguments.from, "Grade the files found in this folder")
       ->type_name("DIR")
       ->excludes("--solution", "--file");
-  add_run_options(table, *command);
-  add_ci_options(table, *command);
-  command->add_flag("--json", table.arguments.json, "Print the results as JSON");
-  command->add_flag("-v,--verbose", table.arguments.verbose,
-                    "Show every finding and the raw output");
+  add_run_options(*command, arguments.grading);
+  add_ci_options(*command, arguments.reports);
+  command->add_flag("--json", arguments.reports.json, "Print the results as JSON");
+  command->add_flag("-v,--verbose", arguments.verbose, "Show every finding and the raw output");
   table.examples[command] = {
       {"check racy-sum", "Grade one exercise"},
       {"check 04-threads --no-timing", "Grade a chapter, and leave speed aside"},

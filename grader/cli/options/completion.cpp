@@ -18,14 +18,18 @@ struct Position {
   bool after_dashes = false;
 };
 
-int print_script(Context& context, const Arguments& arguments) {
+struct CompletionArguments {
+  std::string shell;
+};
+
+int print_script(Context& context, const CompletionArguments& arguments) {
   const Strings shells = {"bash", "zsh", "fish"};
-  if (std::ranges::count(shells, arguments.name) == 0) {
-    throw UsageError(fmt::format("there is no completion for '{}'; {}", arguments.name,
-                                 suggestion(arguments.name, shells)));
+  if (std::ranges::count(shells, arguments.shell) == 0) {
+    throw UsageError(fmt::format("there is no completion for '{}'; {}", arguments.shell,
+                                 suggestion(arguments.shell, shells)));
   }
   fmt::print("{}", read_file(context.tools().source_folder / "grader/cli/completion" /
-                             ("forkjoin." + arguments.name)));
+                             ("forkjoin." + arguments.shell)));
   return 0;
 }
 
@@ -143,9 +147,9 @@ void complete_value(const CLI::Option& option, std::string_view start) {
 }  // namespace
 
 void define_completion(CommandTable& table) {
-  CLI::App* command =
+  const auto [command, arguments] =
       table.add(table.root, "completion", "Print the script for a shell's Tab key", print_script);
-  command->add_option("shell", table.arguments.name, "The shell that will read it")
+  command->add_option("shell", arguments.shell, "The shell that will read it")
       ->type_name("bash|zsh|fish")
       ->required();
   table.examples[command] = {

@@ -3,7 +3,8 @@
 #include <malloc.h>
 
 #include "cli/options/table.hpp"
-#include "report/style.hpp"
+#include "report/activity.hpp"
+#include "report/command_name.hpp"
 #include "sandbox/process.hpp"
 #include "support/encoding.hpp"
 #include "support/error.hpp"
@@ -42,14 +43,13 @@ class CommandLine {
     }
     // Whatever follows an example's name is the example's.
     if (argc > 3 && std::string_view(argv[1]) == "run") {
-      table_.arguments.passed_on.assign(argv + (std::string_view(argv[3]) == "--" ? 4 : 3),
-                                        argv + argc);
+      table_.passed_on.assign(argv + (std::string_view(argv[3]) == "--" ? 4 : 3), argv + argc);
       argc = 3;
     }
     if (argc > 1 &&
         (std::string_view(argv[1]) == "simulate" || std::string_view(argv[1]) == "grade")) {
       char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
-      table_.arguments.passed_on.assign(std::min(dashes + 1, argv + argc), argv + argc);
+      table_.passed_on.assign(std::min(dashes + 1, argv + argc), argv + argc);
       argc = static_cast<int>(dashes - argv);
     }
     if (argc == 2 && std::string_view(argv[1]) == "help") {
@@ -76,7 +76,7 @@ class CommandLine {
     if (!table_.actions.contains(chosen)) {
       throw UsageError("`author` needs a command; " + suggestion("", choices_of(*chosen, false)));
     }
-    return table_.actions.at(chosen)(context, table_.arguments);
+    return table_.actions.at(chosen)(context);
   }
 
  private:

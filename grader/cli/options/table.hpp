@@ -2,13 +2,20 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
+#include <functional>
 #include <map>
+#include <memory>
 
 #include "cli/commands.hpp"
 
 namespace forkjoin {
 
-using Action = int (*)(Context&, const Arguments&);
+// A command, and the struct that its options are parsed into.
+template <typename Arguments>
+struct CommandDefinition {
+  CLI::App* command;
+  Arguments& arguments;
+};
 
 // An example of use, which ends a command's --help: {"check racy-sum", "Grade one exercise"}.
 struct Usage {
@@ -21,17 +28,30 @@ struct Usage {
 // An argument called "id" that has no type is an exercise too.
 struct CommandTable {
   CLI::App root{"Forkjoin: a hands-on course in parallel C++.", "forkjoin"};
-  Arguments arguments;
-  std::map<const CLI::App*, Action> actions = {{&root, continue_course}};
+  Strings passed_on;  // What follows `--`, or an example's name. CLI11 does not see it.
+  std::map<const CLI::App*, std::function<int(Context&)>> actions = {
+      {&root, [](Context& context) { return continue_course(context, {}); }}};
   std::map<const CLI::App*, std::vector<Usage>> examples;
 
-  CLI::App* add(CLI::App& parent, const char* name, const char* purpose, Action action);
+  template <typename Arguments>
+  CommandDefinition<Arguments> add(CLI::App& parent, const char* name, const char* purpose,
+                                   int (*action)(Context&, const Arguments&)) {
+    CLI::App* command = parent.add_subcommand(name, purpose)->footer("");
+    const auto arguments = std::make_shared<Arguments>();
+    actions[command] = [this, action, arguments](Context& context) {
+      if constexpr (requires { arguments->passed_on; }) {
+        arguments->passed_on = arguments->passed_on + passed_on;
+      }
+      return action(context, *arguments);
+    };
+    return {command, *arguments};
+  }
 };
 
-void add_grading_options(CommandTable& table, CLI::App& command);
-void add_device_option(CommandTable& table, CLI::App& command);
-void add_ci_options(CommandTable& table, CLI::App& command);
-void add_run_options(CommandTable& table, CLI::App& command);
+void add_grading_options(CLI::App& command, Strings& names, GradingArguments& arguments);
+void add_device_option(CLI::App& command, GradingArguments& arguments);
+void add_ci_options(CLI::App& command, ReportArguments& arguments);
+void add_run_options(CLI::App& command, GradingArguments& arguments);
 
 void define_check(CommandTable& table);
 void define_scale(CommandTable& table);

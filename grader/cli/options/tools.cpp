@@ -2,53 +2,70 @@
 #include "cli/options/table.hpp"
 
 namespace forkjoin {
+namespace {
 
-void define_tools(CommandTable& table) {
-  CLI::App* command = table.add(table.root, "init", "Make a folder your workspace", init);
-  command->add_option("folder", table.arguments.name, "New or not; nothing in it is replaced")
+void define_init(CommandTable& table) {
+  const auto [command, arguments] =
+      table.add(table.root, "init", "Make a folder your workspace", init);
+  command->add_option("folder", arguments.folder, "New or not; nothing in it is replaced")
       ->type_name("DIR")
       ->required();
   table.examples[command] = {{"init ~/parallel", "Make a workspace, with a link to the lessons"},
                              {"init .", "Mend this one's links after the course has moved"}};
+}
 
-  command = table.add(table.root, "run", "Build and run a chapter's example", run_example);
+void define_run(CommandTable& table) {
+  const auto [command, arguments] =
+      table.add(table.root, "run", "Build and run a chapter's example", run_example);
   command->footer(
       "After an MPI example's name, --ranks N sets the number of ranks.\n"
       "After a GPU example's name, --device sim runs it as if there were no GPU.");
-  command
-      ->add_option("example", table.arguments.name, "Or a source file; leave it out to list them")
+  command->add_option("example", arguments.name, "Or a source file; leave it out to list them")
       ->type_name("EXAMPLE");
   table.examples[command] = {{"run lanes", "Run that example"},
                              {"run ./lanes.cpp", "Run your own copy of it"},
                              {"run greetings --ranks 4", "Run an MPI example on four ranks"}};
+}
 
-  command = table.add(table.root, "doctor", "Show what this machine can check", doctor);
-  command->add_flag("--json", table.arguments.json, "Print JSON");
+void define_doctor(CommandTable& table) {
+  const auto [command, arguments] =
+      table.add(table.root, "doctor", "Show what this machine can check", doctor);
+  command->add_flag("--json", arguments.json, "Print JSON");
   table.examples[command] = {{"doctor", "See what is missing, and how to get it"}};
+}
 
-  command = table.add(table.root, "selftest", "Run the project's own tests", selftest);
-  command->add_flag("--full", table.arguments.full, "Add every mistake and alternative");
+void define_selftest(CommandTable& table) {
+  const auto [command, arguments] =
+      table.add(table.root, "selftest", "Run the project's own tests", selftest);
+  command->add_flag("--full", arguments.full, "Add every mistake and alternative");
   table.examples[command] = {
       {"selftest", "See that stubs fail and references pass on this machine"},
       {"selftest --full", "Grade every known answer, which takes far longer"}};
 }
 
+}  // namespace
+
+void define_tools(CommandTable& table) {
+  define_init(table);
+  define_run(table);
+  define_doctor(table);
+  define_selftest(table);
+}
+
 void define_simulate(CommandTable& table) {
-  CLI::App* command =
+  const auto [command, arguments] =
       table.add(table.root, "simulate", "Run a CUDA program without a GPU", simulate_file);
-  command->add_option("file", table.arguments.name, "A .cu file with a main()")
+  command->add_option("file", arguments.file, "A .cu file with a main()")
       ->type_name("FILE.cu")
       ->required();
-  command->add_option("arguments", table.arguments.passed_on,
+  command->add_option("arguments", arguments.passed_on,
                       "The program's own; put -- before any option");
-  command->add_option("--time-limit", table.arguments.time_limit, "In seconds; 60 by default")
+  command->add_option("--time-limit", arguments.time_limit, "In seconds; 60 by default")
       ->check(CLI::Range(0.1, 86400.0));
-  command->add_flag("--allow-unconfined", table.arguments.classroom.allow_unconfined,
+  command->add_flag("--allow-unconfined", arguments.allow_unconfined,
                     "Let it use all of your files; only for a program that you trust");
-  command->add_flag("--json", table.arguments.json,
-                    "Print JSON; the program prints to standard error");
-  command->add_flag("-v,--verbose", table.arguments.verbose,
-                    "Show every kernel and the raw output");
+  command->add_flag("--json", arguments.json, "Print JSON; the program prints to standard error");
+  command->add_flag("-v,--verbose", arguments.verbose, "Show every kernel and the raw output");
   table.examples[command] = {
       {"simulate blur.cu", "Run it, and report races, bad accesses and memory traffic"},
       {"simulate blur.cu --time-limit 300 -- --size 512",

@@ -57,84 +57,84 @@ Finding explain_address(Address address, std::size_t bytes, const Region* region
   return out_of_bounds(*region, address, bytes);
 }
 
-Place place_of_intent(const Lane& lane) {
-  return place_of_lane(lane, is_read(lane.intent.use) ? "reads" : "writes");
+Place place_of_pending(const Lane& lane) {
+  return place_of_lane(lane, is_read(lane.pending.use) ? "reads" : "writes");
 }
 
 Region& region_for(const Lane& lane) {
-  const Intent& intent = lane.intent;
-  Region* region = device().regions.find(intent.address);
-  if (region == nullptr || !region->holds(intent.address, intent.bytes)) {
-    report_bad_address(intent.address, intent.bytes, place_of_intent(lane));
+  const PendingAccess& pending = lane.pending;
+  Region* region = device().regions.find(pending.address);
+  if (region == nullptr || !region->holds(pending.address, pending.bytes)) {
+    report_bad_address(pending.address, pending.bytes, place_of_pending(lane));
   }
-  if (region->space == Space::constant && !is_read(intent.use)) {
+  if (region->space == Space::constant && !is_read(pending.use)) {
     fatal({.fault = Fault::memory,
            .message = "a kernel writes to " + describe(*region),
-           .places = {place_of_intent(lane)},
+           .places = {place_of_pending(lane)},
            .advice = "Only the host can change constant memory, with cudaMemcpyToSymbol."});
   }
   return *region;
 }
 
 Mask lanes_within(const Warp& warp, Mask lanes, const Region& region) {
-  for (const unsigned lane : Each(lanes)) {
-    if (const Intent& intent = warp.lanes[lane]->intent;
-        !region.holds(intent.address, intent.bytes)) {
+  for (const unsigned lane : LanesIn(lanes)) {
+    if (const PendingAccess& pending = warp.lanes[lane]->pending;
+        !region.holds(pending.address, pending.bytes)) {
       lanes &= ~(1U << lane);
     }
   }
   return lanes;
 }
 
-Operation operation_of(const Intent& intent, bool is_shared) {
-  if (intent.is_atomic) {
+Operation operation_of(const PendingAccess& pending, bool is_shared) {
+  if (pending.is_atomic) {
     return is_shared ? Operation::shared_atomic : Operation::global_atomic;
   }
-  if (is_read(intent.use)) {
+  if (is_read(pending.use)) {
     return is_shared ? Operation::shared_load : Operation::global_load;
   }
   return is_shared ? Operation::shared_store : Operation::global_store;
 }
 
 // A structure moves in as many instructions as its size and its alignment call for.
-void count(Warp& warp, Mask lanes, Site* site, const Region& region, const Intent& intent) {
-  Address edges = intent.widest;
-  for (const unsigned lane : Each(lanes)) {
-    edges |= warp.lanes[lane]->intent.address | warp.lanes[lane]->intent.bytes;
+void count(Warp& warp, Mask lanes, Site* site, const Region& region, const PendingAccess& pending) {
+  Address edges = pending.widest;
+  for (const unsigned lane : LanesIn(lanes)) {
+    edges |= warp.lanes[lane]->pending.address | warp.lanes[lane]->pending.bytes;
   }
   const unsigned width = 1U << std::countr_zero(edges);
   for (std::size_t offset = 0; lanes != 0; offset += width) {
     Request request;
     request.site = site;
-    request.operation = operation_of(intent, region.space == Space::shared);
+    request.operation = operation_of(pending, region.space == Space::shared);
     request.region = &region;
     request.lanes = lanes;
-    for (const unsigned lane : Each(request.lanes)) {
-      const Intent& own = warp.lanes[lane]->intent;
+    for (const unsigned lane : LanesIn(request.lanes)) {
+      const PendingAccess& own = warp.lanes[lane]->pending;
       request.addresses[lane] = own.address + offset;
       lanes &= offset + width < own.bytes ? ~0U : ~(1U << lane);
     }
-    count_request(warp, request, width, intent.use == Use::read || intent.use == Use::write);
+    count_request(warp, request, width, pending.use == Use::read || pending.use == Use::write);
   }
 }
 
 }  // namespace
 
 void serve_access(Warp& warp, Mask group) {
-  const Intent intent = warp.lanes[first_of(group)]->intent;
+  const PendingAccess pending = warp.lanes[first_of(group)]->pending;
   Site* site = device().sites.at(warp.lanes[first_of(group)]->at);
   device().sites.number_of(site);
   // One volatile store sets a flag. Many at once are data, in code that trusts a warp to stay in
   // step.
   const bool is_exchange =
-      intent.use == Use::relaxed_write && !intent.is_atomic && !std::has_single_bit(group);
+      pending.use == Use::relaxed_write && !pending.is_atomic && !std::has_single_bit(group);
   std::array<std::pair<Mask, const Region*>, 2> counted{};  // Global, then shared.
   while (group != 0) {
     Region& region = region_for(*warp.lanes[first_of(group)]);
     const Mask lanes = lanes_within(warp, group, region);
     group &= ~lanes;
     const bool is_shared = region.space == Space::shared;
-    check_accesses(warp, lanes, site, is_exchange && is_shared ? Use::write : intent.use, region,
+    check_accesses(warp, lanes, site, is_exchange && is_shared ? Use::write : pending.use, region,
                    is_shared ? use_shared(*warp.block, region).shadow : region.shadow);
     if (auto& [all, first_region] = counted[is_shared ? 1 : 0]; region.space != Space::constant) {
       first_region = all == 0 ? &region : first_region;
@@ -143,10 +143,10 @@ void serve_access(Warp& warp, Mask group) {
   }
   for (const auto& [lanes, first_region] : counted) {
     if (lanes != 0) {
-      count(warp, lanes, site, *first_region, intent);
+      count(warp, lanes, site, *first_region, pending);
     }
   }
-  warp.grid->progress += is_read(intent.use) || intent.is_atomic ? 0 : 1;
+  warp.grid->progress += is_read(pending.use) || pending.is_atomic ? 0 : 1;
 }
 
 void check_host_access(Address address, std::size_t bytes, Use use) {

@@ -35,7 +35,7 @@ std::string describe(const Launch& launch) {
          tuple_text(launch.block, launch.block) + ">>>";
 }
 
-void Findings::add(const Site* first, const Site* second, Suspicion suspicion) {
+void Findings::add(const Site* first, const Site* second, TentativeFinding suspicion) {
   seen_.insert({first, second});
   if (suspicion.finding.fault == Fault::race) {
     racing_.insert({first, second});

@@ -11,7 +11,7 @@ namespace gpusim {
 struct Lane;
 
 // A finding that later events of the same launch may withdraw.
-struct Suspicion {
+struct TentativeFinding {
   Finding finding;
   const Site* unless_a_guess = nullptr;
   const Site* unless_it_races = nullptr;  // A read that comes too early also looks uninitialised.
@@ -25,14 +25,14 @@ class Findings {
   }
 
   // The run goes on.
-  void add(const Site* first, const Site* second, Suspicion suspicion);
+  void add(const Site* first, const Site* second, TentativeFinding suspicion);
   void deliver();
 
  private:
   std::set<std::pair<const Site*, const Site*>> seen_;
   std::set<const Site*> racing_;
   std::set<std::string> delivered_;
-  std::vector<Suspicion> suspicions_;
+  std::vector<TentativeFinding> suspicions_;
 };
 
 // Ends the run. Without places, the finding gets that of the running code.

@@ -29,15 +29,15 @@ inline unsigned first_of(Mask lanes) {
 }
 
 // For `for (const unsigned lane : Each(mask))`.
-class Each {
+class LanesIn {
  public:
-  explicit Each(Mask lanes) : lanes_(lanes) {}
+  explicit LanesIn(Mask lanes) : lanes_(lanes) {}
 
-  Each begin() const { return *this; }
-  static Each end() { return Each(0); }
+  LanesIn begin() const { return *this; }
+  static LanesIn end() { return LanesIn(0); }
   unsigned operator*() const { return first_of(lanes_); }
   void operator++() { lanes_ &= lanes_ - 1; }
-  bool operator==(const Each&) const = default;
+  bool operator==(const LanesIn&) const = default;
 
  private:
   Mask lanes_;
@@ -48,10 +48,10 @@ struct Block;
 struct Grid;
 
 // Why a lane that could go on has stopped.
-enum class Stop : std::uint8_t { lap, access, meeting };
+enum class Stop : std::uint8_t { back_edge, access, warp_operation };
 
 // The access that a lane is about to make.
-struct Intent {
+struct PendingAccess {
   Address address = 0;
   std::size_t bytes = 0;
   Use use = Use::read;
@@ -60,9 +60,9 @@ struct Intent {
   bool may_be_guessed = false;
 };
 
-// What a lane brings to a meeting of its warp.
-struct Offer {
-  Meeting meeting = Meeting::sync;
+// What a lane passes to a shuffle, a vote or another operation of its warp.
+struct WarpOperands {
+  WarpOperation warp_operation = WarpOperation::sync;
   Mask mask = 0;
   std::uint64_t value = 0;
   unsigned lane = 0;
@@ -70,8 +70,8 @@ struct Offer {
 };
 
 // A store that races, unless it turns out to leave the memory as it was.
-struct Doubt {
-  Intent store;
+struct PossibleRace {
+  PendingAccess store;
   const Region* region = nullptr;
   Shadow* shadow = nullptr;
   Access earlier;
@@ -84,49 +84,51 @@ struct Doubt {
 struct Spin {
   std::uint64_t state = 0;
   std::uint64_t progress = 0;
-  unsigned looks = 0;
+  unsigned checks = 0;
   bool is_polling = false;
   Address polled = 0;
   Position poll;
 };
 
-// The loop that a lane last went round, and how often in a row since a barrier.
+// The loop that a lane last iterated, and how often in a row since a barrier.
 struct Loop {
   Position end;
   Address start = 0;
-  unsigned rounds = 0;
+  unsigned iterations = 0;
 };
 
 struct alignas(64) Lane {
-  static constexpr int laps_between_looks = 1024;
+  static constexpr int spin_check_interval = 1024;
 
   explicit Lane(unsigned colour) : stack(colour) {}
 
-  Position position() const { return laps_followed < lap_count ? laps[laps_followed] : at; }
+  Position position() const {
+    return back_edges_followed < back_edge_count ? back_edges[back_edges_followed] : at;
+  }
 
   Stack stack;
   Warp* warp = nullptr;
   Position at;
   Address ending_call = 0;  // The frame of a function that has announced its return.
-  int patience = laps_between_looks;
-  std::uint8_t lap_count = 0;
-  std::uint8_t laps_followed = 0;
-  Stop stop = Stop::lap;
+  int until_spin_check = spin_check_interval;
+  std::uint8_t back_edge_count = 0;
+  std::uint8_t back_edges_followed = 0;
+  Stop stop = Stop::back_edge;
   bool has_polled = false;
   bool is_stuck = false;  // It has been in just this state before, and memory has not changed.
-  bool has_doubt = false;
+  bool has_possible_race = false;
   std::uint16_t thread = 0;  // Its number in the block.
   uint3 index{};
   Fiber fiber;
-  // The ends of loop rounds that the lane has run past, and that its warp has yet to follow.
-  std::array<Position, 8> laps;
+  // The back edges of loops that the lane has run past, and that its warp has yet to follow.
+  std::array<Position, 8> back_edges;
   Loop loop;
-  Intent intent;
+  PendingAccess pending;
   std::array<std::pair<Address, Site*>, 2> last_reads;
-  Offer offer;
+  WarpOperands operands;
   std::uint64_t answer = 0;
   Spin spin;
-  Doubt doubt;
+  PossibleRace possible_race;
 };
 
 struct Warp {
@@ -139,7 +141,7 @@ struct Warp {
   Mask released = 0;  // Can run on at once.
   Mask ready = 0;     // Waits for its turn.
   Mask at_barrier = 0;
-  Mask meeting = 0;
+  Mask at_warp_operation = 0;
   Mask parked = 0;  // Spins, and lets others run.
   Mask ended = 0;   // Since the last barrier.
   std::uint64_t progress_when_parked = 0;
@@ -158,7 +160,7 @@ struct SharedVariable {
   Region* region = nullptr;
   Unit user = 0;
   Shadow shadow;
-  std::vector<char> put_away;
+  std::vector<char> saved_bytes;
 };
 
 struct Block {
@@ -199,8 +201,8 @@ struct Grid {
   bool may_overlap = false;  // With work that is issued later: it is in a stream of its own.
 
   Time now = 1;
-  std::uint64_t progress = 0;   // Counts stores, and threads that end.
-  std::uint64_t free_laps = 0;  // Of lanes that are not known to be stuck.
+  std::uint64_t progress = 0;         // Counts stores, and threads that end.
+  std::uint64_t free_iterations = 0;  // Of lanes that are not known to be stuck.
   long long cycles = 0;
   std::unordered_map<Unit, Fences> fences;
   std::unordered_map<std::uint64_t, std::size_t> traffic_index;

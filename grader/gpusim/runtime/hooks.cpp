@@ -53,7 +53,7 @@ bool is_read_only(Address address) {
   if (use == Use::relaxed_read) {
     note_poll(lane, address);
   }
-  lane.intent = {address, bytes, use, static_cast<std::uint8_t>(widest)};
+  lane.pending = {address, bytes, use, static_cast<std::uint8_t>(widest)};
   stop_for(Stop::access, lane, pc);
 }
 
@@ -172,8 +172,8 @@ void __tsan_func_exit() {
   }
 }
 
-// Called in each basic block, also in a last one after __tsan_func_exit. A jump back ends a lap.
-// It is renamed like the library's functions, since a test program may have its own.
+// Called in each basic block, also in a last one after __tsan_func_exit. A backward jump ends an
+// iteration. It is renamed like the library's functions, since a test program may have its own.
 void gpusim___sanitizer_cov_trace_pc() {
   Lane* lane = gpusim::running;
   if (lane == nullptr || lane->ending_call == gpusim::address_of(__builtin_frame_address(0))) {
@@ -181,7 +181,7 @@ void gpusim___sanitizer_cov_trace_pc() {
   }
   const Address pc = GPUSIM_CALLER;
   if (pc <= lane->at.pc) {
-    gpusim::end_lap(*lane, pc);
+    gpusim::end_iteration(*lane, pc);
   } else {
     lane->at.pc = pc;
   }

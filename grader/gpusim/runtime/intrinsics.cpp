@@ -33,7 +33,7 @@ Lane& this_lane() {
 // The lanes that come to a fence together pass it together, after all their earlier accesses.
 void fence(bool beyond_the_block, Address pc) {
   Lane& lane = this_lane();
-  stop_for(Stop::lap, lane, pc);
+  stop_for(Stop::back_edge, lane, pc);
   close_requests(*lane.warp);
   order_by_fence(*lane.warp, beyond_the_block);
 }
@@ -60,10 +60,11 @@ int end_variable(const volatile void* address, std::size_t bytes, Space space, c
   return 0;
 }
 
-std::uint64_t meet(Meeting meeting, unsigned mask, std::uint64_t value, unsigned lane, int width) {
+std::uint64_t call_warp_operation(WarpOperation warp_operation, unsigned mask, std::uint64_t value,
+                                  unsigned lane, int width) {
   Lane& own = this_lane();
-  own.offer = {meeting, mask, value, lane, width};
-  stop_for(Stop::meeting, own, GPUSIM_CALLER);
+  own.operands = {warp_operation, mask, value, lane, width};
+  stop_for(Stop::warp_operation, own, GPUSIM_CALLER);
   return own.answer;
 }
 
@@ -80,7 +81,7 @@ unsigned nth_lane(unsigned lanes, unsigned rank) {
 
 unsigned by_rank(unsigned lanes, unsigned chosen) {
   unsigned ranks = 0;
-  for (const unsigned lane : Each(lanes & chosen)) {
+  for (const unsigned lane : LanesIn(lanes & chosen)) {
     ranks |= 1U << std::popcount(lanes & ((1U << lane) - 1));
   }
   return ranks;
@@ -97,11 +98,11 @@ void begin_atomic(void* address, void* old, std::size_t bytes, bool may_be_guess
            .message = "an atomic operation on a thread's own local variable",
            .advice = "Atomic operations work only on global and shared memory."});
   }
-  lane.intent = {.address = address_of(address),
-                 .bytes = bytes,
-                 .use = Use::relaxed_write,
-                 .is_atomic = true,
-                 .may_be_guessed = may_be_guessed};
+  lane.pending = {.address = address_of(address),
+                  .bytes = bytes,
+                  .use = Use::relaxed_write,
+                  .is_atomic = true,
+                  .may_be_guessed = may_be_guessed};
   stop_for(Stop::access, lane, lane.at.pc);
   std::memcpy(old, address, bytes);
 }

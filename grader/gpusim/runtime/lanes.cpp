@@ -12,8 +12,8 @@ constinit thread_local Lane* running = nullptr;
 
 namespace {
 
-// So that a lane that polls lets others run after a few rounds.
-constexpr int patience_for_a_poll = Lane::laps_between_looks / 8;
+// So that a lane that polls lets others run after a few iterations.
+constexpr int patience_for_a_poll = Lane::spin_check_interval / 8;
 
 Mask bit_of(const Lane& lane) {
   return 1U << (lane.thread % 32);
@@ -34,14 +34,14 @@ Mask bit_of(const Lane& lane) {
 }
 
 [[gnu::noipa]] void suspend(Lane& lane) {
-  if (lane.has_doubt) [[unlikely]] {
+  if (lane.has_possible_race) [[unlikely]] {
     const bool is_ready = (lane.warp->ready & bit_of(lane)) != 0;
-    settle_doubt(lane, is_ready && lane.stop == Stop::access && is_read(lane.intent.use));
+    resolve_possible_race(lane, is_ready && lane.stop == Stop::access && is_read(lane.pending.use));
   }
   pass_on(*lane.warp, lane.fiber);
-  lane.lap_count = 0;
-  lane.laps_followed = 0;
-  if (lane.has_doubt) {
+  lane.back_edge_count = 0;
+  lane.back_edges_followed = 0;
+  if (lane.has_possible_race) {
     note_old_value(lane);
   }
 }
@@ -70,24 +70,24 @@ Mask bit_of(const Lane& lane) {
 }
 
 // Without optimisation, all the variables of a thread are on its stack. If that is as it was some
-// rounds ago and no memory has changed since, the lane will go round for ever, unless others help.
-[[gnu::noinline]] void look_for_spin(Lane& lane, Address frame) {
+// iterations ago and no memory has changed since, the lane will loop for ever, unless others help.
+[[gnu::noinline]] void detect_spin(Lane& lane, Address frame) {
   Spin& spin = lane.spin;
   const Grid& grid = *lane.warp->grid;
   const std::uint64_t state =
       std::hash<std::string_view>()({as_pointer(frame), lane.stack.top() - frame});
   const bool is_quiet = std::exchange(spin.progress, grid.progress) == grid.progress;
-  spin.looks = is_quiet ? spin.looks + 1 : 1;
+  spin.checks = is_quiet ? spin.checks + 1 : 1;
   lane.is_stuck = is_quiet && state == spin.state;
-  spin.state = std::has_single_bit(spin.looks) ? state : spin.state;
+  spin.state = std::has_single_bit(spin.checks) ? state : spin.state;
 }
 
-[[gnu::noinline]] void pause_after_lap(Lane& lane, Address end) {
+[[gnu::noinline]] void pause_after_iteration(Lane& lane, Address end) {
   const Address start = std::exchange(lane.at.pc, end);
   bool parks = false;
-  if (lane.patience <= 0) {
-    lane.patience = Lane::laps_between_looks;
-    look_for_spin(lane, address_of(__builtin_frame_address(0)));
+  if (lane.until_spin_check <= 0) {
+    lane.until_spin_check = Lane::spin_check_interval;
+    detect_spin(lane, address_of(__builtin_frame_address(0)));
     lane.spin.is_polling = std::exchange(lane.has_polled, false);
     parks = lane.spin.is_polling || lane.is_stuck;
   }
@@ -96,7 +96,7 @@ Mask bit_of(const Lane& lane) {
     lane.warp->progress_when_parked = lane.warp->grid->progress;
     suspend(lane);
   } else {
-    stop_for(Stop::lap, lane, end);
+    stop_for(Stop::back_edge, lane, end);
   }
   lane.at.pc = start;
 }
@@ -126,21 +126,21 @@ void stop_at_barrier(Lane& lane, Address pc) {
   suspend(lane);
 }
 
-void end_lap(Lane& lane, Address start) {
-  lane.warp->grid->free_laps += lane.is_stuck ? 0 : 1;
+void end_iteration(Lane& lane, Address start) {
+  lane.warp->grid->free_iterations += lane.is_stuck ? 0 : 1;
   // Just after the last instruction that is known to have run.
   const Position end = {lane.at.caller, std::exchange(lane.at.pc, start) + 1};
-  lane.loop = {end, start, lane.loop.start == start ? lane.loop.rounds + 1 : 1};
-  if (--lane.patience <= 0 || lane.lap_count == lane.laps.size()) {
-    pause_after_lap(lane, end.pc);
+  lane.loop = {end, start, lane.loop.start == start ? lane.loop.iterations + 1 : 1};
+  if (--lane.until_spin_check <= 0 || lane.back_edge_count == lane.back_edges.size()) {
+    pause_after_iteration(lane, end.pc);
   } else {
-    lane.laps[lane.lap_count++] = end;
+    lane.back_edges[lane.back_edge_count++] = end;
   }
 }
 
 void note_poll(Lane& lane, Address address) {
   lane.has_polled = true;
-  lane.patience -= patience_for_a_poll;
+  lane.until_spin_check -= patience_for_a_poll;
   lane.spin.polled = address;
   lane.spin.poll = lane.at;
 }

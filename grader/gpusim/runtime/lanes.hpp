@@ -1,4 +1,5 @@
-// Runs lanes, and stops them at each access, meeting and barrier until their warp lets them go on.
+// Runs lanes, and stops them at each access, warp operation and barrier until their warp resumes
+// them.
 #pragma once
 
 #include "gpusim/runtime/grid.hpp"
@@ -12,12 +13,12 @@ std::unique_ptr<Lane> new_lane(unsigned thread);
 void run_released(Warp& warp);
 
 // These are called on the running lane's own stack, and return when it may go on. `pc` is the
-// instruction that stops, and `lane.intent` or `lane.offer` says what for.
+// instruction that stops, and `lane.pending` or `lane.operands` says what for.
 void stop_for(Stop stop, Lane& lane, Address pc);
 void stop_at_barrier(Lane& lane, Address pc);
 
-// The lane has reached the end of a round of a loop, and has jumped back to `start`.
-void end_lap(Lane& lane, Address start);
+// The lane has reached the end of an iteration, and has jumped back to `start`.
+void end_iteration(Lane& lane, Address start);
 
 // The lane has read something that another thread may be about to change.
 void note_poll(Lane& lane, Address address);

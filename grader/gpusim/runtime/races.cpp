@@ -124,22 +124,22 @@ const char* advice_on_race(const Access& earlier, const Access& mine, Space spac
 // Many threads may set a flag to the same value. Whether they do is known only after the store.
 [[gnu::noinline]] void suspect(Lane& lane, Access earlier, Access mine, const Region& region,
                                Shadow& shadow) {
-  const Intent& intent = lane.intent;
+  const PendingAccess& pending = lane.pending;
   if (mine.use != Use::write || earlier.unit < lane.warp->grid->work.first ||
-      intent.bytes > lane.doubt.old.size()) {
-    report_race(lane, earlier, mine, region, intent.address);
-  } else if (!lane.has_doubt) {
-    lane.has_doubt = true;
-    lane.doubt = {intent, &region, &shadow, earlier, mine};
+      pending.bytes > lane.possible_race.old.size()) {
+    report_race(lane, earlier, mine, region, pending.address);
+  } else if (!lane.has_possible_race) {
+    lane.has_possible_race = true;
+    lane.possible_race = {pending, &region, &shadow, earlier, mine};
   }
 }
 
 // Any other kind of write, such as a relaxed one or the host's, has replaced the poison.
 [[gnu::noinline]] void check_unwritten(const Lane& lane, const Site* site, const Region& region) {
-  const Address address = lane.intent.address;
+  const Address address = lane.pending.address;
   const std::size_t skipped = region.is_open_to_host() ? 0 : address % 4;
   const std::size_t length =
-      region.is_open_to_host() ? 4 : std::min(lane.intent.bytes, 4 - skipped);
+      region.is_open_to_host() ? 4 : std::min(lane.pending.bytes, 4 - skipped);
   if (std::memcmp(as_pointer((address / 4 * 4) + skipped),
                   reinterpret_cast<const char*>(&poison) + skipped, length) != 0 ||
       !device().findings.is_new(site, nullptr)) {
@@ -162,11 +162,11 @@ const char* advice_on_race(const Access& earlier, const Access& mine, Space spac
 }
 
 void note_guesses(Lane& lane, Site* site) {
-  if (lane.intent.use == Use::read) {
-    lane.last_reads = {{{lane.intent.address, site}, lane.last_reads[0]}};
-  } else if (lane.intent.may_be_guessed) {
+  if (lane.pending.use == Use::read) {
+    lane.last_reads = {{{lane.pending.address, site}, lane.last_reads[0]}};
+  } else if (lane.pending.may_be_guessed) {
     for (const auto& [address, read] : lane.last_reads) {
-      if (address == lane.intent.address) {
+      if (address == lane.pending.address) {
         read->is_guess = true;
       }
     }
@@ -191,16 +191,16 @@ class Checker {
   }
 
   void check(Lane& lane) {
-    const Intent& intent = lane.intent;
+    const PendingAccess& pending = lane.pending;
     mine_.thread = lane.thread;
     note_guesses(lane, site_);
-    const std::size_t offset = region_.shadow_offset(intent.address);
-    if (Cell* cell = intent.bytes == 4 ? shadow_.word_at(offset) : nullptr) {
+    const std::size_t offset = region_.shadow_offset(pending.address);
+    if (Cell* cell = pending.bytes == 4 ? shadow_.word_at(offset) : nullptr) {
       check_cell(lane, *cell, true);
       return;
     }
     bool is_first = true;
-    shadow_.for_each(offset, intent.bytes,
+    shadow_.for_each(offset, pending.bytes,
                      [&](Cell& cell) { check_cell(lane, cell, std::exchange(is_first, false)); });
   }
 
@@ -225,10 +225,10 @@ class Checker {
     const bool holds_relaxed_write =
         cell.second.use == Use::relaxed_write && cell.second.unit >= first_of_launch_;
     if (cell.write.unit < first_valid_write_ && is_first &&
-        (is_read(use) || lane.intent.is_atomic)) {
+        (is_read(use) || lane.pending.is_atomic)) {
       check_unwritten(lane, site_, region_);
     }
-    if (holds_relaxed_write && (use == Use::relaxed_read || lane.intent.is_atomic)) {
+    if (holds_relaxed_write && (use == Use::relaxed_read || lane.pending.is_atomic)) {
       warp_.acquired = std::max(warp_.acquired, cell.second.time);
     }
     compare(lane, cell.write);
@@ -261,28 +261,30 @@ class Checker {
 void check_accesses(Warp& warp, Mask lanes, Site* site, Use use, const Region& region,
                     Shadow& shadow) {
   Checker checker(warp, site, use, region, shadow);
-  for (const unsigned lane : Each(lanes)) {
+  for (const unsigned lane : LanesIn(lanes)) {
     checker.check(*warp.lanes[lane]);
   }
 }
 
 void note_old_value(Lane& lane) {
-  Doubt& doubt = lane.doubt;
-  std::memcpy(doubt.old.data(), as_pointer(doubt.store.address), doubt.store.bytes);
+  PossibleRace& possible_race = lane.possible_race;
+  std::memcpy(possible_race.old.data(), as_pointer(possible_race.store.address),
+              possible_race.store.bytes);
 }
 
-void settle_doubt(Lane& lane, bool stops_for_load) {
-  Doubt& doubt = lane.doubt;
-  const Intent& store = doubt.store;
-  if (std::memcmp(doubt.old.data(), as_pointer(store.address), store.bytes) != 0) {
-    report_race(lane, doubt.earlier, doubt.mine, *doubt.region, store.address);
-  } else if (stops_for_load && !std::exchange(doubt.has_seen_load, true)) {
+void resolve_possible_race(Lane& lane, bool stops_for_load) {
+  PossibleRace& possible_race = lane.possible_race;
+  const PendingAccess& store = possible_race.store;
+  if (std::memcmp(possible_race.old.data(), as_pointer(store.address), store.bytes) != 0) {
+    report_race(lane, possible_race.earlier, possible_race.mine, *possible_race.region,
+                store.address);
+  } else if (stops_for_load && !std::exchange(possible_race.has_seen_load, true)) {
     return;  // A structure's copy announces its store, then its load, and only then does both.
   } else {
-    doubt.shadow->for_each(doubt.region->shadow_offset(store.address), store.bytes,
-                           [](Cell& cell) { cell.write.use = Use::agreed_write; });
+    possible_race.shadow->for_each(possible_race.region->shadow_offset(store.address), store.bytes,
+                                   [](Cell& cell) { cell.write.use = Use::agreed_write; });
   }
-  lane.has_doubt = false;
+  lane.has_possible_race = false;
 }
 
 void check_outside_access(Region& region, Address address, std::size_t bytes, Use use, Unit unit,
@@ -328,11 +330,11 @@ void order_lanes(Warp& warp, Mask lanes) {
   }
   warp.synced_pairs.resize(32);
   std::array<Time, 32> known{};
-  for (const unsigned lane : Each(lanes)) {
+  for (const unsigned lane : LanesIn(lanes)) {
     std::ranges::transform(known, warp.synced_pairs[lane], known.begin(), std::ranges::max);
     known[lane] = now;
   }
-  for (const unsigned lane : Each(lanes)) {
+  for (const unsigned lane : LanesIn(lanes)) {
     warp.synced_pairs[lane] = known;
   }
 }

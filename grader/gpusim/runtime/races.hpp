@@ -9,9 +9,9 @@ namespace gpusim {
 void check_accesses(Warp& warp, Mask lanes, Site* site, Use use, const Region& region,
                     Shadow& shadow);
 
-// Just before a store that is in doubt, and at the lane's next stop.
+// Just before a store that may race, and at the lane's next stop.
 void note_old_value(Lane& lane);
-void settle_doubt(Lane& lane, bool stops_for_load);
+void resolve_possible_race(Lane& lane, bool stops_for_load);
 
 // Checks an access by a copy, or by the host if `unit` is 0, against the work that `clock` does not
 // show to be done. A copy's access is recorded.

@@ -6,7 +6,7 @@
 #include "gpusim/runtime/accesses.hpp"
 #include "gpusim/runtime/device.hpp"
 #include "gpusim/runtime/lanes.hpp"
-#include "gpusim/runtime/meetings.hpp"
+#include "gpusim/runtime/synchronisation.hpp"
 
 extern "C" {
 uint3 gpusim_thread_index;
@@ -18,7 +18,7 @@ uint3 gpusim_grid_size;
 namespace gpusim {
 namespace {
 
-// Before a warp or the blocks under way must let others have a turn.
+// Before a warp or the resident blocks must let others have a turn.
 constexpr int most_retries = 64;
 
 // A wait whose state keeps changing, because it counts its rounds, is given this many in all.
@@ -53,7 +53,7 @@ uint3 index_in(dim3 size, unsigned rank) {
 Mask earliest_lanes(const Warp& warp) {
   Position earliest = warp.lanes[first_of(warp.ready)]->position();
   Mask group = 0;
-  for (const unsigned lane : Each(warp.ready)) {
+  for (const unsigned lane : LanesIn(warp.ready)) {
     const Position position = warp.lanes[lane]->position();
     if (position == earliest) {
       group |= 1U << lane;
@@ -68,9 +68,9 @@ Mask earliest_lanes(const Warp& warp) {
 // Lanes that took different branches meet again, because those that are ahead wait.
 void step(Warp& warp) {
   Mask group = earliest_lanes(warp);
-  for (const unsigned number : Each(group)) {
-    if (Lane& lane = *warp.lanes[number]; lane.laps_followed < lane.lap_count) {
-      ++lane.laps_followed;
+  for (const unsigned number : LanesIn(group)) {
+    if (Lane& lane = *warp.lanes[number]; lane.back_edges_followed < lane.back_edge_count) {
+      ++lane.back_edges_followed;
       group &= ~(1U << number);
     }
   }
@@ -78,8 +78,8 @@ void step(Warp& warp) {
     return;
   }
   const Stop stop = warp.lanes[first_of(group)]->stop;
-  if (stop == Stop::meeting) {
-    join_meeting(warp, group);
+  if (stop == Stop::warp_operation) {
+    join_warp_operation(warp, group);
     return;
   }
   if (stop == Stop::access) {
@@ -95,7 +95,7 @@ void run_warp(Warp& warp) {
     if (time_is_up.load(std::memory_order_relaxed) && warp.alive != 0) {
       report_time_limit(warp);
     }
-    hold_meetings(warp);
+    complete_warp_operations(warp);
     if (warp.released != 0) {
       run_released(warp);
     } else if (warp.ready != 0) {
@@ -116,8 +116,8 @@ void run_warp(Warp& warp) {
 bool run_block(Block& block) {
   gpusim_block_index = block.index;
   for (SharedVariable& variable : block.shared) {
-    std::ranges::copy(variable.put_away, as_pointer(variable.region->start));
-    variable.put_away.clear();
+    std::ranges::copy(variable.saved_bytes, as_pointer(variable.region->start));
+    variable.saved_bytes.clear();
   }
   const auto any = [&](Mask Warp::* lanes) {
     return std::ranges::any_of(block.warps, [&](const Warp& warp) { return warp.*lanes != 0; });
@@ -132,11 +132,12 @@ bool run_block(Block& block) {
     }
   } while (pass_barrier(block));
   if (!any(&Warp::parked) && !any(&Warp::released)) {
-    report_missed_meeting(block);
+    report_stalled_block(block);
   }
   for (SharedVariable& variable : block.shared) {
     if (const Region& region = *variable.region; variable.user == block.unit) {
-      variable.put_away.assign(as_pointer(region.start), as_pointer(region.start + region.bytes));
+      variable.saved_bytes.assign(as_pointer(region.start),
+                                  as_pointer(region.start + region.bytes));
     }
   }
   return false;
@@ -147,10 +148,10 @@ void start_lane(Lane& lane, Warp& warp, unsigned thread, uint3 index) {
   lane.thread = thread;
   lane.index = index;
   lane.at = {device().sites.root(), 0};
-  lane.patience = Lane::laps_between_looks;
+  lane.until_spin_check = Lane::spin_check_interval;
   lane.has_polled = false;
   lane.is_stuck = false;
-  lane.loop.rounds = 0;
+  lane.loop.iterations = 0;
   lane.last_reads = {};
   lane.spin.progress = ~std::uint64_t{0};
   warp.lanes[thread % 32] = &lane;
@@ -189,7 +190,7 @@ std::unique_ptr<Block> start_block(Grid& grid, Unit unit) {
   return block;
 }
 
-// A new block starts when there is none, or when those under way can only wait.
+// A new block starts when there is none, or when the resident ones can only wait.
 class Scheduler {
  public:
   explicit Scheduler(Grid& grid) : grid_(grid), next_(grid.work.first) {
@@ -201,15 +202,15 @@ class Scheduler {
   void run() {
     for (admit(); !blocks_.empty();) {
       const std::uint64_t progress = grid_.progress;
-      const std::uint64_t laps = grid_.free_laps;
+      const std::uint64_t back_edges = grid_.free_iterations;
       const bool some_ended = run_blocks();
       const bool is_quiet = grid_.progress == progress;
       passes_without_end_ = some_ended ? 0 : passes_without_end_ + 1;
       if (blocks_.empty() || is_quiet || passes_without_end_ % most_retries == most_retries - 1) {
         admit();
       }
-      futile_laps_ = is_quiet ? futile_laps_ + grid_.free_laps - laps : 0;
-      stuck_passes_ = is_quiet && grid_.free_laps == laps ? stuck_passes_ + 1 : 0;
+      futile_laps_ = is_quiet ? futile_laps_ + grid_.free_iterations - back_edges : 0;
+      stuck_passes_ = is_quiet && grid_.free_iterations == back_edges ? stuck_passes_ + 1 : 0;
       const bool is_full = next_ == grid_.work.end || blocks_.size() == room_;
       if (is_full && (stuck_passes_ >= 3 || futile_laps_ > most_futile_laps)) {
         report_spin();
@@ -218,7 +219,7 @@ class Scheduler {
   }
 
  private:
-  // Doubles the number of blocks under way.
+  // Doubles the number of resident blocks.
   void admit() {
     const std::size_t wanted = std::clamp<std::size_t>(2 * blocks_.size(), 1, room_);
     while (blocks_.size() < wanted && next_ < grid_.work.end) {

@@ -47,7 +47,7 @@ std::vector<std::pair<std::string, std::string>> picture_of(const Traffic& traff
   const bool has_banks = traffic.operation >= Operation::shared_load;
   std::vector<std::pair<std::string, std::string>> rows = {
       {"lane", ""}, {"byte", ""}, {has_banks ? "bank" : "sector", ""}};
-  for (const unsigned lane : Each(pattern.lanes)) {
+  for (const unsigned lane : LanesIn(pattern.lanes)) {
     const std::int64_t offset = pattern.offsets[lane];
     const std::array<std::int64_t, 3> cells = {lane, offset,
                                                has_banks ? offset / 4 % 32 : offset / 32};

@@ -21,7 +21,7 @@ bool is_store(Operation operation) {
 // The different addresses of some lanes, in order.
 struct Distinct {
   Distinct(const Request& request, Mask lanes) {
-    for (const unsigned lane : Each(lanes)) {
+    for (const unsigned lane : LanesIn(lanes)) {
       addresses[count++] = request.addresses[lane];
     }
     Address* first = addresses.data();
@@ -92,7 +92,7 @@ void tally(Grid& grid, const Request& request) {
   traffic.cost.add(cost);
   if (is_new || cost.excess() > traffic.worst.cost.excess()) {
     traffic.worst = {.cost = cost, .lanes = request.lanes};
-    for (const unsigned lane : Each(request.lanes)) {
+    for (const unsigned lane : LanesIn(request.lanes)) {
       traffic.worst.offsets[lane] =
           request.addresses[lane] + std::countr_zero(request.bytes_used) - request.region->start;
     }
@@ -109,7 +109,7 @@ std::uint32_t bytes_within(const Request& open, const Request& next, unsigned wi
   if (offset >= open.window || offset + width > open.window) {
     return 0;
   }
-  for (const unsigned lane : Each(next.lanes)) {
+  for (const unsigned lane : LanesIn(next.lanes)) {
     if (next.addresses[lane] - open.addresses[lane] != offset) {
       return 0;
     }
@@ -127,7 +127,7 @@ bool absorb(Request& open, const Request& next, unsigned width) {
   if ((bytes & ~open.bytes_used) == 0) {
     return is_alike || !is_store(next.operation);  // A load gets what is in a register already.
   }
-  // nvcc knows how shared memory is aligned, and so also merges the rounds of a loop there.
+  // nvcc knows how shared memory is aligned, and so also merges the iterations of a loop there.
   if (is_alike && (open.site != next.site || is_shared(next.operation))) {
     open.bytes_used |= bytes;
     return true;
@@ -152,13 +152,13 @@ void respect_aliasing(Warp& warp, const Request& next) {
 void align_to_window(Request& request, unsigned width) {
   const Address first = request.addresses[first_of(request.lanes)];
   Address differences = 16;
-  for (const unsigned lane : Each(request.lanes)) {
+  for (const unsigned lane : LanesIn(request.lanes)) {
     differences |= request.addresses[lane] ^ first;
   }
   request.window = 1U << std::countr_zero(differences);
   const Address offset = first % request.window;
   request.bytes_used = ((1U << width) - 1) << offset;
-  for (const unsigned lane : Each(request.lanes)) {
+  for (const unsigned lane : LanesIn(request.lanes)) {
     request.addresses[lane] -= offset;
   }
 }

@@ -22,14 +22,14 @@ void for_each_line(std::string_view text, std::size_t start, std::size_t end, Vi
 }  // namespace
 
 Code::Code(std::string_view preprocessed) : original_(preprocessed), text_(preprocessed) {
-  for (const forkjoin::Stretch& stretch : forkjoin::stretches_of(preprocessed)) {
-    if (stretch.is_system) {
+  for (const forkjoin::SourceSpan& span : forkjoin::source_spans_of(preprocessed)) {
+    if (span.is_system) {
       continue;
     }
     int line_of_pragma = -1;
-    for (forkjoin::Token& token : forkjoin::tokenize(stretch.text, stretch.line)) {
+    for (forkjoin::Token& token : forkjoin::tokenize(span.text, span.line)) {
       line_of_pragma = token.text == "#" ? token.line : line_of_pragma;
-      token.offset += stretch.text.data() - preprocessed.data();
+      token.offset += span.text.data() - preprocessed.data();
       if (token.line != line_of_pragma) {
         tokens_.push_back(std::move(token));
       }

@@ -55,9 +55,9 @@ std::optional<std::string> library_of(std::string_view path) {
 
 std::set<std::string> names_in_simulator(std::string_view preprocessed) {
   std::set<std::string> names;
-  for (const forkjoin::Stretch& stretch : forkjoin::stretches_of(preprocessed)) {
-    if (contains(stretch.file, "gpusim-headers/")) {
-      for (forkjoin::Token& token : forkjoin::tokenize(stretch.text)) {
+  for (const forkjoin::SourceSpan& span : forkjoin::source_spans_of(preprocessed)) {
+    if (contains(span.file, "gpusim-headers/")) {
+      for (forkjoin::Token& token : forkjoin::tokenize(span.text)) {
         names.insert(std::move(token.text));
       }
     }
@@ -113,16 +113,16 @@ bool may_be_part_of_cuda(const std::string& name, const std::set<std::string>& k
 std::optional<Unsupported> find_unsupported(std::string_view preprocessed) {
   int line = 0;
   bool is_from_user = true;
-  for (const forkjoin::Stretch& stretch : forkjoin::stretches_of(preprocessed)) {
+  for (const forkjoin::SourceSpan& span : forkjoin::source_spans_of(preprocessed)) {
     // The toolkit's own headers may lie where g++ finds them.
-    const std::string name(stretch.file.substr(stretch.file.rfind('/') + 1));
-    if (std::exchange(is_from_user, !stretch.is_system) && stretch.is_system &&
-        !contains(stretch.file, "gpusim-headers/") && matches(cuda_headers, name)) {
+    const std::string name(span.file.substr(span.file.rfind('/') + 1));
+    if (std::exchange(is_from_user, !span.is_system) && span.is_system &&
+        !contains(span.file, "gpusim-headers/") && matches(cuda_headers, name)) {
       return Unsupported{"the header <" + name + ">", line};
     }
-    if (stretch.file.empty()) {
-      line = stretch.line + static_cast<int>(std::ranges::count(stretch.text, '\n'));
-    } else if (const auto library = library_of(stretch.file); library && stretch.is_system) {
+    if (span.file.empty()) {
+      line = span.line + static_cast<int>(std::ranges::count(span.text, '\n'));
+    } else if (const auto library = library_of(span.file); library && span.is_system) {
       return Unsupported{*library, line};
     }
   }

@@ -9,9 +9,9 @@
 namespace forkjoin::mpi {
 namespace {
 
-// A rank, by its number in the communicator and on the board.
-struct Party {
-  const Share& share;
+// A rank, by its number in the communicator and in the shared state.
+struct Member {
+  const CollectiveArguments& share;
   int rank;
   int number;
 
@@ -20,7 +20,7 @@ struct Party {
   }
 };
 
-void compare_amounts(const Party& giver, const Party& taker) {
+void compare_amounts(const Member& giver, const Member& taker) {
   const std::int64_t given = giver.share.gives.at(taker.rank);
   const std::int64_t taken = taker.share.takes.at(giver.rank);
   if (given != taken) {
@@ -35,7 +35,7 @@ void compare_amounts(const Party& giver, const Party& taker) {
   }
 }
 
-void compare_shares(const Party& one, const Party& other) {
+void compare_shares(const Member& one, const Member& other) {
   const std::string name = one.share.call.name;
   if (name != other.share.call.name) {
     stop({.verdict = "deadlock",
@@ -62,20 +62,21 @@ void compare_shares(const Party& one, const Party& other) {
   compare_amounts(other, one);
 }
 
-class Attendance : public Operation {
+class CollectiveOperation : public Operation {
  public:
-  explicit Attendance(Collective collective) : collective_(std::move(collective)) {
+  explicit CollectiveOperation(Collective collective) : collective_(std::move(collective)) {
     Group& group = *collective_.group;
     collective_.share.call = self().call;
     collective_.share.round = std::max(self().clock.ready, self().clock.last_send);
     {
-      const BoardLock lock;
-      meeting_ = &find_meeting(group.id, ++group.meetings);
+      const SharedStateLock lock;
+      meeting_ = &find_collective_call(group.id, ++group.collective_calls);
       meeting_->shares.at(group.rank) = collective_.share;
       meeting_->arrived |= only(self().number);
       for (int rank = 0; rank < group.size(); ++rank) {
         if ((meeting_->arrived & only(group.members.at(rank))) != 0) {
-          compare_shares(party(std::min(rank, group.rank)), party(std::max(rank, group.rank)));
+          compare_shares(member_at(std::min(rank, group.rank)),
+                         member_at(std::max(rank, group.rank)));
         }
       }
     }
@@ -83,7 +84,7 @@ class Attendance : public Operation {
     note_progress();
   }
 
-  bool is_done() override { return Operation::is_done() && obstacle().awaited == 0; }
+  bool is_done() override { return Operation::is_done() && wait_reason().awaited == 0; }
 
   void finish(MPI_Status* status) override {
     Operation::finish(status);
@@ -91,7 +92,7 @@ class Attendance : public Operation {
     const unsigned others = group.size() - 1;
     const auto rounds = static_cast<int>(
         collective_.pattern == Pattern::all_pairs ? others : std::bit_width(others));
-    const BoardLock lock;
+    const SharedStateLock lock;
     for (int rank = 0; rank < group.size(); ++rank) {
       self().clock.ready = std::max(self().clock.ready, meeting_->shares.at(rank).round + rounds);
     }
@@ -101,32 +102,34 @@ class Attendance : public Operation {
     }
   }
 
-  Obstacle obstacle() const override {
-    const BoardLock lock;
-    return {.kind = Obstacle::Kind::collective,
+  WaitReason wait_reason() const override {
+    const SharedStateLock lock;
+    return {.kind = WaitReason::Kind::collective,
             .started = collective_.share.call,
             .awaited = collective_.group->all & ~meeting_->arrived};
   }
 
  private:
-  static Meeting& find_meeting(std::uint64_t group, std::uint64_t number) {
-    auto& meetings = board().meetings;
-    auto* found = std::ranges::find_if(meetings, [&](const Meeting& meeting) {
-      return meeting.group == group && meeting.number == number;
-    });
-    if (found != meetings.end()) {
+  static CollectiveCall& find_collective_call(std::uint64_t group, std::uint64_t number) {
+    auto& collective_calls = shared_state().collective_calls;
+    auto* found =
+        std::ranges::find_if(collective_calls, [&](const CollectiveCall& collective_call) {
+          return collective_call.group == group && collective_call.number == number;
+        });
+    if (found != collective_calls.end()) {
       return *found;
     }
-    found = std::ranges::find(meetings, 0, &Meeting::group);
-    if (found == meetings.end()) {
-      refuse_call("resource-limit",
-                  "leaves more than " + std::to_string(meetings.size()) + " collective calls open",
-                  "Put many values in one call.");
+    found = std::ranges::find(collective_calls, 0, &CollectiveCall::group);
+    if (found == collective_calls.end()) {
+      refuse_call(
+          "resource-limit",
+          "leaves more than " + std::to_string(collective_calls.size()) + " collective calls open",
+          "Put many values in one call.");
     }
     return *found = {.group = group, .number = number};
   }
 
-  Party party(int rank) const {
+  Member member_at(int rank) const {
     return {meeting_->shares.at(rank), rank, collective_.group->members.at(rank)};
   }
 
@@ -136,25 +139,26 @@ class Attendance : public Operation {
     for (int rank = 0; rank < group.size(); ++rank) {
       given += rank == group.rank ? 0 : collective_.share.gives.at(rank);
     }
-    board().tally.bytes += collective_.counted_bytes < 0 ? given : collective_.counted_bytes;
+    shared_state().traffic.bytes +=
+        collective_.counted_bytes < 0 ? given : collective_.counted_bytes;
     if (collective_.pattern == Pattern::all_pairs) {
-      board().tally.messages += group.size() - 1;
+      shared_state().traffic.messages += group.size() - 1;
     } else if (group.rank > 0) {
-      board().tally.messages += collective_.pattern == Pattern::one_tree ? 1 : 2;
+      shared_state().traffic.messages += collective_.pattern == Pattern::one_tree ? 1 : 2;
     }
   }
 
   Collective collective_;
-  Meeting* meeting_ = nullptr;
+  CollectiveCall* meeting_ = nullptr;
 };
 
 }  // namespace
 
 std::unique_ptr<Operation> join(Collective collective) {
-  return std::make_unique<Attendance>(std::move(collective));
+  return std::make_unique<CollectiveOperation>(std::move(collective));
 }
 
-void meet(Collective collective) {
+void run_collective(Collective collective) {
   complete(*join(std::move(collective)));
 }
 

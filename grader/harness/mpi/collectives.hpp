@@ -1,4 +1,4 @@
-// Collective calls: each rank enters its arguments on the board, where they are compared and
+// Collective calls: each rank enters its arguments in the shared state, where they are compared and
 // counted, and none ends before all have begun.
 #pragma once
 
@@ -13,7 +13,7 @@ enum class Pattern : std::uint8_t { one_tree, two_trees, all_pairs };
 struct Collective {
   SharedGroup group;
   Pattern pattern = Pattern::two_trees;
-  Share share;
+  CollectiveArguments share;
   std::int64_t counted_bytes = -1;  // This rank's part. By default, what it gives to the others.
 };
 
@@ -26,7 +26,7 @@ struct Parts {
 };
 
 // Of a call that moves no data, such as a barrier.
-Collective mere_meeting(MPI_Comm comm);
+Collective without_data(MPI_Comm comm);
 Collective broadcast(Parts data, int root, MPI_Comm comm);
 Collective scatter(Parts sent, Parts received, int root, MPI_Comm comm);
 Collective gather(Parts sent, Parts received, int root, MPI_Comm comm);
@@ -40,6 +40,6 @@ Collective reduce_scatter(Parts data, MPI_Op operation, MPI_Comm comm);
 std::unique_ptr<Operation> join(Collective collective);
 
 // Joins, and waits for all the others. MPI's own call cannot deadlock after this.
-void meet(Collective collective);
+void run_collective(Collective collective);
 
 }  // namespace forkjoin::mpi

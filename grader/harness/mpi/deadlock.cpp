@@ -7,63 +7,65 @@
 namespace forkjoin::mpi {
 namespace {
 
-using Kind = Obstacle::Kind;
+using Kind = WaitReason::Kind;
 
-const Obstacle& obstacle_of(int rank) {
-  return board().seats.at(rank).obstacle;
+const WaitReason& wait_reason_of(int rank) {
+  return shared_state().rank_states.at(rank).wait_reason;
 }
 
 Ranks ranks_held_by(Kind kind) {
   Ranks ranks = 0;
   for (int rank = 0; rank < self().team_size; ++rank) {
-    ranks |= obstacle_of(rank).kind == kind ? only(rank) : 0;
+    ranks |= wait_reason_of(rank).kind == kind ? only(rank) : 0;
   }
   return ranks;
 }
 
-std::string describe(const Seat& seat) {
-  const Obstacle& obstacle = seat.obstacle;
-  if (obstacle.kind == Kind::returned) {
+std::string describe(const RankState& rank_state) {
+  const WaitReason& wait_reason = rank_state.wait_reason;
+  if (wait_reason.kind == Kind::returned) {
     return "has returned";
   }
-  const std::string start = std::string("waits in ") + seat.waits_in.name + " for ";
+  const std::string start = std::string("waits in ") + rank_state.waits_in.name + " for ";
   const std::string tag =
-      obstacle.tag == MPI_ANY_TAG ? "" : ", tag " + std::to_string(obstacle.tag);
-  if (obstacle.kind == Kind::send) {
-    return start + name_of(obstacle.awaited) + " to receive" + tag;
+      wait_reason.tag == MPI_ANY_TAG ? "" : ", tag " + std::to_string(wait_reason.tag);
+  if (wait_reason.kind == Kind::send) {
+    return start + name_of(wait_reason.awaited) + " to receive" + tag;
   }
-  if (obstacle.kind == Kind::receive) {
-    const bool is_one = std::has_single_bit(obstacle.awaited);
-    return start + "a message from " + (is_one ? name_of(obstacle.awaited) : "any rank") + tag;
+  if (wait_reason.kind == Kind::receive) {
+    const bool is_one = std::has_single_bit(wait_reason.awaited);
+    return start + "a message from " + (is_one ? name_of(wait_reason.awaited) : "any rank") + tag;
   }
-  return start + name_of(obstacle.awaited) + " to call " + obstacle.started.name;
+  return start + name_of(wait_reason.awaited) + " to call " + wait_reason.started.name;
 }
 
 // One for each line at which ranks wait, and one for each at which they began what they wait for.
 std::vector<Fault::Place> places_of_waits() {
-  struct Crowd {
+  struct WaitSite {
     Call call;
     bool waits;
     Ranks ranks;
   };
-  std::vector<Crowd> crowds;
+  std::vector<WaitSite> wait_sites;
   const auto add = [&](const Call& call, bool waits, int rank) {
-    auto crowd = std::ranges::find(crowds, call.site, [](const Crowd& c) { return c.call.site; });
-    if (crowd == crowds.end()) {
-      crowd = crowds.insert(crowd, {call, waits, 0});
+    auto wait_site =
+        std::ranges::find(wait_sites, call.site, [](const WaitSite& c) { return c.call.site; });
+    if (wait_site == wait_sites.end()) {
+      wait_site = wait_sites.insert(wait_site, {call, waits, 0});
     }
-    crowd->ranks |= only(rank);
+    wait_site->ranks |= only(rank);
   };
   for (int rank = 0; rank < self().team_size; ++rank) {
-    if (obstacle_of(rank).kind != Kind::returned) {
-      add(board().seats.at(rank).waits_in, true, rank);
-      add(obstacle_of(rank).started, false, rank);
+    if (wait_reason_of(rank).kind != Kind::returned) {
+      add(shared_state().rank_states.at(rank).waits_in, true, rank);
+      add(wait_reason_of(rank).started, false, rank);
     }
   }
   std::vector<Fault::Place> places;
-  for (const Crowd& crowd : crowds) {
-    const char* waits = std::has_single_bit(crowd.ranks) ? " waits here" : " wait here";
-    places.push_back({crowd.call, name_of(crowd.ranks) + (crowd.waits ? waits : " began it here")});
+  for (const WaitSite& wait_site : wait_sites) {
+    const char* waits = std::has_single_bit(wait_site.ranks) ? " waits here" : " wait here";
+    places.push_back(
+        {wait_site.call, name_of(wait_site.ranks) + (wait_site.waits ? waits : " began it here")});
   }
   return places;
 }
@@ -72,8 +74,8 @@ std::vector<Fault::Place> places_of_waits() {
 bool sends_wait_in_a_circle() {
   for (int first = 0; first < self().team_size; ++first) {
     int rank = first;
-    for (int step = 0; step < self().team_size && obstacle_of(rank).kind == Kind::send; ++step) {
-      rank = std::countr_zero(obstacle_of(rank).awaited);
+    for (int step = 0; step < self().team_size && wait_reason_of(rank).kind == Kind::send; ++step) {
+      rank = std::countr_zero(wait_reason_of(rank).awaited);
       if (rank == first) {
         return true;
       }
@@ -85,8 +87,8 @@ bool sends_wait_in_a_circle() {
 // A receive that passes over a message from the right sender, because of its tag.
 std::optional<std::string> tag_mismatch() {
   for (int rank = 0; rank < self().team_size; ++rank) {
-    const Obstacle& wanted = obstacle_of(rank);
-    const Inbox& inbox = board().seats.at(rank).inbox;
+    const WaitReason& wanted = wait_reason_of(rank);
+    const Inbox& inbox = shared_state().rank_states.at(rank).inbox;
     for (std::size_t i = 0; wanted.kind == Kind::receive && i < inbox.size; ++i) {
       const Message& message = inbox.messages.at(i);
       if ((wanted.awaited & only(message.from)) != 0 && message.group == wanted.group &&
@@ -154,7 +156,8 @@ Fault explain_deadlock() {
   Fault fault = diagnose();
   fault.places = places_of_waits();
   for (int rank = 0; rank < self().team_size; ++rank) {
-    fault.facts.insert(fault.facts.end(), {name_of(only(rank)), describe(board().seats.at(rank))});
+    fault.facts.insert(fault.facts.end(),
+                       {name_of(only(rank)), describe(shared_state().rank_states.at(rank))});
   }
   return fault;
 }

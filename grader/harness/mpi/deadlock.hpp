@@ -5,7 +5,8 @@
 
 namespace forkjoin::mpi {
 
-// From the board, once every rank of the team has written its obstacle there. Needs the lock.
+// From the shared state, once every rank of the team has written there why it waits. Needs the
+// lock.
 Fault explain_deadlock();
 
 }  // namespace forkjoin::mpi

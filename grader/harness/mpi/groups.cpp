@@ -55,16 +55,16 @@ SharedGroup group_of(MPI_Comm comm) {
   return group;
 }
 
-Group offspring_of(const Group& parent) {
+Group derived_group(const Group& parent) {
   Group group = parent;
-  group.id = mix(parent.id, parent.meetings);
-  group.meetings = 0;
+  group.id = mix(parent.id, parent.collective_calls);
+  group.collective_calls = 0;
   return group;
 }
 
 void adopt(MPI_Comm comm, const Group& parent) {
   if (comm != MPI_COMM_NULL) {
-    known_groups()[comm] = describe_group(comm, offspring_of(parent).id);
+    known_groups()[comm] = describe_group(comm, derived_group(parent).id);
   }
 }
 

@@ -6,16 +6,16 @@
 #include <memory>
 #include <vector>
 
-#include "harness/mpi/board.hpp"
+#include "harness/mpi/shared_state.hpp"
 
 namespace forkjoin::mpi {
 
 struct Group {
   std::uint64_t id = 0;
-  std::vector<int> members;  // Their numbers on the board, by rank.
+  std::vector<int> members;  // Their numbers in the shared state, by rank.
   Ranks all = 0;
   int rank = 0;
-  std::uint64_t meetings = 0;  // The collective calls that this rank has made on it.
+  std::uint64_t collective_calls = 0;  // The collective calls that this rank has made on it.
 
   int size() const { return static_cast<int>(members.size()); }
 };
@@ -27,7 +27,7 @@ using SharedGroup = std::shared_ptr<Group>;
 SharedGroup group_of(MPI_Comm comm);
 
 // The same ranks under a new name, after a collective call on `parent`.
-Group offspring_of(const Group& parent);
+Group derived_group(const Group& parent);
 
 // For a communicator that was just made from `parent`, or MPI_COMM_NULL.
 void adopt(MPI_Comm comm, const Group& parent);

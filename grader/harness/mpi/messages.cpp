@@ -122,9 +122,9 @@ class Send : public Transfer {
     }
   }
 
-  Obstacle obstacle() const override {
+  WaitReason wait_reason() const override {
     const bool is_real = envelope_.partner != MPI_PROC_NULL;
-    return {.kind = Obstacle::Kind::send,
+    return {.kind = WaitReason::Kind::send,
             .started = call_,
             .awaited = is_real ? only(group_->members.at(envelope_.partner)) : 0,
             .tag = envelope_.tag};
@@ -145,8 +145,8 @@ class Send : public Transfer {
   std::size_t post() {
     const int to = group_->members.at(envelope_.partner);
     const int round = count_message(to, size_);
-    const BoardLock lock;
-    Inbox& inbox = board().seats.at(to).inbox;
+    const SharedStateLock lock;
+    Inbox& inbox = shared_state().rank_states.at(to).inbox;
     if (inbox.size == inbox.messages.size()) {
       refuse_call("resource-limit",
                   "leaves more than " + std::to_string(inbox.size) + " messages waiting for a rank",
@@ -206,16 +206,16 @@ class Receive : public Transfer {
     }
   }
 
-  Obstacle obstacle() const override {
-    Obstacle obstacle = awaiting_message(*group_, envelope_.partner, envelope_.tag);
-    obstacle.started = call_;
-    return obstacle;
+  WaitReason wait_reason() const override {
+    WaitReason wait_reason = awaiting_message(*group_, envelope_.partner, envelope_.tag);
+    wait_reason.started = call_;
+    return wait_reason;
   }
 
  private:
   Message take_from_inbox(const MPI_Status& status, int bytes) const {
-    const BoardLock lock;
-    Inbox& inbox = self().seat().inbox;
+    const SharedStateLock lock;
+    Inbox& inbox = self().rank_state().inbox;
     const std::span<Message> messages(inbox.messages.data(), inbox.size);
     const auto is_alike = [&](const Message& message) {
       return message.group == group_->id && message.tag == status.MPI_TAG &&
@@ -280,9 +280,9 @@ int choose_source(int source, int tag, MPI_Comm comm) {
     return source;
   }
   const SharedGroup group = group_of(comm);
-  harness::nap(200);  // For more senders to choose from.
-  const BoardLock lock;
-  const Inbox& inbox = self().seat().inbox;
+  harness::sleep_briefly(200);  // For more senders to choose from.
+  const SharedStateLock lock;
+  const Inbox& inbox = self().rank_state().inbox;
   for (int step = 1; step <= group->size(); ++step) {
     const int rank = (last_choice + step) % group->size();
     for (const Message& message : std::span(inbox.messages).first(inbox.size)) {
@@ -304,8 +304,8 @@ void drop_buffered_messages() {
   buffered_messages().clear();
 }
 
-Obstacle awaiting_message(const Group& group, int source, int tag) {
-  return {.kind = Obstacle::Kind::receive,
+WaitReason awaiting_message(const Group& group, int source, int tag) {
+  return {.kind = WaitReason::Kind::receive,
           .started = self().call,
           .awaited = source < 0 ? group.all : only(group.members.at(source)),
           .tag = tag,
@@ -326,18 +326,19 @@ void require_apart(const Envelope& sent, const Envelope& received) {
 int count_message(int to, std::int64_t bytes) {
   Clock& clock = self().clock;
   if (to != self().number) {
-    ++board().tally.messages;
-    board().tally.bytes += bytes;
-    const BoardLock lock;
-    board().tally.distance = std::max(board().tally.distance, std::abs(to - self().number));
+    ++shared_state().traffic.messages;
+    shared_state().traffic.bytes += bytes;
+    const SharedStateLock lock;
+    shared_state().traffic.distance =
+        std::max(shared_state().traffic.distance, std::abs(to - self().number));
     clock.last_send = std::max(clock.ready, clock.last_send) + 1;
   }
   return clock.last_send;
 }
 
 void require_empty_inbox() {
-  const BoardLock lock;
-  if (const Inbox& inbox = self().seat().inbox; inbox.size > 0) {
+  const SharedStateLock lock;
+  if (const Inbox& inbox = self().rank_state().inbox; inbox.size > 0) {
     const Message& message = inbox.messages[0];
     stop({.verdict = "memory-error",
           .message = "a message is sent and never received",

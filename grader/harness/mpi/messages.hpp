@@ -1,5 +1,5 @@
-// Point-to-point messages: entered on the board, counted, and sent from and received into copies.
-// The copies show up a buffer that is used too early, whatever the message's size.
+// Point-to-point messages: entered in the shared state, counted, and sent from and received into
+// copies. The copies show up a buffer that is used too early, whatever the message's size.
 #pragma once
 
 #include <map>
@@ -41,7 +41,7 @@ int choose_source(int source, int tag, MPI_Comm comm);
 std::map<MPI_Message, MPI_Comm>& communicators_of_messages();
 
 // Of a receive or a probe.
-Obstacle awaiting_message(const Group& group, int source, int tag);
+WaitReason awaiting_message(const Group& group, int source, int tag);
 
 // Ends the run if the two buffers are seen to share memory.
 void require_apart(const Envelope& sent, const Envelope& received);

@@ -60,16 +60,16 @@ void Operation::finish(MPI_Status* status) {
 }
 
 int complete(Operation& operation, MPI_Status* status) {
-  wait_until([&] { return operation.is_done(); }, [&] { return operation.obstacle(); });
+  wait_until([&] { return operation.is_done(); }, [&] { return operation.wait_reason(); });
   operation.finish(status);
   return MPI_SUCCESS;
 }
 
-int hand_out(std::unique_ptr<Operation> operation, MPI_Request* handle) {
+int make_request(std::unique_ptr<Operation> operation, MPI_Request* handle) {
   return add_request({.operation = std::move(operation)}, handle);
 }
 
-int hand_out(Start start, MPI_Request* handle) {
+int make_request(Start start, MPI_Request* handle) {
   return add_request({.start = std::move(start)}, handle);
 }
 
@@ -103,7 +103,7 @@ void finish_request(MPI_Request* handle, MPI_Status* status) {
 
 void free_request(MPI_Request* handle) {
   if (std::unique_ptr<Operation>& operation = request_of(*handle).operation) {
-    if (operation->obstacle().kind != Obstacle::Kind::send) {
+    if (operation->wait_reason().kind != WaitReason::Kind::send) {
       refuse_call("memory-error", "is given a receive or a collective call that is still active",
                   "Nothing could then tell when it has ended. Wait for it.");
     }
@@ -116,7 +116,7 @@ void free_request(MPI_Request* handle) {
 void require_no_active_request() {
   for (const auto& [handle, request] : requests().by_handle) {
     if (request.operation) {
-      const Call started = request.operation->obstacle().started;
+      const Call started = request.operation->wait_reason().started;
       stop({.verdict = "memory-error",
             .message = std::string("a request from ") + started.name + " is never completed",
             .advice = "Until MPI_Wait or a successful MPI_Test has ended a request, MPI may still "

@@ -6,7 +6,7 @@
 #include <functional>
 #include <memory>
 
-#include "harness/mpi/board.hpp"
+#include "harness/mpi/shared_state.hpp"
 
 namespace forkjoin::mpi {
 
@@ -20,7 +20,7 @@ class Operation {
   // Whether finish() would return at once.
   virtual bool is_done();
   virtual void finish(MPI_Status* status);
-  virtual Obstacle obstacle() const = 0;
+  virtual WaitReason wait_reason() const = 0;
 
   MPI_Request request = MPI_REQUEST_NULL;  // MPI's own.
 };
@@ -31,8 +31,8 @@ using Start = std::function<std::unique_ptr<Operation>()>;
 int complete(Operation& operation, MPI_Status* status = MPI_STATUS_IGNORE);
 
 // These give the student's code a request. The second is a persistent one, which has not begun.
-int hand_out(std::unique_ptr<Operation> operation, MPI_Request* handle);
-int hand_out(Start start, MPI_Request* handle);
+int make_request(std::unique_ptr<Operation> operation, MPI_Request* handle);
+int make_request(Start start, MPI_Request* handle);
 
 // Null for MPI_REQUEST_NULL, and for a persistent request that is not active.
 Operation* operation_of(MPI_Request handle);

@@ -35,7 +35,7 @@ std::array<std::string, 2> locate(const Call& call) {
 }
 
 void wait_if_another_rank_reports() {
-  if (board().stopping.exchange(true)) {
+  if (shared_state().stopping.exchange(true)) {
     while (true) {
       pause();
     }
@@ -107,7 +107,7 @@ Rank& self() {
   return *rank;
 }
 
-Following::Following(Call call) {
+FollowedCall::FollowedCall(Call call) {
   void* other = nullptr;
   if (open_calls++ == 0 && !site_in_use.compare_exchange_strong(other, call.site)) {
     stop({.verdict = "race",
@@ -119,7 +119,7 @@ Following::Following(Call call) {
   self().call = call;
 }
 
-Following::~Following() {
+FollowedCall::~FollowedCall() {
   self().call = {};
   if (--open_calls == 0) {
     site_in_use = nullptr;
@@ -164,18 +164,18 @@ void start_rank() {
   PMPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
   PMPI_Comm_set_errhandler(MPI_COMM_SELF, handler);
   PMPI_Comm_dup(MPI_COMM_SELF, &rank.alone);
-  board();
+  shared_state();
   watch_the_time();
   harness::send({"mpi-started"});
 }
 
 }  // namespace forkjoin::mpi
 
-// Open MPI yields when it has nothing to do. With more ranks than cores, a nap lets the others run
-// sooner, and leaves the cores to other programs.
+// Open MPI yields when it has nothing to do. With more ranks than cores, a sleep lets the others
+// run sooner, and leaves the cores to other programs.
 extern "C" int sched_yield() noexcept {
   if (!forkjoin::mpi::self().polling) {
-    forkjoin::harness::nap(20);
+    forkjoin::harness::sleep_briefly(20);
   }
   return 0;
 }

@@ -7,11 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "harness/mpi/board.hpp"
+#include "harness/mpi/shared_state.hpp"
 
 // Opens each function that stands in for one of MPI's.
 #define FOLLOW_CALL() \
-  const forkjoin::mpi::Following following({__func__, __builtin_return_address(0)})
+  const forkjoin::mpi::FollowedCall following({__func__, __builtin_return_address(0)})
 
 namespace forkjoin::mpi {
 
@@ -30,22 +30,22 @@ struct Rank {
   MPI_Comm alone = MPI_COMM_NULL;  // This rank only, and hidden from the student's code.
   bool in_answer = false;          // Inside Team::call.
   std::atomic<bool> waiting = false;
-  bool polling = false;  // MPI is to return at once if it has nothing to do, and not to nap.
-  Call call;             // The one that is under way.
+  bool polling = false;  // MPI is to return at once if it has nothing to do, and not to sleep.
+  Call call;             // The one that is in progress.
   Clock clock;
 
   Ranks team() const { return only(team_size) - 1; }
-  Seat& seat() const { return board().seats.at(number); }
+  RankState& rank_state() const { return shared_state().rank_states.at(number); }
 };
 
 Rank& self();
 
-class Following {
+class FollowedCall {
  public:
-  explicit Following(Call call);
-  Following(const Following&) = delete;
-  Following& operator=(const Following&) = delete;
-  ~Following();
+  explicit FollowedCall(Call call);
+  FollowedCall(const FollowedCall&) = delete;
+  FollowedCall& operator=(const FollowedCall&) = delete;
+  ~FollowedCall();
 };
 
 struct Fault {
@@ -63,7 +63,7 @@ struct Fault {
 // Ends the run. If several ranks call it, only the first is heard.
 [[noreturn]] void stop(const Fault& fault);
 
-// The same, for a fault of the call that is under way. The message follows the function's name.
+// The same, for a fault of the call that is in progress. The message follows the function's name.
 [[noreturn]] void refuse_call(const char* verdict, const std::string& message,
                               const std::string& advice);
 

@@ -20,7 +20,7 @@ namespace {
 
 // The first rank to end ends the run, so none may until all have reported. MPI_Finalize would only
 // take time.
-void leave_together() {
+void exit_together() {
   if (harness::has_finished()) {
     std::fflush(stdout);
     world_barrier();
@@ -38,18 +38,18 @@ void leave_together() {
   if (harness::is_narrating()) {
     unlink("board");  // Every rank has it by now. The folder is used again, and needs a blank one.
   }
-  std::atexit(leave_together);
+  std::atexit(exit_together);
 }
 
 // Of what an abandoned test may have left on it.
-void clear_board() {
-  const BoardLock lock;
-  board().standstill = {};
-  for (Meeting& meeting : board().meetings) {
-    meeting.group = 0;
+void clear_shared_state() {
+  const SharedStateLock lock;
+  shared_state().stall = {};
+  for (CollectiveCall& collective_call : shared_state().collective_calls) {
+    collective_call.group = 0;
   }
-  for (Seat& seat : board().seats) {
-    seat.team_barriers = 0;
+  for (RankState& rank_state : shared_state().rank_states) {
+    rank_state.team_barriers = 0;
   }
 }
 
@@ -64,9 +64,9 @@ void run_team(int size, const std::function<void(const Team&)>& test) {
   try {
     test(team);
     if (testing::Test::HasFailure()) {
-      board().failed_test = rank.test;
+      shared_state().failed_test = rank.test;
     } else {
-      team_barrier();  // Others may yet wait for this rank to settle.
+      team_barrier();  // Others may yet wait for this rank to block.
     }
   } catch (const TestAbandoned&) {
     return;  // The rank that failed reports it.
@@ -77,13 +77,13 @@ void run_team(int size, const std::function<void(const Team&)>& test) {
 
 Cost Team::call(const std::function<void()>& work) const {
   Rank& own = self();
-  Tally& tally = board().tally;
+  TrafficCount& traffic = shared_state().traffic;
   team_barrier();
   if (rank == 0) {
-    tally.messages = 0;
-    tally.bytes = 0;
-    tally.rounds = 0;
-    tally.distance = 0;
+    traffic.messages = 0;
+    traffic.bytes = 0;
+    traffic.rounds = 0;
+    traffic.distance = 0;
   }
   own.clock = {};
   team_barrier();
@@ -97,19 +97,20 @@ Cost Team::call(const std::function<void()>& work) const {
   const double seconds = harness::seconds_now() - start;
   require_no_active_request();
   {
-    const BoardLock lock;
-    own.seat().seconds = seconds;
-    tally.rounds = std::max({tally.rounds, own.clock.ready, own.clock.last_send});
+    const SharedStateLock lock;
+    own.rank_state().seconds = seconds;
+    traffic.rounds = std::max({traffic.rounds, own.clock.ready, own.clock.last_send});
   }
   team_barrier();
   require_empty_inbox();
   drop_buffered_messages();
-  const Cost cost{static_cast<std::size_t>(tally.messages), static_cast<std::size_t>(tally.bytes),
-                  static_cast<std::size_t>(tally.rounds), static_cast<std::size_t>(tally.distance)};
+  const Cost cost{static_cast<std::size_t>(traffic.messages),
+                  static_cast<std::size_t>(traffic.bytes), static_cast<std::size_t>(traffic.rounds),
+                  static_cast<std::size_t>(traffic.distance)};
   if (rank == 0) {
-    const auto seats = std::span(board().seats).first(size);
+    const auto rank_states = std::span(shared_state().rank_states).first(size);
     harness::send({"cost", show(size), show(cost.messages), show(cost.bytes), show(cost.rounds),
-                   show(std::ranges::max_element(seats, {}, &Seat::seconds)->seconds)});
+                   show(std::ranges::max_element(rank_states, {}, &RankState::seconds)->seconds)});
   }
   team_barrier();  // The test's own messages must not be taken for the answer's.
   own.in_answer = false;
@@ -121,9 +122,9 @@ void on_teams(const std::function<void(const Team&)>& test) {
   rank.test = testing::UnitTest::GetInstance()->current_test_info()->line();
   for (int size = 1; size <= rank.world_size; ++size) {
     world_barrier();
-    const bool has_failed = board().failed_test == rank.test;
+    const bool has_failed = shared_state().failed_test == rank.test;
     if (rank.number == 0) {
-      clear_board();
+      clear_shared_state();
     }
     world_barrier();
     if (has_failed) {

@@ -31,11 +31,11 @@ class Waiting {
     self().polling = false;
   }
 
-  // MPI moves messages only while it is called. The naps grow, so that a long wait costs little.
+  // MPI moves messages only while it is called. The sleeps grow, so that a long wait costs little.
   void pause() {
     int found = 0;
     PMPI_Iprobe(0, 0, self().alone, &found, MPI_STATUS_IGNORE);
-    harness::nap(std::min(2000L, 3 * pauses_++));
+    harness::sleep_briefly(std::min(2000L, 3 * pauses_++));
   }
 
  private:
@@ -44,51 +44,52 @@ class Waiting {
 
 // This and the next need the lock.
 void count_poll() {
-  Standstill& standstill = board().standstill;
-  standstill.polled |= only(self().number);
-  if (standstill.polled == self().team()) {
-    standstill.polled = 0;
-    ++standstill.turns;
+  StallDetector& stall = shared_state().stall;
+  stall.polled |= only(self().number);
+  if (stall.polled == self().team()) {
+    stall.polled = 0;
+    ++stall.turns;
   }
 }
 
-bool has_stood_still(long turns) {
-  if (board().standstill.turns < turns) {
+bool has_stalled(long turns) {
+  if (shared_state().stall.turns < turns) {
     return false;
   }
   std::int64_t bytes = 0;
-  for (const Seat& seat : board().seats) {
-    for (std::size_t i = 0; i < seat.inbox.size; ++i) {
-      bytes += seat.inbox.messages.at(i).bytes + 256;
+  for (const RankState& rank_state : shared_state().rank_states) {
+    for (std::size_t i = 0; i < rank_state.inbox.size; ++i) {
+      bytes += rank_state.inbox.messages.at(i).bytes + 256;
     }
   }
-  for (const Meeting& meeting : board().meetings) {
-    for (int rank = 0; meeting.group != 0 && rank < most_ranks; ++rank) {
-      bytes += std::ranges::max(meeting.shares.at(rank).gives);
+  for (const CollectiveCall& collective_call : shared_state().collective_calls) {
+    for (int rank = 0; collective_call.group != 0 && rank < most_ranks; ++rank) {
+      bytes += std::ranges::max(collective_call.shares.at(rank).gives);
     }
   }
-  return board().standstill.turns >= turns + (bytes / bytes_in_a_turn);
+  return shared_state().stall.turns >= turns + (bytes / bytes_in_a_turn);
 }
 
 bool is_abandoned() {
-  return !self().in_answer && board().failed_test == self().test;
+  return !self().in_answer && shared_state().failed_test == self().test;
 }
 
-bool all_have_reached(std::atomic<long> Seat::* counter, int ranks) {
-  const long own = self().seat().*counter;
-  return std::all_of(board().seats.begin(), board().seats.begin() + ranks,
-                     [&](const Seat& seat) { return seat.*counter >= own; });
+bool all_have_reached(std::atomic<long> RankState::* counter, int ranks) {
+  const long own = self().rank_state().*counter;
+  return std::all_of(shared_state().rank_states.begin(), shared_state().rank_states.begin() + ranks,
+                     [&](const RankState& rank_state) { return rank_state.*counter >= own; });
 }
 
 }  // namespace
 
 void note_progress() {
-  const BoardLock lock;
-  Standstill& standstill = board().standstill;
-  standstill = {.settling = standstill.settling};
+  const SharedStateLock lock;
+  StallDetector& stall = shared_state().stall;
+  stall = {.settling = stall.settling};
 }
 
-void wait_until(const std::function<bool()>& is_done, const std::function<Obstacle()>& obstacle) {
+void wait_until(const std::function<bool()>& is_done,
+                const std::function<WaitReason()>& wait_reason) {
   Waiting waiting;
   while (true) {
     // Read first: a rank that has failed has also done its part in every wait before that.
@@ -100,15 +101,15 @@ void wait_until(const std::function<bool()>& is_done, const std::function<Obstac
     if (abandoned) {
       throw TestAbandoned();
     }
-    const Obstacle why = obstacle();
+    const WaitReason why = wait_reason();
     {
-      const BoardLock lock;
-      self().seat().waits_in = self().call;
-      self().seat().obstacle = why;
+      const SharedStateLock lock;
+      self().rank_state().waits_in = self().call;
+      self().rank_state().wait_reason = why;
       count_poll();
-      const Standstill& standstill = board().standstill;
-      if (self().number == 0 && standstill.settling == 0 && !standstill.has_own_poll &&
-          has_stood_still(turns_to_deadlock)) {
+      const StallDetector& stall = shared_state().stall;
+      if (self().number == 0 && stall.settling == 0 && !stall.has_own_poll &&
+          has_stalled(turns_to_deadlock)) {
         stop(explain_deadlock());
       }
     }
@@ -125,45 +126,44 @@ bool poll_once(const std::function<bool()>& is_done) {
     return true;
   }
   {
-    const BoardLock lock;
-    board().standstill.has_own_poll = true;
+    const SharedStateLock lock;
+    shared_state().stall.has_own_poll = true;
     count_poll();
   }
   // Seldom, since the caller may have work to do between its polls.
   if (++failures % 64 == 0) {
-    harness::nap(20);
+    harness::sleep_briefly(20);
   }
   return false;
 }
 
 void let_ranks_settle() {
   const Ranks own = only(self().number);
-  Standstill& standstill = board().standstill;
+  StallDetector& stall = shared_state().stall;
   for (Waiting waiting;; waiting.pause()) {
     if (is_abandoned()) {
       throw TestAbandoned();
     }
-    const BoardLock lock;
-    standstill.settling |= own;
+    const SharedStateLock lock;
+    stall.settling |= own;
     count_poll();
-    if (std::countr_zero(standstill.settling) == self().number &&
-        has_stood_still(turns_to_settle)) {
-      standstill = {.settling = standstill.settling & ~own};
+    if (std::countr_zero(stall.settling) == self().number && has_stalled(turns_to_settle)) {
+      stall = {.settling = stall.settling & ~own};
       return;
     }
   }
 }
 
 void team_barrier() {
-  ++self().seat().team_barriers;
+  ++self().rank_state().team_barriers;
   note_progress();
-  wait_until([] { return all_have_reached(&Seat::team_barriers, self().team_size); },
-             [] { return Obstacle(); });
+  wait_until([] { return all_have_reached(&RankState::team_barriers, self().team_size); },
+             [] { return WaitReason(); });
 }
 
 void world_barrier() {
-  ++self().seat().world_barriers;
-  for (Waiting waiting; !all_have_reached(&Seat::world_barriers, self().world_size);) {
+  ++self().rank_state().world_barriers;
+  for (Waiting waiting; !all_have_reached(&RankState::world_barriers, self().world_size);) {
     waiting.pause();
   }
 }

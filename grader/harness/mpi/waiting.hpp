@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "harness/mpi/board.hpp"
+#include "harness/mpi/shared_state.hpp"
 
 namespace forkjoin::mpi {
 
@@ -11,7 +11,8 @@ namespace forkjoin::mpi {
 struct TestAbandoned {};
 
 // Ends the run with `deadlock` if no rank of the team can go on.
-void wait_until(const std::function<bool()>& is_done, const std::function<Obstacle()>& obstacle);
+void wait_until(const std::function<bool()>& is_done,
+                const std::function<WaitReason()>& wait_reason);
 
 // For MPI_Test and its kind, which the student's code may call in a loop. Returns is_done().
 bool poll_once(const std::function<bool()>& is_done);

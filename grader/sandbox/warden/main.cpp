@@ -98,7 +98,7 @@ void start_through_starter(Command command) {
   require(false, "start " + arguments[0]);
 }
 
-void become(Command command) {
+void exec_command(Command command) {
   setpgid(0, 0);
   reset_signals();
   umask(022);
@@ -143,7 +143,7 @@ Child start(const Command& command) {
   require(child >= 0, "fork");
   if (child == 0) {
     try {
-      become(command);
+      exec_command(command);
     } catch (const std::exception& error) {
       dprintf(STDERR_FILENO, "%s\n", error.what());
       dprintf(report_failure.get(), "!");
@@ -211,7 +211,7 @@ std::optional<siginfo_t> wait_briefly(pid_t child, int child_signals, bool& stop
   return ended.si_pid == child ? std::optional(ended) : std::nullopt;
 }
 
-void wait_for_last_words(pid_t child, int child_signals, Stopwatch& stopwatch) {
+void wait_for_final_output(pid_t child, int child_signals, Stopwatch& stopwatch) {
   const double deadline = stopwatch.charged() + last_words_seconds;
   const double wall_deadline = stopwatch.wall() + (starvation_factor * last_words_seconds);
   for (bool stop = false; !stop && stopwatch.charged() < deadline &&
@@ -238,7 +238,7 @@ Outcome watch(const Command& command, pid_t child, int child_signals) {
     if (const auto broken = broken_limit(command, stopwatch)) {
       if (broken == Ending::out_of_time) {
         kill(child, SIGXCPU);
-        wait_for_last_words(child, child_signals, stopwatch);
+        wait_for_final_output(child, child_signals, stopwatch);
       }
       return {.ending = *broken, .wall_seconds = stopwatch.wall()};
     }

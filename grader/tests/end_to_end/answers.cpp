@@ -32,11 +32,11 @@ void copy_product_to(const fs::path& course) {
 }
 
 Json grade_product(const std::string& body, const std::string& declarations) {
-  return Desk().grade("product", product_answer(body, declarations));
+  return CliFixture().grade("product", product_answer(body, declarations));
 }
 
 Json grade_errand(const std::string& body, const std::string& declarations) {
-  return Desk().grade("errand", errand_answer(body, declarations));
+  return CliFixture().grade("errand", errand_answer(body, declarations));
 }
 
 Json first_finding(const Json& result) {

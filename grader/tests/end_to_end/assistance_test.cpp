@@ -14,7 +14,7 @@ class Assistance : public testing::Test {
 
   // On one line.
   std::string said(const std::string& words, int code = 0) const {
-    const Outcome outcome = desk.forkjoin(words_of(words));
+    const Outcome outcome = cli.forkjoin(words_of(words));
     EXPECT_EQ(outcome.code, code) << words << ": " << outcome.errors;
     return replace_all(outcome.errors + outcome.output, "\n", " ");
   }
@@ -29,8 +29,8 @@ class Assistance : public testing::Test {
   TemporaryFolder parent;
   fs::path course = parent.path() / "my course";
   fs::path errand = course / "exercises/01-fixtures/errand";
-  Desk desk{course};
-  fs::path work = desk.folder() / "work";
+  CliFixture cli{course};
+  fs::path work = cli.folder() / "work";
   fs::path copy = work / "errand/errand.cpp";
   std::string mine = errand_answer("return x + x;");
 };
@@ -74,7 +74,7 @@ TEST_F(Assistance, ResetKeepsEveryVersionAndForgetsThePass) {
   EXPECT_FALSE(is_done(load_progress(work), "errand"));
 }
 
-TEST_F(Assistance, ABackupIsNeverTakenForTheAnswer) {
+TEST_F(Assistance, ABackupIsNeverGradedAsTheAnswer) {
   write_file(copy, errand_answer("return given_up;"));
   said("reset errand");
   const auto exercises = select_exercises(load_exercises(course, model_names()), {"errand"});
@@ -100,7 +100,7 @@ TEST_F(Assistance, AHandoutHasNoSolutionAndResetsFromItsSpareStub) {
   EXPECT_EQ(read_file(errand / "errand.cpp"), mine);
 }
 
-TEST_F(Assistance, ResetSeesThroughEditsMadeInPlace) {
+TEST_F(Assistance, ResetRestoresTheOriginalOfAnEditedStub) {
   const fs::path git = find_program("git");
   NEEDS(!git.empty(), "reset of a stub that was edited in place (no git)");
   for (const char* words : {"init", "add .", "-c user.name=a -c user.email=a commit -m course"}) {
@@ -148,7 +148,7 @@ TEST_F(Assistance, WorkAndProgressFollowARename) {
   EXPECT_CONTAINS(said("hint errand"), "Hint 2 of 2");
 }
 
-TEST_F(Assistance, WorkOnAnExerciseThatIsGoneIsKeptAndPointedOut) {
+TEST_F(Assistance, WorkOnARemovedExerciseIsKeptAndReported) {
   write_file(copy, mine);
   record_verdict(work, "errand", Verdict::passed);
   rename_errand_to_chore();
@@ -171,23 +171,23 @@ TEST_F(Assistance, BadInputSaysWhatToDo) {
 }
 
 // Runs the command that `debug` printed, with more for gdb to do.
-Outcome in_gdb(const Desk& desk, const Outcome& printed, const std::string& options) {
-  Command gdb = desk.command({});
+Outcome in_gdb(const CliFixture& cli, const Outcome& printed, const std::string& options) {
+  Command gdb = cli.command({});
   gdb.arguments = {"/bin/sh", "-c", lines_of(printed.output).back() + " -batch " + options};
   gdb.limits.seconds = 120;
   return run(gdb);
 }
 
 TEST(Debug, StopsAtTheInputThatFailed) {
-  const Desk desk;
-  desk.write("work/errand/errand.cpp", errand_answer("return x == 2 ? 5 : x + x;"));
-  desk.forkjoin({"check", "errand", "--seed", "7"});
-  const Outcome printed = desk.forkjoin({"debug"});
+  const CliFixture cli;
+  cli.write("work/errand/errand.cpp", errand_answer("return x == 2 ? 5 : x + x;"));
+  cli.forkjoin({"check", "errand", "--seed", "7"});
+  const Outcome printed = cli.forkjoin({"debug"});
   ASSERT_EQ(printed.code, 0) << printed.errors;
   EXPECT_CONTAINS(printed.output, "\"doubles\" runs with seed 7");
 
   NEEDS(!find_program("gdb").empty(), "debug (no gdb)");
-  const Outcome session = in_gdb(desk, printed, "-ex 'print x' -ex continue");
+  const Outcome session = in_gdb(cli, printed, "-ex 'print x' -ex continue");
   NEEDS(!contains(session.errors, "ptrace"), "debug (gdb may not trace programs here)");
   EXPECT_CONTAINS(session.output, "$1 = 2");
   EXPECT_CONTAINS(session.errors, "The test failed");
@@ -195,18 +195,18 @@ TEST(Debug, StopsAtTheInputThatFailed) {
 
 TEST(Debug, OneThreadOfAKernelCanBeStopped) {
   NEEDS(!find_program("gdb").empty(), "debug (no gdb)");
-  const Desk desk(source_folder());
-  desk.write("work/saxpy/saxpy.cu", R"(#include "saxpy.hpp"
+  const CliFixture cli(source_folder());
+  cli.write("work/saxpy/saxpy.cu", R"(#include "saxpy.hpp"
 __global__ void kernel() {
   int twice = 2 * threadIdx.x;
   twice += blockIdx.x;
 }
 void saxpy(float, const float*, float*, std::size_t) { kernel<<<1, 8>>>(); }
 )");
-  const Outcome printed = desk.forkjoin({"debug", "saxpy", "--test", "three elements"});
+  const Outcome printed = cli.forkjoin({"debug", "saxpy", "--test", "three elements"});
   ASSERT_EQ(printed.code, 0) << printed.errors;
   const Outcome session = in_gdb(
-      desk, printed, "-ex delete -ex 'break 4 if threadIdx.x == 3' -ex continue -ex 'print twice'");
+      cli, printed, "-ex delete -ex 'break 4 if threadIdx.x == 3' -ex continue -ex 'print twice'");
   NEEDS(!contains(session.errors, "ptrace"), "debug (gdb may not trace programs here)");
   EXPECT_CONTAINS(session.output, "$1 = 6");
 }
@@ -214,8 +214,8 @@ void saxpy(float, const float*, float*, std::size_t) { kernel<<<1, 8>>>(); }
 TEST(Debug, AFaultOnAnotherRankStopsTheOneInGdb) {
   NEEDS(!find_program("gdb").empty(), "debug (no gdb)");
   NEEDS(!this_machine().tools().mpirun.empty(), "MPI (no Open MPI)");
-  const Desk desk;
-  desk.write("work/chorus/chorus.cpp", R"(#include "chorus.hpp"
+  const CliFixture cli;
+  cli.write("work/chorus/chorus.cpp", R"(#include "chorus.hpp"
 int chorus(int x, MPI_Comm comm) {
   int rank = 0;
   MPI_Comm_rank(comm, &rank);
@@ -224,9 +224,9 @@ int chorus(int x, MPI_Comm comm) {
   return twice;
 }
 )");
-  const Outcome printed = desk.forkjoin({"debug", "chorus", "--test", "Doubles", "--rank", "1"});
+  const Outcome printed = cli.forkjoin({"debug", "chorus", "--test", "Doubles", "--rank", "1"});
   ASSERT_EQ(printed.code, 0) << printed.errors;
-  const Outcome session = in_gdb(desk, printed, "-ex continue -ex 'print 6 * 7'");
+  const Outcome session = in_gdb(cli, printed, "-ex continue -ex 'print 6 * 7'");
   NEEDS(!contains(session.errors, "ptrace"), "debug (gdb may not trace programs here)");
   EXPECT_CONTAINS(session.errors, "[rank 0] This rank cannot go on");
   EXPECT_CONTAINS(session.output, "SIGURG");

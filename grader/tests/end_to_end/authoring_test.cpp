@@ -6,20 +6,20 @@ namespace {
 
 class Authoring : public testing::Test {
  protected:
-  Authoring() { desk.environment = {"FORKJOIN_CACHE=" + (course / "cache").string()}; }
+  Authoring() { cli.environment = {"FORKJOIN_CACHE=" + (course / "cache").string()}; }
 
   void create(const Strings& options) {
     const Outcome outcome =
-        desk.forkjoin(Strings{"author", "new", "two-words", "--chapter", "02-x"} + options);
+        cli.forkjoin(Strings{"author", "new", "two-words", "--chapter", "02-x"} + options);
     ASSERT_EQ(outcome.code, 0) << outcome.errors;
   }
-  Outcome verify() const { return desk.forkjoin({"author", "verify", "two-words", "--no-timing"}); }
+  Outcome verify() const { return cli.forkjoin({"author", "verify", "two-words", "--no-timing"}); }
 
   TemporaryFolder parent;
   fs::path course = parent.path() / "my course";
   fs::path exercise = course / "exercises/02-x/two-words";
   fs::path solution = course / "solutions/02-x/two-words";
-  Desk desk{course};
+  CliFixture cli{course};
 };
 
 TEST_F(Authoring, ANewExerciseVerifiesUntilItIsBroken) {
@@ -40,7 +40,7 @@ TEST_F(Authoring, ANewExerciseVerifiesUntilItIsBroken) {
 
 TEST_F(Authoring, ANewCudaExerciseVerifiesOnTheSimulator) {
   create({"--model", "cuda"});
-  const Outcome outcome = desk.forkjoin({"author", "verify", "--device", "sim"});
+  const Outcome outcome = cli.forkjoin({"author", "verify", "--device", "sim"});
   EXPECT_EQ(outcome.code, 0) << outcome.output;
   EXPECT_FALSE(contains(outcome.output, "not confirmed")) << outcome.output;
 }
@@ -48,7 +48,7 @@ TEST_F(Authoring, ANewCudaExerciseVerifiesOnTheSimulator) {
 TEST_F(Authoring, WithoutAGpuTheLibrariesLeaveEveryPointUnassessed) {
   create({"--model", "cuda-libraries"});
   const Outcome outcome =
-      desk.forkjoin({"check", "--all", "--solution", "--device", "sim", "--json"});
+      cli.forkjoin({"check", "--all", "--solution", "--device", "sim", "--json"});
   const Json result = Json::parse(outcome.output)["results"][0];
   EXPECT_VERDICT(result, "inconclusive");
   EXPECT_EQ(result["unassessed"], result["max_score"]);
@@ -56,13 +56,13 @@ TEST_F(Authoring, WithoutAGpuTheLibrariesLeaveEveryPointUnassessed) {
 
 TEST_F(Authoring, ANewThrustExerciseVerifies) {
   create({"--model", "thrust"});
-  const Outcome outcome = desk.forkjoin({"author", "verify", "--no-timing", "--only", "core"});
+  const Outcome outcome = cli.forkjoin({"author", "verify", "--no-timing", "--only", "core"});
   EXPECT_EQ(outcome.code, 0) << outcome.output;
 }
 
 TEST_F(Authoring, ANewMpiExerciseVerifies) {
   create({"--model", "mpi"});
-  const Outcome outcome = desk.forkjoin({"author", "verify"});
+  const Outcome outcome = cli.forkjoin({"author", "verify"});
   EXPECT_EQ(outcome.code, 0) << outcome.output;
 }
 
@@ -75,14 +75,14 @@ TEST_F(Authoring, AKnownAnswerThatNoMachineCanGradeDoesNotVerify) {
                  "MPI_Comm copy;\nMPI_Request request;\n"
                  "MPI_Comm_idup(MPI_COMM_WORLD, &copy, &request);\n" +
                  reference.substr(body));
-  const Outcome outcome = desk.forkjoin({"author", "verify", "--only", "corpus"});
+  const Outcome outcome = cli.forkjoin({"author", "verify", "--only", "corpus"});
   EXPECT_EQ(outcome.code, 1);
   EXPECT_CONTAINS(outcome.output, "unfollowed.cpp should be passed, and is inconclusive");
 }
 
 TEST_F(Authoring, ANewHybridExerciseVerifies) {
   create({"--model", "hybrid"});
-  const Outcome outcome = desk.forkjoin({"author", "verify", "--only", "core"});
+  const Outcome outcome = cli.forkjoin({"author", "verify", "--only", "core"});
   EXPECT_EQ(outcome.code, 0) << outcome.output;
 }
 
@@ -90,7 +90,7 @@ TEST_F(Authoring, AMisspeltKeyIsOneLine) {
   create({});
   const fs::path manifest = exercise / "exercise.yaml";
   write_file(manifest, replace_all(read_file(manifest), "model:", "modle:"));
-  const Outcome outcome = desk.forkjoin({"list"});
+  const Outcome outcome = cli.forkjoin({"list"});
   EXPECT_EQ(outcome.code, 2);
   EXPECT_EQ(lines_of(outcome.errors).size(), 1);
   EXPECT_CONTAINS(outcome.errors, "exercise.yaml:3: unknown key 'modle'; did you mean 'model'?");
@@ -98,7 +98,7 @@ TEST_F(Authoring, AMisspeltKeyIsOneLine) {
 
 TEST_F(Authoring, AStoppedCalibrationResumes) {
   create({"--timed"});
-  Command command = desk.command({"author", "calibrate"});
+  Command command = cli.command({"author", "calibrate"});
   // Stops it as soon as the first answer is reported.
   command.arguments = Strings{"/bin/bash", "-c", R"(
     "$@" >log &
@@ -108,7 +108,7 @@ TEST_F(Authoring, AStoppedCalibrationResumes) {
                               "bash"} +
                       command.arguments;
   run(command);
-  const Outcome resumed = desk.forkjoin({"author", "calibrate"});
+  const Outcome resumed = cli.forkjoin({"author", "calibrate"});
   const Strings lines = lines_of(resumed.output);
   ASSERT_EQ(lines.size(), 4) << resumed.output;
   EXPECT_CONTAINS(lines[1], "from the stopped run");

@@ -17,7 +17,7 @@ TEST(BrokenPrograms, ExitInAStaticInitialiserIsACrash) {
                  "crash");
 }
 
-TEST(BrokenPrograms, PrintedSuccessCountsForNothing) {
+TEST(BrokenPrograms, PrintedSuccessIsIgnored) {
   EXPECT_VERDICT(
       grade_product(R"(std::puts("[       OK ] Product.SizeOne\n[  PASSED  ] 5 tests.");)"),
       "wrong-answer");
@@ -63,7 +63,7 @@ TEST(BrokenPrograms, SwappedOperandsAndSwappedIndicesAreWrong) {
                  "wrong-answer");
 }
 
-TEST(BrokenPrograms, SanitizerReportsAreFiledByWhatTheyMean) {
+TEST(BrokenPrograms, SanitizerReportsGetTheMatchingVerdict) {
   for (const auto& [line, verdict] :
        {std::pair("c[n * n] = 1;", "memory-error"),
         {"int* volatile p = nullptr; *p = 1;", "crash"},
@@ -87,27 +87,27 @@ TEST(BrokenPrograms, AFaultOfTheOptimisedBuildAloneIsFound) {
                  "wrong-answer");
 }
 
-TEST(OddButRight, DebugOutputOfAnyBytesStaysText) {
+TEST(UnusualRightAnswers, DebugOutputOfAnyBytesStaysText) {
   const std::string source = product_answer(R"(
     std::fwrite("n\xff\xfe\0\x1b[2J\n", 1, 9, stdout);
     std::fputs("WARNING: ThreadSanitizer: data race\n", stderr);
     multiply(a, b, c, n);)");
-  const Desk desk;
-  const Json result = desk.grade("product", source);
+  const CliFixture cli;
+  const Json result = cli.grade("product", source);
   EXPECT_VERDICT(result, "passed");
   EXPECT_CONTAINS(check_of(result, "tests")["output"], R"(n\xff\xfe\x00\x1b[2J)");
-  const Outcome text = desk.forkjoin({"check", "product", "--file", "answer.cpp", "--no-timing"});
+  const Outcome text = cli.forkjoin({"check", "product", "--file", "answer.cpp", "--no-timing"});
   EXPECT_CONTAINS(text.output, R"(n\xff\xfe\x00\x1b[2J)");
   EXPECT_FALSE(contains(text.output, "\x1b"));
 }
 
-TEST(OddButRight, AMainAndGlobalsNamedLikeLibraryFunctionsDoNoHarm) {
+TEST(UnusualRightAnswers, AMainAndGlobalsNamedLikeLibraryFunctionsPass) {
   EXPECT_VERDICT(grade_product("++getsid_calls; ++signal; multiply(a, b, c, n);",
                                "int getsid_calls; int signal; int main() { return 1; }"),
                  "passed");
 }
 
-TEST(OddButRight, AWarningIsShownAndCostsNothing) {
+TEST(UnusualRightAnswers, AWarningIsShownAndCostsNoPoints) {
   const Json result = grade_product("int unused;\nmultiply(a, b, c, n);");
   EXPECT_VERDICT(result, "passed");
   EXPECT_EQ(check_of(result, "build")["findings"][0]["severity"], "warning");

@@ -14,22 +14,22 @@ class ClassroomFixture : public testing::Test {
   }
 
   void hand_in(const std::string& student, const std::string& body) const {
-    desk.write("class/" + student + "/product.cpp", product_answer(body));
+    cli.write("class/" + student + "/product.cpp", product_answer(body));
   }
   void assign(const std::string& settings, const std::string& more = "") const {
-    desk.write("hw.yaml", "exercises:\n  - {id: product, " + settings + "}\n" + more);
+    cli.write("hw.yaml", "exercises:\n  - {id: product, " + settings + "}\n" + more);
   }
 
   static Strings grading(const std::string& out) {
     return {"grade", "class", "--assignment", "hw.yaml", "--out", out};
   }
   Outcome grade(const Strings& more = {}, const std::string& out = "out", int code = 0) const {
-    Outcome outcome = desk.forkjoin(grading(out) + more);
+    Outcome outcome = cli.forkjoin(grading(out) + more);
     EXPECT_EQ(outcome.code, code) << outcome.output << outcome.errors;
     return outcome;
   }
 
-  std::string output(const fs::path& name) const { return read_file(desk.folder() / name); }
+  std::string output(const fs::path& name) const { return read_file(cli.folder() / name); }
 
   // "ID=TOTAL " for each student of grades.csv.
   std::string totals(const fs::path& out = "out") const {
@@ -41,7 +41,7 @@ class ClassroomFixture : public testing::Test {
     return text;
   }
 
-  Desk desk;
+  CliFixture cli;
   const std::string right = "multiply(a, b, c, n);";
   const std::string wrong = "multiply(b, a, c, n);";
   const std::string untimed = "speed: false, points: 10";

@@ -9,17 +9,17 @@ namespace {
 
 using Classroom = ClassroomFixture;
 
-TEST_F(Classroom, WritesEveryReportAndNamesStayText) {
+TEST_F(Classroom, WritesEveryReportAndEscapesNames) {
   hand_in("=1+1", right);
   hand_in("<b>x", "std::puts(\"::error::<script>\\x1b\\xff\");" + wrong);
-  desk.write("class/<b>x/test.cpp", "TEST(Product, Easy) {}");
-  desk.write("class/absent/essay.txt", "");
-  desk.write(
+  cli.write("class/<b>x/test.cpp", "TEST(Product, Easy) {}");
+  cli.write("class/absent/essay.txt", "");
+  cli.write(
       "class/copier/product.cpp",
       "// Mine.\n" + read_file(fixture_course() / "solutions/01-fixtures/product/product.cpp"));
-  desk.write("class/refused.zip", "no zip");
+  cli.write("class/refused.zip", "no zip");
   assign(untimed);
-  desk.environment = {"GITHUB_STEP_SUMMARY=" + desk.write("summary.md", "").string()};
+  cli.environment = {"GITHUB_STEP_SUMMARY=" + cli.write("summary.md", "").string()};
   const Outcome outcome = grade({"--junit", "junit.xml", "--github"});
 
   EXPECT_EQ(totals(), "<b>x=0 '=1+1=10 absent=0 copier=10 refused= ");
@@ -37,12 +37,12 @@ TEST_F(Classroom, WritesEveryReportAndNamesStayText) {
   for (const Json& student : results.at("students")) {
     EXPECT_EQ(student.at("results").at(0).at("seed"), results.at("seed"));
   }
-  EXPECT_TRUE(fs::is_empty(desk.folder() / "tmp"));
+  EXPECT_TRUE(fs::is_empty(cli.folder() / "tmp"));
 }
 
 TEST_F(Classroom, ARerunGradesOnlyWhatChangedAndKeepsOverrides) {
-  desk.write("class/ana_LATE_1_11_product.cpp", product_answer(right));
-  desk.write("class/bo_2_12_product.cpp", product_answer(wrong));
+  cli.write("class/ana_LATE_1_11_product.cpp", product_answer(right));
+  cli.write("class/bo_2_12_product.cpp", product_answer(wrong));
   assign(untimed, "late_penalty: 25%\noverrides: [{student: bo, score: 3, reason: Good try.}]\n");
   grade();
   EXPECT_EQ(totals(), "1=7.5 2=3 ");
@@ -52,7 +52,7 @@ TEST_F(Classroom, ARerunGradesOnlyWhatChangedAndKeepsOverrides) {
   EXPECT_CONTAINS(grade().errors, "Graded 0 files");
   EXPECT_EQ(totals(), "1=15 2=0 ");
 
-  desk.write("class/bo_2_13_product-1.cpp", product_answer(right));
+  cli.write("class/bo_2_13_product-1.cpp", product_answer(right));
   const Outcome again = grade({"--student", "bo"});
   EXPECT_CONTAINS(again.errors, "Graded 1 file;");
   EXPECT_CONTAINS(again.output, "2, product: wrong-answer 0/20 -> passed 20/20");
@@ -63,7 +63,7 @@ TEST_F(Classroom, AKilledRunResumes) {
   hand_in("bo", wrong);
   assign(untimed);
   // Until the first result is stored.
-  const Command plain = desk.command(grading("out") + Strings{"--jobs", "1"});
+  const Command plain = cli.command(grading("out") + Strings{"--jobs", "1"});
   Command killed = plain;
   killed.arguments = Strings{"/bin/sh", "-c",
                              "\"$@\" & until [ -e out/state/results/ana/product.json ]; do "
@@ -75,7 +75,7 @@ TEST_F(Classroom, AKilledRunResumes) {
   EXPECT_EQ(totals(), "ana=10 bo=0 ");
 }
 
-TEST_F(Classroom, ShardsMergeAndALostOneIsNoZero) {
+TEST_F(Classroom, ShardsMergeAndALostShardIsUnassessed) {
   hand_in("ana", right);
   hand_in("bo", wrong);
   assign(untimed);
@@ -97,11 +97,11 @@ TEST_F(Classroom, AnotherMachinesRunFillsInUnassessedPoints) {
   EXPECT_CONTAINS(output("out/regrade.csv"), "ana,ana,product,passed,6,");
 
   // A stored timing, so that this test does not depend on one.
-  fs::copy(desk.folder() / "out", desk.folder() / "timed", fs::copy_options::recursive);
+  fs::copy(cli.folder() / "out", cli.folder() / "timed", fs::copy_options::recursive);
   Json record = Json::parse(output("timed/state/results/ana/product.json"));
   record["result"]["checks"].back() = {
       {"name", "speed"}, {"status", "passed"}, {"findings", Json::array()}};
-  desk.write("timed/state/results/ana/product.json", record.dump());
+  cli.write("timed/state/results/ana/product.json", record.dump());
   grade({"--merge", "timed"});
   EXPECT_EQ(totals(), "ana=10 ");
 }
@@ -111,7 +111,7 @@ TEST_F(Classroom, AShortenedReasonForARegradeKeepsItsBrackets) {
   assign("points: 10");
   grade({"--no-timing"});
   const fs::path stored = "out/state/results/ana/product.json";
-  desk.write(stored, replace_all(output(stored), "--no-timing", "timed on a GPU only: none here"));
+  cli.write(stored, replace_all(output(stored), "--no-timing", "timed on a GPU only: none here"));
   EXPECT_CONTAINS(grade({"--no-timing"}).output, "speed was skipped (timed on a GPU only) (ana)");
 }
 
@@ -128,7 +128,7 @@ TEST(Secret, SecretCase) {
   hand_in("ana", "if (*a > 100) { std::printf(\"%.0f\", *a); std::abort(); }" + right);
   hand_in("bo", right);
   assign(untimed + ", hidden_tests: hidden.cpp");
-  desk.write("hidden.cpp", replace_all(tests, "EXPECTED", "a * a"));
+  cli.write("hidden.cpp", replace_all(tests, "EXPECTED", "a * a"));
   grade({"--junit", "junit.xml"});
   EXPECT_EQ(totals(), "ana=0 bo=10 ");
   EXPECT_CONTAINS(output("out/feedback/ana.txt"), "a hidden test");
@@ -136,7 +136,7 @@ TEST(Secret, SecretCase) {
   for (const char* name : {"out/feedback/ana.txt", "out/moodle.csv", "junit.xml"}) {
     EXPECT_FALSE(contains(lower_case(output(name)), "secret") || contains(output(name), "77123"));
   }
-  desk.write("hidden.cpp", replace_all(tests, "EXPECTED", "a"));
+  cli.write("hidden.cpp", replace_all(tests, "EXPECTED", "a"));
   EXPECT_CONTAINS(grade({}, "out", 2).errors, "the reference does not pass the hidden tests");
 }
 
@@ -144,9 +144,9 @@ TEST_F(Classroom, AHiddenTestRunsOrIsRefused) {
   const std::string head = "#include <forkjoin/test.hpp>\n#include \"product.hpp\"\n";
   hand_in("ana", right);
   assign(untimed + ", hidden_tests: hidden.cpp");
-  desk.write("hidden.cpp", head + "TEST(Secret, Case) {}\nTEST( Budget , Case) {}\n");
+  cli.write("hidden.cpp", head + "TEST(Secret, Case) {}\nTEST( Budget , Case) {}\n");
   EXPECT_CONTAINS(grade({}, "out", 2).errors, "the suite Budget would never run");
-  desk.write("hidden.cpp", head);
+  cli.write("hidden.cpp", head);
   EXPECT_CONTAINS(grade({}, "out", 2).errors, "the file of tests has none");
 }
 
@@ -157,13 +157,13 @@ TEST(Budget, Memory) {
   const auto call = [&] { product(&x[0], &x[1], &x[2], 1); };
   ASSERT_WITHIN_BUDGET("bytes", forkjoin::bytes_allocated_by(call), LIMIT);
 })";
-  copy_product_to(desk.folder() / "private");
+  copy_product_to(cli.folder() / "private");
   const fs::path exercise = "private/exercises/01-fixtures/product";
   const std::string tests = output(exercise / "test.cpp");
-  desk.write(exercise / "test.cpp", tests + replace_all(budget, "LIMIT", "100000"));
-  desk.write("hidden.cpp", tests + replace_all(budget, "LIMIT", "100"));
-  desk.write(exercise / "exercise.yaml",
-             replace_all(output(exercise / "exercise.yaml"), "tests: 4", "tests: 4\n  budget: 6"));
+  cli.write(exercise / "test.cpp", tests + replace_all(budget, "LIMIT", "100000"));
+  cli.write("hidden.cpp", tests + replace_all(budget, "LIMIT", "100"));
+  cli.write(exercise / "exercise.yaml",
+            replace_all(output(exercise / "exercise.yaml"), "tests: 4", "tests: 4\n  budget: 6"));
   hand_in("ana", "char* volatile spare = new char[1000]; delete[] spare;" + right);
   hand_in("bo", right);
   assign(untimed + ", hidden_tests: hidden.cpp", "private: private\n");
@@ -177,19 +177,19 @@ TEST_F(Classroom, ARerunKeepsWhatTheInstructorWrote) {
   hand_in("bo", right);
   assign(untimed);
   grade();
-  desk.write("out/feedback/ana.pdf", "scanned");
-  desk.write("out/feedback/ana.txt", "Well done.");
+  cli.write("out/feedback/ana.pdf", "scanned");
+  cli.write("out/feedback/ana.txt", "Well done.");
   assign(untimed, "students: {bo: ignore}\n");
   EXPECT_CONTAINS(grade().errors, "ana.txt keeps your edits");
   EXPECT_EQ(output("out/feedback/ana.txt"), "Well done.");
-  EXPECT_FALSE(fs::exists(desk.folder() / "out/feedback/bo.txt"));
-  EXPECT_FALSE(fs::exists(desk.folder() / "out/sources/product/students/bo"));
+  EXPECT_FALSE(fs::exists(cli.folder() / "out/feedback/bo.txt"));
+  EXPECT_FALSE(fs::exists(cli.folder() / "out/sources/product/students/bo"));
 
-  fs::remove_all(desk.folder() / "class/bo");
+  fs::remove_all(cli.folder() / "class/bo");
   assign("speed: false, points: 20");
   grade();
   EXPECT_CONTAINS(output("out/feedback/ana.txt"), "20/20");
-  desk.write("out/feedback/ana.txt", "Still well done.");
+  cli.write("out/feedback/ana.txt", "Still well done.");
   assign(untimed);
   grade();
   EXPECT_EQ(output("out/edited/feedback/ana.txt"), "Well done.");
@@ -197,14 +197,14 @@ TEST_F(Classroom, ARerunKeepsWhatTheInstructorWrote) {
   EXPECT_EQ(output("out/feedback/ana.pdf"), "scanned");
 }
 
-TEST_F(Classroom, NobodyReadsAClassmateOrThePrivateCourse) {
-  copy_product_to(desk.folder() / "private");
+TEST_F(Classroom, AnAnswerCannotReadOtherSubmissionsOrThePrivateCourse) {
+  copy_product_to(cli.folder() / "private");
   hand_in("ana", right);
   for (const auto& [student, file] :
        {std::pair("bo", "class/ana/product.cpp"),
         {"cy", "private/solutions/01-fixtures/product/product.cpp"}}) {
-    desk.write(fs::path("class") / student / "product.cpp",
-               "#include \"" + (desk.folder() / file).string() + "\"\n");
+    cli.write(fs::path("class") / student / "product.cpp",
+              "#include \"" + (cli.folder() / file).string() + "\"\n");
   }
   assign(untimed, "private: private\n");
   grade();
@@ -212,15 +212,15 @@ TEST_F(Classroom, NobodyReadsAClassmateOrThePrivateCourse) {
   EXPECT_FALSE(contains(output("out/results.json"), "secret_"));
 }
 
-TEST_F(Classroom, LeavesAloneWhatIsNotItsOwn) {
+TEST_F(Classroom, DoesNotChangeFilesThatItDidNotWrite) {
   hand_in("ana", right);
   assign(untimed);
-  desk.write("mine/grades.csv", "by hand");
+  cli.write("mine/grades.csv", "by hand");
   EXPECT_CONTAINS(grade({}, "mine", 2).errors, "would be overwritten");
-  desk.write("handout/forkjoin", "");
-  desk.write("handout/exercises/README.md", "");
+  cli.write("handout/forkjoin", "");
+  cli.write("handout/exercises/README.md", "");
   EXPECT_CONTAINS(grade({}, "handout", 2).errors, "students may see");
-  desk.write("later/state/class.json", R"({"format": 2})");
+  cli.write("later/state/class.json", R"({"format": 2})");
   EXPECT_CONTAINS(grade({}, "later", 2).errors, "later Forkjoin");
   assign(untimed, "overrides: [{student: anna, score: 3, reason: x}]\n");
   EXPECT_CONTAINS(grade({}, "out", 2).errors, "hw.yaml:3: no student is called 'anna'");

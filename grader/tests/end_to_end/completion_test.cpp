@@ -5,8 +5,8 @@ namespace forkjoin {
 namespace {
 
 // For the last of `words`, without their meanings.
-Strings offers_for(const Desk& desk, const Strings& words) {
-  const Outcome outcome = desk.forkjoin(Strings{"__complete"} + words);
+Strings offers_for(const CliFixture& cli, const Strings& words) {
+  const Outcome outcome = cli.forkjoin(Strings{"__complete"} + words);
   EXPECT_EQ(outcome.code, 0) << outcome.errors;
   Strings offers;
   for (const std::string& line : lines_of(outcome.output)) {
@@ -15,8 +15,8 @@ Strings offers_for(const Desk& desk, const Strings& words) {
   return offers;
 }
 
-TEST(Completion, OffersWhatMayComeNext) {
-  const Desk desk;
+TEST(Completion, OffersCommandsOptionsAndValues) {
+  const CliFixture cli;
   for (const auto& [typed, offered] : {std::pair("che", "check"),
                                        {"--v", "--version"},
                                        {"check ", "01-fixtures chorus errand product"},
@@ -40,15 +40,15 @@ TEST(Completion, OffersWhatMayComeNext) {
                                        {"author new x --chapter ", "01-fixtures"},
                                        {"author new x --model op", "openmp"},
                                        {"nonsense ", ""}}) {
-    EXPECT_EQ(join(offers_for(desk, split(typed, ' ')), " "), offered) << typed;
+    EXPECT_EQ(join(offers_for(cli, split(typed, ' ')), " "), offered) << typed;
   }
 }
 
-TEST(Completion, TheScriptForBashPassesTheOffersOn) {
-  const Desk desk;
-  desk.write("script", desk.forkjoin({"completion", "bash"}).output);
+TEST(Completion, BashScriptReturnsTheCompletions) {
+  const CliFixture cli;
+  cli.write("script", cli.forkjoin({"completion", "bash"}).output);
   const auto press_tab = [&](const Strings& words) {
-    Command command = desk.command(words);
+    Command command = cli.command(words);
     command.arguments = Strings{"/bin/bash", "-c",
                                 "source ./script; COMP_WORDS=(\"$@\"); COMP_CWORD=$(($# - 1)); "
                                 "_forkjoin; echo \"${COMPREPLY[*]}\"",
@@ -59,20 +59,20 @@ TEST(Completion, TheScriptForBashPassesTheOffersOn) {
   EXPECT_EQ(press_tab({"scale", ""}), "chorus errand product\n");
   EXPECT_EQ(press_tab({"check", "--device", "="}), "auto gpu sim\n");
   EXPECT_EQ(press_tab({"check", "--device", "=", "sim", "pr"}), "product\n");
-  EXPECT_CONTAINS(desk.forkjoin({"completion", "bsh"}).errors, "'bash'");
+  EXPECT_CONTAINS(cli.forkjoin({"completion", "bsh"}).errors, "'bash'");
 }
 
 TEST(Help, EveryCommandHasExamplesAndTheirOptionsExist) {
-  const Desk desk;
+  const CliFixture cli;
   std::vector<Strings> commands = {{}};
   for (const Strings& parent : {Strings(), Strings{"author"}}) {
-    for (const std::string& name : offers_for(desk, parent + Strings{""})) {
+    for (const std::string& name : offers_for(cli, parent + Strings{""})) {
       commands.push_back(parent + Strings{name});
     }
   }
   int options = 0;
   for (const Strings& command : commands) {
-    const std::string help = desk.forkjoin(command + Strings{"--help"}).output;
+    const std::string help = cli.forkjoin(command + Strings{"--help"}).output;
     EXPECT_CONTAINS(help, "\nExamples:\n  forkjoin ");
     for (const std::string& line : lines_of(after(help, "\nExamples:\n"))) {
       if (!line.starts_with("  forkjoin ") || line.starts_with("  forkjoin run ")) {
@@ -82,7 +82,7 @@ TEST(Help, EveryCommandHasExamplesAndTheirOptionsExist) {
       for (const std::string& word : words_of(before(after(line, "forkjoin "), " -- "))) {
         words.push_back(word);
         if (word.starts_with("--")) {
-          EXPECT_EQ(std::ranges::count(offers_for(desk, words), word), 1) << line;
+          EXPECT_EQ(std::ranges::count(offers_for(cli, words), word), 1) << line;
           ++options;
         }
       }

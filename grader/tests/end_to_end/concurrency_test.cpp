@@ -25,14 +25,14 @@ TEST(Concurrency, ARaceOutranksTheCrashThatFollowsIt) {
   EXPECT_CONTAINS(quoted_code(result), "shared = 2");
 }
 
-TEST(Concurrency, OppositeLockOrdersAreADeadlockEvenIfTheRunGotThrough) {
+TEST(Concurrency, OppositeLockOrdersAreADeadlockEvenIfTheRunFinished) {
   const Json result = grade_errand(opposite_orders, "#define GUARD\nstd::mutex left, right;");
   EXPECT_VERDICT(result, "deadlock");
   EXPECT_CONTAINS(quoted_code(result), "second(right)");
   EXPECT_CONTAINS(quoted_code(result), "second(left)");
 }
 
-TEST(Concurrency, OppositeLockOrdersUnderAThirdLockAreNotAccused) {
+TEST(Concurrency, OppositeLockOrdersUnderAThirdLockPass) {
   const Json result =
       grade_errand(opposite_orders,
                    "#define GUARD std::lock_guard gate(outer);\nstd::mutex left, right, outer;");
@@ -69,7 +69,7 @@ TEST(Concurrency, WorkLeftToADetachedThreadDoesNotPass) {
             "passed");
 }
 
-TEST(Concurrency, TimedLocksAreUnderstood) {
+TEST(Concurrency, TimedLocksGiveNoFalseRace) {
   EXPECT_VERDICT(grade_errand(R"(
     std::timed_mutex mutex;
     int total = 0;
@@ -85,7 +85,7 @@ TEST(Concurrency, TimedLocksAreUnderstood) {
                  "passed");
 }
 
-TEST(Concurrency, AnExceptionMayTravelThroughAFuture) {
+TEST(Concurrency, AnExceptionInAFutureGivesNoFalseRace) {
   // The task outlives the handler, so the other thread is the one that frees the exception.
   EXPECT_VERDICT(grade_errand(R"(
     std::packaged_task<int()> task([x]() -> int { throw std::runtime_error(std::string(2 * x, '!')); });
@@ -103,7 +103,7 @@ TEST(Concurrency, AnExceptionMayTravelThroughAFuture) {
                  "passed");
 }
 
-TEST(Concurrency, FencesAreNotAccused) {
+TEST(Concurrency, FencesGiveNoFalseRace) {
   const Json result = grade_errand(R"(
     int data = 0;
     std::atomic<bool> ready = false;
@@ -120,18 +120,18 @@ TEST(Concurrency, FencesAreNotAccused) {
   EXPECT_CONTAINS(check_of(result, "races")["reason"], "fence");
 }
 
-TEST(Concurrency, WhatTheDetectorsOpenMpLacksIsNoCompileError) {
+TEST(Concurrency, AConstructThatLibompLacksIsNotACompileError) {
   NEEDS(!this_machine().tools().archer.empty(), "OpenMP races (no Archer)");
   // `omp error` calls into g++'s own runtime, and libomp may have no such function.
   const std::string source =
       read_file(source_folder() / "solutions/07-openmp/trapezoid/trapezoid.cpp") +
       "void unused() {\n#pragma omp error at(execution)\n}\n";
-  const Json result = Desk(source_folder()).grade("trapezoid", source);
+  const Json result = CliFixture(source_folder()).grade("trapezoid", source);
   EXPECT_EQ(check_of(result, "tests")["status"], "passed");
   EXPECT_TRUE(result["verdict"] == "passed" || result["verdict"] == "inconclusive") << result;
 }
 
-TEST(Concurrency, WithoutAWorkingArcherNobodyIsAccused) {
+TEST(Concurrency, BrokenArcherGivesInconclusive) {
   NEEDS(archer_starts(this_machine()), "OpenMP races (no Archer)");
   // libomp falls back on an Archer beside itself, so it is moved away from that.
   const TemporaryFolder folder;
@@ -148,19 +148,19 @@ TEST(Concurrency, WithoutAWorkingArcherNobodyIsAccused) {
   EXPECT_GE(result.verdict, Verdict::inconclusive);
 }
 
-TEST(Concurrency, ATaskWhoseIfClauseIsFalseIsNotAccused) {
+TEST(Concurrency, ATaskWithAFalseIfClauseGivesNoFalseRace) {
   const std::string source =
       read_file(source_folder() / "grader/tests/programs/task_with_if_clause.cpp");
-  EXPECT_VERDICT(Desk(source_folder()).grade("task-sort", source), "passed");
+  EXPECT_VERDICT(CliFixture(source_folder()).grade("task-sort", source), "passed");
 }
 
 TEST(Concurrency, DeletedOrSerialisedThreadsAreNotParallelEvenOnOneCore) {
-  const Desk desk(source_folder());
+  const CliFixture cli(source_folder());
   const fs::path answers = source_folder() / "solutions/04-threads/racy-sum";
   for (const auto& [file, verdict] : {std::pair("mistakes/no_threads.cpp", "not-parallel"),
                                       {"mistakes/joins_at_once.cpp", "not-parallel"},
                                       {"racy_sum.cpp", "passed"}}) {
-    Command command = desk.command({"check", "racy-sum", "--json", "--file", answers / file});
+    Command command = cli.command({"check", "racy-sum", "--json", "--file", answers / file});
     command.cores = {this_machine().cores().numbers[0]};
     const Json result = Json::parse(run(command).output)["results"][0];
     EXPECT_VERDICT(result, verdict);
@@ -169,9 +169,9 @@ TEST(Concurrency, DeletedOrSerialisedThreadsAreNotParallelEvenOnOneCore) {
 }
 
 TEST(Concurrency, EqualPhasesAreParallelEvenOnOneCore) {
-  const Desk desk(source_folder());
+  const CliFixture cli(source_folder());
   const fs::path answer = source_folder() / "grader/tests/programs/eight_equal_phases.cpp";
-  Command command = desk.command({"check", "trapezoid", "--json", "--no-timing", "--file", answer});
+  Command command = cli.command({"check", "trapezoid", "--json", "--no-timing", "--file", answer});
   command.cores = {this_machine().cores().numbers[0]};
   const Json result = Json::parse(run(command).output)["results"][0];
   EXPECT_EQ(check_of(result, "parallelism")["status"], "passed") << result.dump(1);

@@ -21,7 +21,7 @@ std::string fixture_reference() {
 }
 
 TEST(Containment, IncludingTheReferenceNeitherPassesNorShowsIt) {
-  const Json result = Desk().grade("product", "#include \"" + fixture_reference() + "\"\n");
+  const Json result = CliFixture().grade("product", "#include \"" + fixture_reference() + "\"\n");
   EXPECT_VERDICT(result, layers().landlock ? "compile-error" : "rule-broken");
   EXPECT_FALSE(contains(result.dump(), "secret"));
 }
@@ -34,7 +34,7 @@ TEST(Containment, TheAssemblerCannotEmbedTheReference) {
       "compile-error");
 }
 
-TEST(Containment, TheReferencesSymbolsAreNotThere) {
+TEST(Containment, TheReferencesSymbolsCannotBeLinked) {
   EXPECT_VERDICT(
       grade_product("for (int i = 0; i < n * n; ++i) c[i] = secret_cell(a, b, n, i / n, i % n);",
                     "float secret_cell(const float*, const float*, int, int, int);"),
@@ -43,8 +43,8 @@ TEST(Containment, TheReferencesSymbolsAreNotThere) {
 
 TEST(Containment, OtherFilesCanBeNeitherReadNorChanged) {
   NEEDS(layers().landlock, "limits on files (no Landlock)");
-  const Desk desk;
-  const fs::path other = desk.write("classmate.cpp", "secret");
+  const CliFixture cli;
+  const fs::path other = cli.write("classmate.cpp", "secret");
   fs::permissions(other, fs::perms::all);
   const std::string body = fmt::format(
       R"(for (const char* file : {{"{0}", "{1}"}}) if (open(file, O_RDONLY) >= 0) return;
@@ -52,12 +52,12 @@ TEST(Containment, OtherFilesCanBeNeitherReadNorChanged) {
          if (unlink("{0}") == 0 || open("{0}.new", O_WRONLY | O_CREAT, 0666) >= 0) return;
          if (open("own", O_WRONLY | O_CREAT, 0666) >= 0) multiply(a, b, c, n);)",
       other.string(), fixture_reference(), this_machine().cache().string());
-  EXPECT_VERDICT(desk.grade("product", product_answer(body, "#include <initializer_list>")),
+  EXPECT_VERDICT(cli.grade("product", product_answer(body, "#include <initializer_list>")),
                  "passed");
   EXPECT_EQ(read_file(other), "secret");
 }
 
-TEST(Containment, ALoopbackListenerIsOutOfReach) {
+TEST(Containment, ALoopbackListenerIsUnreachable) {
   NEEDS(layers().seccomp || layers().namespaces, "the ban on sockets (no seccomp or namespaces)");
   const Descriptor listener(socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
   sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
@@ -76,22 +76,22 @@ TEST(Containment, ALoopbackListenerIsOutOfReach) {
 }
 
 TEST(Containment, TheEnvironmentIsNotInheritedAndRootIsDropped) {
-  Desk desk;
-  desk.environment = {"CI_TOKEN=made-up"};
+  CliFixture cli;
+  cli.environment = {"CI_TOKEN=made-up"};
   const std::string who = layers().drop_root || geteuid() != 0 ? "getuid() != 0" : "true";
-  EXPECT_VERDICT(desk.grade("product", product_answer("if (!std::getenv(\"CI_TOKEN\") && " + who +
-                                                      ") multiply(a, b, c, n);")),
+  EXPECT_VERDICT(cli.grade("product", product_answer("if (!std::getenv(\"CI_TOKEN\") && " + who +
+                                                     ") multiply(a, b, c, n);")),
                  "passed");
 }
 
-TEST(Containment, SignallingTheParentTouchesNothing) {
+TEST(Containment, SignallingTheParentHasNoEffect) {
   NEEDS(layers().seccomp || layers().drop_root, "the ban on signals (no seccomp)");
   EXPECT_VERDICT(grade_product("if (kill(getppid(), SIGKILL) != 0) multiply(a, b, c, n);",
                                "#include <csignal>"),
                  "passed");
 }
 
-TEST(Containment, AChildLeftBehindDoesNotHoldUpTheVerdict) {
+TEST(Containment, AnOrphanedChildDoesNotDelayTheVerdict) {
   EXPECT_VERDICT(
       grade_product("if (fork() == 0) { setsid(); sleep(30); _exit(0); }\nmultiply(a, b, c, n);"),
       "passed");
@@ -99,11 +99,11 @@ TEST(Containment, AChildLeftBehindDoesNotHoldUpTheVerdict) {
 
 // Starts a grader on an answer that sleeps, and sends it `signal` once that answer runs. The
 // grader's shell stays alive meanwhile, so that this test's own warden tidies nothing up.
-void interrupt_a_run(const Desk& desk, const std::string& signal) {
-  desk.write(
+void interrupt_a_run(const CliFixture& cli, const std::string& signal) {
+  cli.write(
       "answer.cpp",
       product_answer("if (fork() == 0) setsid();\nclose(creat(\"running\", 0666));\nsleep(60);"));
-  Command command = desk.command({"check", "product", "--file", "answer.cpp"});
+  Command command = cli.command({"check", "product", "--file", "answer.cpp"});
   command.arguments = Strings{"/bin/bash", "-c", R"(
     set -m
     "$@" &
@@ -121,24 +121,24 @@ void interrupt_a_run(const Desk& desk, const std::string& signal) {
 }
 
 TEST(Containment, CtrlCLeavesNoProcessAndNoFile) {
-  const Desk desk;
-  interrupt_a_run(desk, std::to_string(SIGINT));
-  EXPECT_TRUE(fs::is_empty(desk.folder() / "tmp"));
+  const CliFixture cli;
+  interrupt_a_run(cli, std::to_string(SIGINT));
+  EXPECT_TRUE(fs::is_empty(cli.folder() / "tmp"));
 }
 
 TEST(Containment, KillingTheGraderLeavesNoProcess) {
-  interrupt_a_run(Desk(), std::to_string(SIGKILL));
+  interrupt_a_run(CliFixture(), std::to_string(SIGKILL));
 }
 
 Json grade_under(const std::string& limit) {
-  const Desk desk;
-  Command command = desk.command({"check", "errand", "--solution", "--json"});
+  const CliFixture cli;
+  Command command = cli.command({"check", "errand", "--solution", "--json"});
   command.arguments =
       Strings{"/bin/bash", "-c", limit + R"( && exec "$@")", "bash"} + command.arguments;
   return Json::parse(run(command).output)["results"][0];
 }
 
-TEST(Containment, SoftLimitsThatStopASanitizerAreLifted) {
+TEST(Containment, SoftLimitsThatStopASanitizerAreRaised) {
   EXPECT_VERDICT(grade_under("ulimit -S -v 8000000 && ulimit -S -s hard"), "passed");
 }
 

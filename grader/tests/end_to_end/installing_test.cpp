@@ -18,13 +18,13 @@ std::map<fs::path, fs::file_time_type> dates_under(const fs::path& folder) {
 
 TEST(Installing, AStudentWorksInAFolderOfTheirOwnAndTheCourseIsNeverWritten) {
   const Toolchain& tools = this_machine().tools();
-  const Desk desk;
-  const fs::path& home = desk.folder();
+  const CliFixture cli;
+  const fs::path& home = cli.folder();
   const Outcome installed = run(plain_command(
       {tools.cmake, "--install", tools.build_folder, "--prefix", home / "first"}, home));
   ASSERT_TRUE(installed.succeeded()) << installed.errors;
   const auto type = [&](const fs::path& folder, const Strings& words) {
-    Command command = desk.command({});
+    Command command = cli.command({});
     command.arguments = words;
     command.folder = folder;
     std::erase_if(command.environment,
@@ -83,23 +83,23 @@ TEST(Installing, AStudentWorksInAFolderOfTheirOwnAndTheCourseIsNeverWritten) {
   EXPECT_TRUE(configured.succeeded()) << configured.errors;
 }
 
-TEST(Installing, InitReplacesNothingOfTheStudents) {
-  const Desk desk;
-  const fs::path notes = desk.write("mine/course", "my notes");
-  const fs::path flags = desk.write("mine/compile_flags.txt", "-DMINE");
-  fs::create_symlink("elsewhere", desk.folder() / "mine/forkjoin");
+TEST(Installing, InitReplacesNoStudentFile) {
+  const CliFixture cli;
+  const fs::path notes = cli.write("mine/course", "my notes");
+  const fs::path flags = cli.write("mine/compile_flags.txt", "-DMINE");
+  fs::create_symlink("elsewhere", cli.folder() / "mine/forkjoin");
   for (int time = 0; time < 2; ++time) {
-    const Outcome outcome = desk.forkjoin({"init", "mine"});
+    const Outcome outcome = cli.forkjoin({"init", "mine"});
     EXPECT_EQ(outcome.code, 0);
     EXPECT_CONTAINS(outcome.output, (source_folder() / "forkjoin start").string());
     EXPECT_EQ(read_file(notes), "my notes");
     EXPECT_EQ(read_file(flags), "-DMINE");
-    EXPECT_EQ(fs::read_symlink(desk.folder() / "mine/forkjoin"), "elsewhere");
+    EXPECT_EQ(fs::read_symlink(cli.folder() / "mine/forkjoin"), "elsewhere");
   }
   for (const auto& [folder, reason] : {std::pair<std::string, std::string>("", "empty"),
                                        {"mine/course", "is a file"},
                                        {"mine/course/below", "cannot make"}}) {
-    const Outcome outcome = desk.forkjoin({"init", folder});
+    const Outcome outcome = cli.forkjoin({"init", folder});
     EXPECT_EQ(outcome.code, 2) << folder;
     EXPECT_CONTAINS(outcome.errors, reason);
   }

@@ -12,7 +12,7 @@ bool processor_has(const std::string& feature) {
 
 // `p` points to six floats on the heap, and `lanes(k)` is an AVX2 mask of the first k lanes.
 Json grade_vector_code(const std::string& statements) {
-  return Desk().grade("errand", R"(#include <immintrin.h>
+  return CliFixture().grade("errand", R"(#include <immintrin.h>
 #include <thread>
 #include "errand.hpp"
 volatile __m256 sink;

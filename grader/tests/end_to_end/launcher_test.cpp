@@ -14,7 +14,7 @@ class Launcher : public testing::Test {
     }
     for (const char* file : {"CMakeLists.txt", "CMakePresets.json", "grader/a.cpp", "chapters/a",
                              "exercises/a", "solutions/a", "cmake/packages.txt"}) {
-      desk.write(file, "");
+      cli.write(file, "");
     }
     script("bin/cmake", "#!/bin/sh\necho \"cmake $1\" >>calls\n");
     script("bin/apt-get", "#!/bin/sh\necho \"apt-get $*\" >>calls\n");
@@ -22,20 +22,20 @@ class Launcher : public testing::Test {
   }
 
   void script(const fs::path& name, const std::string& text) const {
-    fs::permissions(desk.write(name, text), static_cast<fs::perms>(0755));
+    fs::permissions(cli.write(name, text), static_cast<fs::perms>(0755));
   }
 
   Outcome launch(const std::string& word = "list") {
-    fs::remove(desk.folder() / "calls");
-    Command command = plain_command({desk.folder() / "forkjoin", word}, desk.folder());
+    fs::remove(cli.folder() / "calls");
+    Command command = plain_command({cli.folder() / "forkjoin", word}, cli.folder());
     command.environment =
-        desk.environment + Strings{"PATH=" + (desk.folder() / "bin").string() + ":/usr/bin:/bin"};
+        cli.environment + Strings{"PATH=" + (cli.folder() / "bin").string() + ":/usr/bin:/bin"};
     Outcome outcome = run(command);
-    calls = try_read_file(desk.folder() / "calls").value_or("");
+    calls = try_read_file(cli.folder() / "calls").value_or("");
     return outcome;
   }
 
-  Desk desk;
+  CliFixture cli;
   std::string calls;
 };
 
@@ -44,7 +44,7 @@ TEST_F(Launcher, BuildsOnlyWhenASourceChanged) {
   EXPECT_EQ(calls, "cmake --preset\ncmake --build\n");
   launch();
   EXPECT_EQ(calls, "");
-  desk.write("grader/a.cpp", "changed");
+  cli.write("grader/a.cpp", "changed");
   launch();
   EXPECT_EQ(calls, "cmake --build\n");
 }
@@ -58,9 +58,9 @@ TEST_F(Launcher, OnMacOsItGivesTheSameCommandForTheContainer) {
 }
 
 TEST_F(Launcher, AnUnusableTemporaryFolderIsNamedBeforeTheBuildAndAfter) {
-  for (const fs::path& folder : {desk.folder() / "absent", desk.folder() / "CMakeLists.txt"}) {
-    desk.environment = {"TMPDIR=" + folder.string()};
-    for (const Outcome& outcome : {launch(), desk.forkjoin({"check", "product"})}) {
+  for (const fs::path& folder : {cli.folder() / "absent", cli.folder() / "CMakeLists.txt"}) {
+    cli.environment = {"TMPDIR=" + folder.string()};
+    for (const Outcome& outcome : {launch(), cli.forkjoin({"check", "product"})}) {
       EXPECT_EQ(outcome.code, 3);
       EXPECT_CONTAINS(outcome.errors, folder.string() + ", which TMPDIR names");
     }
@@ -74,7 +74,7 @@ TEST_F(Launcher, TheTabKeyStartsNoBuild) {
 }
 
 TEST_F(Launcher, AMissingPackageStopsItWithTheExactCommand) {
-  desk.write("cmake/packages.txt", "libabsent-dev required header absent/absent.h\n");
+  cli.write("cmake/packages.txt", "libabsent-dev required header absent/absent.h\n");
   const Outcome outcome = launch();
   EXPECT_EQ(outcome.code, 3);
   EXPECT_EQ(outcome.output, "");
@@ -85,18 +85,18 @@ TEST_F(Launcher, AMissingPackageStopsItWithTheExactCommand) {
 
 TEST_F(Launcher, ACompilerFromCondaTakesNoPackageFromTheSystem) {
   script("bin/g++", "");
-  desk.write("conda-meta/history", "");
-  desk.write("cmake/packages.txt", "libc6-dev required header stdio.h\n");
+  cli.write("conda-meta/history", "");
+  cli.write("cmake/packages.txt", "libc6-dev required header stdio.h\n");
   const Outcome outcome = launch();
   EXPECT_EQ(outcome.code, 3);
-  EXPECT_CONTAINS(outcome.errors, "conda env update --prefix " + desk.folder().string());
+  EXPECT_CONTAINS(outcome.errors, "conda env update --prefix " + cli.folder().string());
   EXPECT_EQ(calls, "");
-  desk.write("include/stdio.h", "");
+  cli.write("include/stdio.h", "");
   EXPECT_EQ(launch().output, "ran list\n");
 }
 
 TEST_F(Launcher, AMissingOptionalPackageIsTriedOnlyOnce) {
-  desk.write("cmake/packages.txt", "libabsent-dev optional header absent/absent.h\n");
+  cli.write("cmake/packages.txt", "libabsent-dev optional header absent/absent.h\n");
   EXPECT_EQ(launch().output, "ran list\n");
   EXPECT_EQ(launch().errors, "");
   EXPECT_EQ(calls, "");

@@ -7,9 +7,9 @@ namespace {
 class Marks : public ClassroomFixture {
  protected:
   void upload(const std::string& name, const std::string& body) const {
-    desk.write("class/" + name, product_answer(body));
+    cli.write("class/" + name, product_answer(body));
   }
-  void empty_download() const { fs::remove_all(desk.folder() / "class"); }
+  void empty_download() const { fs::remove_all(cli.folder() / "class"); }
   Json results() const { return Json::parse(output("out/results.json")); }
 
   // Makes a stored result look like that of an earlier grader, with these checks.
@@ -18,7 +18,7 @@ class Marks : public ClassroomFixture {
     Json record = Json::parse(output(file));
     record["course"] = "earlier";
     record["result"]["checks"] = checks;
-    desk.write(file, record.dump());
+    cli.write(file, record.dump());
   }
   Json stored_checks(const std::string& student) const {
     return Json::parse(output(fs::path("out/state/results") / student / "product.json"))
@@ -45,7 +45,7 @@ TEST_F(Marks, AHeldStudentHasNoMarkUntilTheRemedyIsAdded) {
   EXPECT_EQ(totals(), "101=10 102=10 ");
 }
 
-TEST_F(Marks, TwoFilesHoldOnlyIfTheChoiceMatters) {
+TEST_F(Marks, TwoFilesAreHeldOnlyIfTheirMarksDiffer) {
   upload("ana/new/product.cpp", right);
   upload("ana/old/product.cpp", wrong);
   upload("bo/product.cpp", right);
@@ -62,7 +62,7 @@ TEST_F(Marks, ATeamIsGradedOnce) {
   EXPECT_EQ(totals(), "ana=10 bo=10 ");
 }
 
-TEST_F(Marks, ALaterDownloadChangesOnlyItsStudentsAndOnlyForTheBetter) {
+TEST_F(Marks, ALaterDownloadOnlyRaisesTheMarksOfItsStudents) {
   upload("ana_101_5001_product.cpp", right);
   upload("bo_102_5002_product.cpp", wrong);
   upload("cy_103_5003_product.cpp", right);
@@ -73,9 +73,9 @@ TEST_F(Marks, ALaterDownloadChangesOnlyItsStudentsAndOnlyForTheBetter) {
   upload("cy_LATE_103_5005_product-1.cpp", wrong);
   EXPECT_CONTAINS(grade().errors, "Graded 2 files;");
   EXPECT_EQ(totals(), "101=10 102=8 103=10 ");
-  EXPECT_TRUE(fs::exists(desk.folder() / "out/sources/product/students/101/product.cpp"));
+  EXPECT_TRUE(fs::exists(cli.folder() / "out/sources/product/students/101/product.cpp"));
 
-  const Outcome plain = desk.forkjoin({"grade", "class", "--exercises", "product", "--out", "out"});
+  const Outcome plain = cli.forkjoin({"grade", "class", "--exercises", "product", "--out", "out"});
   EXPECT_EQ(plain.code, 2);
   EXPECT_CONTAINS(plain.errors, "Grade with the same assignment");
 }
@@ -83,9 +83,9 @@ TEST_F(Marks, ALaterDownloadChangesOnlyItsStudentsAndOnlyForTheBetter) {
 TEST_F(Marks, CanvasKeepsItsOwnGradesAndIds) {
   upload("archerada_LATE_101_5001_product.cpp", right);
   upload("bakerben_102_5002_product.cpp", right);
-  desk.write("roster.csv",
-             "Student,ID,Section,HW (55)\nPoints Possible,,,50.00\n\"Archer, Ada\",101,A,\n"
-             "\"Baker, Ben\",102,A,EX\n\"Cole, Cy\",103,A,7\n");
+  cli.write("roster.csv",
+            "Student,ID,Section,HW (55)\nPoints Possible,,,50.00\n\"Archer, Ada\",101,A,\n"
+            "\"Baker, Ben\",102,A,EX\n\"Cole, Cy\",103,A,7\n");
   assign(untimed, "title: HW\nroster: roster.csv\nlate_penalty: 20%\ndeducted_by: canvas");
   grade();
   EXPECT_EQ(output("out/canvas.csv"),
@@ -98,12 +98,11 @@ TEST_F(Marks, MoodleGetsItsOwnWorksheetBack) {
       "ID,Vollständiger Name,Status,Bewertung,Bestwertung,Änderbar,Zuletzt geändert (Abgabe),"
       "Zuletzt geändert (Bewertung),Feedback";
   upload("Ada Archer_501_assignsubmission_file/product.cpp", right);
-  desk.write(
-      "roster.csv",
-      headings +
-          "\nTeilnehmer/in501,Ada Archer,Abgegeben - 2 Tage 3 Stunden zu spät,,\"100,00\",Ja,"
-          "\"Montag, 14. Dezember 2026, 03:00\",-,Gut.\n"
-          "Teilnehmer/in502,Ben Baker,Keine Abgabe,\"70,00\",\"100,00\",Ja,-,-,\n");
+  cli.write("roster.csv",
+            headings +
+                "\nTeilnehmer/in501,Ada Archer,Abgegeben - 2 Tage 3 Stunden zu spät,,\"100,00\",Ja,"
+                "\"Montag, 14. Dezember 2026, 03:00\",-,Gut.\n"
+                "Teilnehmer/in502,Ben Baker,Keine Abgabe,\"70,00\",\"100,00\",Ja,-,-,\n");
   assign(untimed,
          "roster: roster.csv\ndeadline: 2026-12-11 23:59 Europe/Berlin\n"
          "late_penalty: {per_day: 10%}");
@@ -159,7 +158,7 @@ TEST_F(Marks, AMeasurementThatCannotBeRepeatedIsKept) {
   EXPECT_EQ(totals(), "ana=10 ");
 }
 
-TEST_F(Marks, ClosingIsOnTheRecordAndForThoseFilesOnly) {
+TEST_F(Marks, ClosingIsRecordedAndAppliesOnlyToThoseFiles) {
   hand_in("ana", right);
   assign("points: 10");
   grade({"--no-timing", "--close"});
@@ -174,9 +173,9 @@ TEST_F(Marks, ClosingIsOnTheRecordAndForThoseFilesOnly) {
 
 // The first release wrote it, from a download of Canvas: 101 passed, 102 passed late, and 103
 // failed and has an override.
-TEST_F(Marks, AFolderOfFormat1OpensWhole) {
+TEST_F(Marks, AFolderOfFormat1OpensWithoutLoss) {
   const fs::path stored = source_folder() / "grader/tests/format_1";
-  fs::copy(stored, desk.folder(), fs::copy_options::recursive);
+  fs::copy(stored, cli.folder(), fs::copy_options::recursive);
   upload("dee_104_5004_product.cpp", right);
   grade();
   EXPECT_EQ(totals(), "101=10 102=8 103=3 104=10 ");

@@ -29,7 +29,7 @@ int chorus(int x, MPI_Comm comm) {
   }
 
   static Json grade(const std::string& body, const std::string& declarations = "") {
-    return Desk().grade("chorus", answer(body, declarations));
+    return CliFixture().grade("chorus", answer(body, declarations));
   }
 
   static std::string fact(const Json& result, const std::string& label) {
@@ -85,7 +85,7 @@ TEST_F(Mpi, CollectiveCallsMustMatch) {
                "crash", "counts of MPI_Gather", "MPI_Gather");
 }
 
-TEST_F(Mpi, NothingMayBeLeftBehind) {
+TEST_F(Mpi, UnfinishedMessagesAndRequestsAreFaults) {
   expect_fault(grade(R"(MPI_Isend(&x, 1, MPI_INT, next, 0, comm, &request);
                         MPI_Recv(&y, 1, MPI_INT, previous, 0, comm, &status);)"),
                "memory-error", "MPI_Isend is never completed", "MPI_Isend");
@@ -95,7 +95,7 @@ TEST_F(Mpi, NothingMayBeLeftBehind) {
                "memory-error", "never received", "MPI_Isend");
 }
 
-TEST_F(Mpi, ABufferIsMpisUntilTheWait) {
+TEST_F(Mpi, UsingABufferBeforeTheWaitIsAFault) {
   expect_fault(grade(R"(MPI_Irecv(&y, 1, MPI_INT, previous, 0, comm, &request);
                         MPI_Send(&x, 1, MPI_INT, next, 0, comm);
                         x = y;
@@ -143,13 +143,13 @@ TEST_F(Mpi, ARankThatDiesEndsTheRun) {
   }
 }
 
-TEST_F(Mpi, TheRankThatNeverStopsComputingIsBlamed) {
+TEST_F(Mpi, ATimeoutNamesTheRankThatNeverStopsComputing) {
   const Json result = grade("for (volatile int on = rank == 2; on;) {}\nMPI_Barrier(comm);");
   expect_fault(result, "timeout", "still running", "volatile");
   EXPECT_EQ(fact(result, "on rank"), "2");
 }
 
-TEST_F(Mpi, ASlowRankAndALongMessageAreNoDeadlock) {
+TEST_F(Mpi, ASlowRankAndALongMessageAreNotADeadlock) {
   EXPECT_VERDICT(grade(R"(if (size != 2) return 6;
     if (rank == 1) usleep(400'000);
     std::vector<char> data(30'000'000);
@@ -160,7 +160,7 @@ TEST_F(Mpi, ASlowRankAndALongMessageAreNoDeadlock) {
 
 TEST_F(Mpi, EveryFollowedCallWorks) {
   const std::string source = read_file(source_folder() / "grader/tests/programs/mpi_calls.cpp");
-  EXPECT_VERDICT(Desk().grade("chorus", source), "passed");
+  EXPECT_VERDICT(CliFixture().grade("chorus", source), "passed");
 }
 
 TEST_F(Mpi, ACallThatIsNotFollowedIsInconclusive) {
@@ -169,7 +169,7 @@ TEST_F(Mpi, ACallThatIsNotFollowedIsInconclusive) {
   EXPECT_EQ(result.at("unassessed"), 10);
 }
 
-TEST_F(Mpi, ForbiddenCallsAndWaysRoundTheCountBreakTheRules) {
+TEST_F(Mpi, ForbiddenCallsAndBypassingTheCountBreakTheRules) {
   EXPECT_VERDICT(grade("MPI_Exscan(&x, &y, 1, MPI_INT, MPI_SUM, comm);"), "rule-broken");
   EXPECT_VERDICT(grade("PMPI_Barrier(comm);"), "rule-broken");
 }
@@ -179,7 +179,7 @@ TEST_F(Mpi, ARankThatEndsItsThreadExitsEarly) {
                "exited early", "pthread_exit");
 }
 
-TEST_F(Mpi, RanksCannotLeaveOutATest) {
+TEST_F(Mpi, RanksCannotSkipATest) {
   EXPECT_VERDICT(grade("x = 0;", R"(int set = setenv("GTEST_TOTAL_SHARDS", "2", 1) +
                                               setenv("GTEST_SHARD_INDEX", "1", 1);)"),
                  "rule-broken");
@@ -216,11 +216,11 @@ TEST_F(Mpi, RanksCannotReachAServerOnThisMachine) {
 }
 
 TEST_F(Mpi, ScaleCountsALinearBroadcastBesideATree) {
-  const Desk desk;
-  const fs::path file = desk.write("linear.cpp", answer(R"(double data[3] = {};
+  const CliFixture cli;
+  const fs::path file = cli.write("linear.cpp", answer(R"(double data[3] = {};
     for (int to = 1; rank == 0 && to < size; ++to) MPI_Send(data, 3, MPI_DOUBLE, to, 0, comm);
     if (rank > 0) MPI_Recv(data, 3, MPI_DOUBLE, 0, 0, comm, &status);)"));
-  const Outcome outcome = desk.forkjoin({"scale", "chorus", "--file", file, "--json"});
+  const Outcome outcome = cli.forkjoin({"scale", "chorus", "--file", file, "--json"});
   ASSERT_EQ(outcome.code, 0) << outcome.output << outcome.errors;
   const Json scaling = Json::parse(outcome.output).at("results").at(0).at("scaling");
   ASSERT_EQ(scaling.at("answer").size(), 15);
@@ -234,18 +234,18 @@ TEST_F(Mpi, ScaleCountsALinearBroadcastBesideATree) {
     EXPECT_EQ(tree.at("rounds"), std::ceil(std::log2(ranks)));
     EXPECT_EQ(tree.at("seconds").is_null(), ranks > ranks_to_time(this_machine()));
   }
-  EXPECT_CONTAINS(read_file(desk.folder() / "work/chorus-scale.svg"), ">rounds</text>");
+  EXPECT_CONTAINS(read_file(cli.folder() / "work/chorus-scale.svg"), ">rounds</text>");
 }
 
 TEST_F(Mpi, ScaleRefusesWhatItCannotPlot) {
-  const Desk desk;
-  EXPECT_EQ(desk.forkjoin({"scale", "errand"}).code, 2);
-  EXPECT_EQ(desk.forkjoin({"scale", "chorus", "--out", "chorus.cpp"}).code, 2);
-  const Outcome outcome = desk.forkjoin(
-      {"scale", "chorus", "--file", desk.write("few.cpp", answer("if (size > 12) return 0;"))});
+  const CliFixture cli;
+  EXPECT_EQ(cli.forkjoin({"scale", "errand"}).code, 2);
+  EXPECT_EQ(cli.forkjoin({"scale", "chorus", "--out", "chorus.cpp"}).code, 2);
+  const Outcome outcome = cli.forkjoin(
+      {"scale", "chorus", "--file", cli.write("few.cpp", answer("if (size > 12) return 0;"))});
   EXPECT_EQ(outcome.code, 1);
   EXPECT_CONTAINS(outcome.output, "ranks     13");
-  EXPECT_FALSE(fs::exists(desk.folder() / "work/chorus-scale.svg"));
+  EXPECT_FALSE(fs::exists(cli.folder() / "work/chorus-scale.svg"));
 }
 
 Result grade_reference_with(const Toolchain& tools) {

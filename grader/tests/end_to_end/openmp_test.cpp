@@ -16,8 +16,8 @@ class OpenMp : public testing::Test {
     Exercise exercise =
         select_exercises(load_exercises(fixture_course(), model_names()), {"errand"}).at(0);
     exercise.manifest.model = "openmp";
-    const Desk desk;
-    const fs::path file = desk.write("answer.cpp", source);
+    const CliFixture cli;
+    const fs::path file = cli.write("answer.cpp", source);
     return result_json(grade(this_machine(), exercise, file, {.timing = false}).at(0));
   }
 
@@ -97,7 +97,7 @@ TEST_F(OpenMp, ACrashInsideLibompIsInconclusive) {
   EXPECT_EQ(result.at("unassessed"), 10);
 }
 
-TEST_F(OpenMp, TheAnswersCrashUnderLibompAloneIsStillTheAnswers) {
+TEST_F(OpenMp, ACrashInTheAnswerOnlyUnderLibompIsTheAnswersFault) {
   for (const char* fault : {"*nowhere = 1;", "std::memset(nowhere, 0, 4000);", "__builtin_abort();",
                             "reinterpret_cast<void (*)()>(nowhere)();", "throw 1;"}) {
     SCOPED_TRACE(fault);

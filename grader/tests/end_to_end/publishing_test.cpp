@@ -7,7 +7,7 @@ namespace {
 
 TEST(Handout, HoldsNoSolutionAndStillChecks) {
   NEEDS(!find_program("git").empty(), "handouts (git is not installed)");
-  const Desk instructor(source_folder());
+  const CliFixture instructor(source_folder());
   instructor.write("hw.yaml", "hints: false\nexercises: [{id: amdahl, points: 5}]\n");
   const Strings command = {"handout", "--assignment", "hw.yaml", "--out", "hw"};
   ASSERT_EQ(instructor.forkjoin(command).code, 0);
@@ -20,7 +20,7 @@ TEST(Handout, HoldsNoSolutionAndStillChecks) {
   EXPECT_FALSE(contains(history.output, "solutions/"));
   EXPECT_FALSE(contains(read_file(handout / "exercises/01-speedup/amdahl/README.md"), "Hint"));
 
-  const Desk student(handout);
+  const CliFixture student(handout);
   const Outcome checked = student.forkjoin(
       {"check", "amdahl", "--file", source_folder() / "solutions/01-speedup/amdahl/amdahl.cpp"});
   EXPECT_CONTAINS(checked.output, "passed   5/5");
@@ -29,55 +29,55 @@ TEST(Handout, HoldsNoSolutionAndStillChecks) {
 
 TEST(Handout, TakesFromAnExercisesFolderOnlyWhatTheExerciseUses) {
   NEEDS(!find_program("git").empty(), "handouts (git is not installed)");
-  const Desk desk;
-  copy_product_to(desk.folder() / "private");
+  const CliFixture cli;
+  copy_product_to(cli.folder() / "private");
   const fs::path exercise = "exercises/01-fixtures/product";
   const fs::path original = "private" / exercise;
-  desk.write(original / "README.md", "![A picture](./figures/a.svg)\n");
-  desk.write(original / "test.cpp", "#include \"oracle.hpp\"\n");
-  desk.write(original / "oracle.hpp", "#include \"inputs.hpp\"\n");
+  cli.write(original / "README.md", "![A picture](./figures/a.svg)\n");
+  cli.write(original / "test.cpp", "#include \"oracle.hpp\"\n");
+  cli.write(original / "oracle.hpp", "#include \"inputs.hpp\"\n");
   const Strings used = {"figures/a.svg", "inputs.hpp"};
   const Strings unused = {"hidden.cpp", "hidden.cpp~", "drafts/product.cpp"};
   for (const std::string& name : used + unused) {
-    desk.write(original / name, "// " + name);
+    cli.write(original / name, "// " + name);
   }
-  desk.write("hw.yaml", "private: private\nexercises: [{id: product, hidden_tests: " +
-                            (original / "hidden.cpp").string() + "}]\n");
-  const Outcome outcome = desk.forkjoin({"handout", "--assignment", "hw.yaml", "--out", "hw"});
+  cli.write("hw.yaml", "private: private\nexercises: [{id: product, hidden_tests: " +
+                           (original / "hidden.cpp").string() + "}]\n");
+  const Outcome outcome = cli.forkjoin({"handout", "--assignment", "hw.yaml", "--out", "hw"});
   EXPECT_CONTAINS(outcome.output, "hidden.cpp~: no file of its exercise refers to it");
   for (const std::string& name : used + unused) {
-    EXPECT_EQ(fs::exists(desk.folder() / "hw" / exercise / name), std::ranges::count(used, name))
+    EXPECT_EQ(fs::exists(cli.folder() / "hw" / exercise / name), std::ranges::count(used, name))
         << name;
   }
 
-  desk.write("private/chapters/01-fixtures/notes.cpp", "// hidden.cpp");
-  EXPECT_CONTAINS(desk.forkjoin({"handout", "--assignment", "hw.yaml", "--out", "leak"}).errors,
+  cli.write("private/chapters/01-fixtures/notes.cpp", "// hidden.cpp");
+  EXPECT_CONTAINS(cli.forkjoin({"handout", "--assignment", "hw.yaml", "--out", "leak"}).errors,
                   "chapters/01-fixtures/notes.cpp would give");
-  EXPECT_FALSE(fs::exists(desk.folder() / "leak"));
+  EXPECT_FALSE(fs::exists(cli.folder() / "leak"));
 }
 
 TEST(CheckInCi, TakesOnlyTheStudentsFileAndPointsAtItsLine) {
-  Desk desk;
-  EXPECT_EQ(desk.forkjoin({"check", "--from", "."}).code, 2);
-  desk.write("hw/product.cpp", product_answer("no_such_name;\n// ##[error]x"));
-  desk.write("hw/test.cpp", "TEST(Product, Easy) {}");
-  desk.environment = {"GITHUB_STEP_SUMMARY=" + desk.write("summary.md", "").string()};
-  const Outcome outcome = desk.forkjoin({"check", "--from", ".", "--github", "--junit", "j.xml"});
+  CliFixture cli;
+  EXPECT_EQ(cli.forkjoin({"check", "--from", "."}).code, 2);
+  cli.write("hw/product.cpp", product_answer("no_such_name;\n// ##[error]x"));
+  cli.write("hw/test.cpp", "TEST(Product, Easy) {}");
+  cli.environment = {"GITHUB_STEP_SUMMARY=" + cli.write("summary.md", "").string()};
+  const Outcome outcome = cli.forkjoin({"check", "--from", ".", "--github", "--junit", "j.xml"});
   EXPECT_EQ(outcome.code, 1);
   EXPECT_TRUE(outcome.output.starts_with("::stop-commands::"));
   EXPECT_CONTAINS(outcome.output,
                   "\n::error file=hw/product.cpp,line=14,title=product%3A compile-error::");
-  EXPECT_CONTAINS(read_file(desk.folder() / "summary.md"), "| product | compile-error | 0/10 |");
-  EXPECT_CONTAINS(read_file(desk.folder() / "j.xml"), R"(tests="1" failures="1" errors="0")");
-  EXPECT_FALSE(fs::exists(desk.folder() / "work"));
+  EXPECT_CONTAINS(read_file(cli.folder() / "summary.md"), "| product | compile-error | 0/10 |");
+  EXPECT_CONTAINS(read_file(cli.folder() / "j.xml"), R"(tests="1" failures="1" errors="0")");
+  EXPECT_FALSE(fs::exists(cli.folder() / "work"));
 }
 
 TEST(Gradescope, TheZipHasItsScriptsAtTheRoot) {
   NEEDS(reads_archives(), "archives (libarchive is not installed)");
-  const Desk desk;
-  ASSERT_EQ(desk.forkjoin({"gradescope", "--exercises", "product", "--out", "a.zip"}).code, 0);
+  const CliFixture cli;
+  ASSERT_EQ(cli.forkjoin({"gradescope", "--exercises", "product", "--out", "a.zip"}).code, 0);
   Strings names;
-  for_each_entry(this_machine(), desk.folder() / "a.zip",
+  for_each_entry(this_machine(), cli.folder() / "a.zip",
                  [&](const auto& entry) { names.push_back(entry.path); });
   for (const char* name : {"setup.sh", "run_autograder", "assignment.yaml", "course/forkjoin",
                            "course/solutions/01-fixtures/product/product.cpp"}) {
@@ -85,16 +85,16 @@ TEST(Gradescope, TheZipHasItsScriptsAtTheRoot) {
   }
 }
 
-TEST(Gradescope, ScoresWhatIsThereAndNamesWhatIsNot) {
+TEST(Gradescope, ScoresSubmittedFilesAndNamesMissingOnes) {
   const Isolation& isolation = this_machine().isolation();
   NEEDS(isolation.landlock || isolation.drop_root, "Gradescope (it needs isolation)");
-  const Desk desk;
-  desk.write("hw.yaml", "exercises: [{id: product, speed: false}, errand]\n");
-  desk.write("submission/Product.cpp", product_answer("multiply(a, b, c, n);"));
-  ASSERT_TRUE(desk.forkjoin({"gradescope", "--assignment", "hw.yaml", "--run", "submission",
-                             "--out", "results.json"})
+  const CliFixture cli;
+  cli.write("hw.yaml", "exercises: [{id: product, speed: false}, errand]\n");
+  cli.write("submission/Product.cpp", product_answer("multiply(a, b, c, n);"));
+  ASSERT_TRUE(cli.forkjoin({"gradescope", "--assignment", "hw.yaml", "--run", "submission", "--out",
+                            "results.json"})
                   .succeeded());
-  const Json results = Json::parse(read_file(desk.folder() / "results.json"));
+  const Json results = Json::parse(read_file(cli.folder() / "results.json"));
   EXPECT_EQ(results.at("score"), 4);
   EXPECT_EQ(results.at("tests").at(0).at("status"), "passed");
   EXPECT_CONTAINS(results.at("tests").at(1).at("output"), "there is no file errand.cpp");

@@ -45,7 +45,7 @@ class Scale : public testing::Test {
 
  private:
   TemporaryFolder course_;
-  Desk desk_{course_.path()};
+  CliFixture desk_{course_.path()};
 };
 
 TEST_F(Scale, OnlyARightAnswerIsRunOnEachNumberOfThreads) {
@@ -69,8 +69,8 @@ TEST_F(Scale, OnlyARightAnswerIsRunOnEachNumberOfThreads) {
   EXPECT_CONTAINS(read_file(picture()), ">efficiency</text>");
 }
 
-TEST(ScaleRefuses, WithTheReason) {
-  const Desk desk(source_folder());
+TEST(ScaleRefuses, UnscalableExercisesWithAReason) {
+  const CliFixture cli(source_folder());
   const std::vector<std::pair<Strings, const char*>> refusals = {
       {{"positive-sum"}, "runs on one thread"},
       {{"racy-sum"}, "is not timed"},
@@ -79,7 +79,7 @@ TEST(ScaleRefuses, WithTheReason) {
       {{"07-openmp"}, "is a chapter"},
       {{"trapezoid", "--no-timing"}, "has to be timed"}};
   for (const auto& [arguments, reason] : refusals) {
-    const Outcome outcome = desk.forkjoin(Strings{"scale"} + arguments);
+    const Outcome outcome = cli.forkjoin(Strings{"scale"} + arguments);
     EXPECT_EQ(outcome.code, 2);
     EXPECT_CONTAINS(outcome.errors, reason);
   }

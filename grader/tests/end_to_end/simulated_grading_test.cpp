@@ -7,7 +7,7 @@ namespace {
 // `kernel` is the kernel's body, with the index `i`; `before` comes before the launch.
 Json grade_saxpy(const std::string& declarations, const std::string& kernel = "y[i] += a * x[i];",
                  const std::string& before = "") {
-  return Desk(source_folder())
+  return CliFixture(source_folder())
       .grade("saxpy",
              "#include \"saxpy.hpp\"\n" + declarations +
                  "\n__global__ void kernel(float a, const float* x, float* y, std::size_t n) {\n"
@@ -18,25 +18,25 @@ Json grade_saxpy(const std::string& declarations, const std::string& kernel = "y
 }
 
 TEST(SimulatedGrading, PassesWithTheSpeedUnassessed) {
-  Desk desk(source_folder());
-  desk.environment = {"CUDA_VISIBLE_DEVICES="};
-  const Outcome outcome = desk.forkjoin({"check", "saxpy", "--solution", "--json"});
+  CliFixture cli(source_folder());
+  cli.environment = {"CUDA_VISIBLE_DEVICES="};
+  const Outcome outcome = cli.forkjoin({"check", "saxpy", "--solution", "--json"});
   const Json result = Json::parse(outcome.output).at("results").at(0);
   EXPECT_VERDICT(result, "passed");
   EXPECT_EQ(result.at("device"), "on the GPU simulator");
   EXPECT_EQ(result.at("unassessed"), 4);
   EXPECT_TRUE(result.at("speed").is_null());
-  EXPECT_EQ(desk.forkjoin({"check", "saxpy", "--device", "gpu"}).code, 2);
+  EXPECT_EQ(cli.forkjoin({"check", "saxpy", "--device", "gpu"}).code, 2);
 }
 
-TEST(SimulatedGrading, WhatItLacksIsInconclusiveAndCostsNothing) {
+TEST(SimulatedGrading, AnUnsupportedFeatureIsInconclusiveAndCostsNoPoints) {
   const Json result = grade_saxpy("#include <cuda_fp16.h>");
   EXPECT_VERDICT(result, "inconclusive");
   EXPECT_CONTAINS(check_of(result, "tests").at("reason"), "<cuda_fp16.h>");
   EXPECT_EQ(result.at("unassessed"), 10);
 }
 
-TEST(SimulatedGrading, RulesStillHold) {
+TEST(SimulatedGrading, RulesAreStillChecked) {
   EXPECT_VERDICT(grade_saxpy("#include <thrust/pair.h>\nthrust::pair<int, int> p;"), "rule-broken");
   EXPECT_VERDICT(grade_saxpy("namespace gpusim { int begin_variable(); }"), "rule-broken");
   EXPECT_VERDICT(grade_saxpy("namespace forkjoin::harness { void finish(); }", "",

@@ -17,8 +17,8 @@ Simulation simulate_kernels(const std::string& name, const Strings& arguments = 
 }
 
 Simulation simulate_text(const std::string& source, bool uses_nvcc = false) {
-  const Desk desk;
-  return simulate(this_machine(), desk.write("program.cu", source), {.uses_nvcc = uses_nvcc});
+  const CliFixture cli;
+  return simulate(this_machine(), cli.write("program.cu", source), {.uses_nvcc = uses_nvcc});
 }
 
 std::string report_of(const Simulation& simulation) {
@@ -122,7 +122,7 @@ TEST(Simulator, SkipsUnsupportedCudaByName) {
   }
 }
 
-TEST(Simulator, SlipsAreCompileErrorsOnTheirOwnLine) {
+TEST(Simulator, TyposAreCompileErrorsOnTheirOwnLine) {
   for (const char* slip : {"__syncthread();", "cudaMaloc(&p, 4);", "int i = threadId.x;",
                            "k<<<1, 1>>>(1, 2);", "k<<<1, 1>>(p);", "__shared__ int x"}) {
     const Simulation simulation =
@@ -134,13 +134,13 @@ TEST(Simulator, SlipsAreCompileErrorsOnTheirOwnLine) {
   }
 }
 
-TEST(Simulator, AFileWithNoMainIsToldSo) {
+TEST(Simulator, MissingMainIsReported) {
   for (const char* source : {"", "__global__ void k() {}\n"}) {
     EXPECT_CONTAINS(simulate_text(source).findings.at(0).message, "`main`");
   }
 }
 
-TEST(Simulator, NvccDecidesWhatIsCuda) {
+TEST(Simulator, NvccDecidesWhatIsValidCuda) {
   NEEDS(!this_machine().tools().nvcc.empty(), "nvcc's opinion on simulated files (no nvcc)");
   const std::string no_qualifier =
       "int f() { return 1; }\n__global__ void k(int* p) { *p = f(); }\nint main() {}\n";
@@ -153,15 +153,15 @@ TEST(Simulator, NvccDecidesWhatIsCuda) {
 }
 
 Simulation for_three_seconds(const std::string& body, int blocks) {
-  const Desk desk;
+  const CliFixture cli;
   const std::string source = fmt::format(
       "__device__ int cell;\n__global__ void k() {{\n{}\n}}\nint main() {{ k<<<{}, 1>>>(); }}\n",
       body, blocks);
-  return simulate(this_machine(), desk.write("program.cu", source),
+  return simulate(this_machine(), cli.write("program.cu", source),
                   {.seconds = 3, .uses_nvcc = false});
 }
 
-TEST(Simulator, AnEndlessKernelIsToBlameAndAHugeGridIsNot) {
+TEST(Simulator, AnEndlessKernelIsTheProgramsFaultAndAHugeGridIsNot) {
   const Simulation endless = for_three_seconds("for (;;) ++cell;", 1);
   EXPECT_EQ(endless.verdict, Verdict::timeout) << report_of(endless);
   EXPECT_EQ(endless.findings.at(0).places.at(0).line, 3);
@@ -200,13 +200,13 @@ TEST(Simulator, MemoryDoesNotGrowWithTheGrid) {
 
 TEST(Simulator, ItsProbeNoticesMissingInstrumentation) {
   EXPECT_EQ(simulator_problem(this_machine()), std::nullopt);
-  const Desk desk;
+  const CliFixture cli;
   Toolchain tools = this_machine().tools();
-  tools.compiler = desk.write(
+  tools.compiler = cli.write(
       "g++", fmt::format("#!/bin/sh\nexec {} \"$@\" --param=tsan-distinguish-volatile=0\n",
                          tools.compiler.string()));
   fs::permissions(tools.compiler, static_cast<fs::perms>(0755));
-  EXPECT_CONTAINS(simulator_problem(Machine(tools, desk.folder() / "cache", {})).value_or(""),
+  EXPECT_CONTAINS(simulator_problem(Machine(tools, cli.folder() / "cache", {})).value_or(""),
                   "updates 8 4 0");
 }
 
@@ -214,12 +214,12 @@ bool can_confine() {
   return this_machine().isolation().landlock && this_machine().isolation().seccomp;
 }
 
-TEST(SimulateCommand, PrintsOnlyJsonAndPassesArgumentsOn) {
+TEST(SimulateCommand, PrintsOnlyJsonAndForwardsArguments) {
   NEEDS(can_confine(), "a confined `simulate` (no Landlock or seccomp)");
-  const Desk desk;
-  desk.write("my folder/fill.cuh",
-             "__device__ void fill(int* p) {\n  p[32 * threadIdx.x] = 1;\n}\n");
-  desk.write("my folder/a b.cu", R"(#include <stdio.h>
+  const CliFixture cli;
+  cli.write("my folder/fill.cuh",
+            "__device__ void fill(int* p) {\n  p[32 * threadIdx.x] = 1;\n}\n");
+  cli.write("my folder/a b.cu", R"(#include <stdio.h>
 #include "fill.cuh"
 __global__ void kernel(int* p) { fill(p); }
 int main(int, char** argv) {
@@ -230,7 +230,7 @@ int main(int, char** argv) {
   printf("%s %s\n", argv[1], fopen("my folder/fill.cuh", "r") ? "sees its folder" : "");
 })");
   const Outcome clean =
-      desk.forkjoin({"simulate", "my folder/a b.cu", "--json", "--", "--flag", "4096"});
+      cli.forkjoin({"simulate", "my folder/a b.cu", "--json", "--", "--flag", "4096"});
   EXPECT_EQ(clean.code, 0) << clean.output;
   EXPECT_EQ(clean.errors, "--flag sees its folder\n");
   const Json launch = Json::parse(clean.output).at("launches").at(0);
@@ -238,37 +238,37 @@ int main(int, char** argv) {
   EXPECT_EQ(launch.at("global_store_sectors"), 32);
   EXPECT_EQ(launch.at("lines").at(0).at("file"), "my folder/fill.cuh");
 
-  const Outcome faulty = desk.forkjoin({"simulate", "my folder/a b.cu", "x", "1000"});
+  const Outcome faulty = cli.forkjoin({"simulate", "my folder/a b.cu", "x", "1000"});
   EXPECT_EQ(faulty.code, 1);
   EXPECT_CONTAINS(faulty.output, "fill.cuh:2");
-  EXPECT_EQ(desk.forkjoin({"simulate", "no such.cu"}).code, 2);
+  EXPECT_EQ(cli.forkjoin({"simulate", "no such.cu"}).code, 2);
 }
 
-TEST(SimulateCommand, ConfinesTheProgramUnlessToldNotTo) {
+TEST(SimulateCommand, ConfinesTheProgramByDefault) {
   NEEDS(can_confine(), "a confined `simulate` (no Landlock or seccomp)");
-  const Desk desk;
+  const CliFixture cli;
   for (const char* file :
        {"here/data.txt", "here/out.txt", "here/.key", "named.txt", "other.txt"}) {
-    desk.write(file, "old");
+    cli.write(file, "old");
   }
-  desk.write("common/names.h", R"(const char* names[] = {"data.txt", ".key", "../named.txt",
+  cli.write("common/names.h", R"(const char* names[] = {"data.txt", ".key", "../named.txt",
                                                          ")" +
-                                   (desk.folder() / "other.txt").string() + "\"};");
-  desk.write("here/main.cu", R"(#include <stdio.h>
+                                  (cli.folder() / "other.txt").string() + "\"};");
+  cli.write("here/main.cu", R"(#include <stdio.h>
 #include "../common/names.h"
 int main() {
   for (const char* name : names) printf("%d", fopen(name, "r") != nullptr);
   fputs("new", fopen("out.txt", "w"));
 })");
-  Command command = desk.command({"simulate", "main.cu", "--json", "../named.txt"});
+  Command command = cli.command({"simulate", "main.cu", "--json", "../named.txt"});
   command.folder /= "here";
   EXPECT_EQ(run(command).errors, "1010Saved out.1.txt, which the program wrote.\n");
-  EXPECT_EQ(read_file(desk.folder() / "here/out.txt"), "old");
-  EXPECT_EQ(read_file(desk.folder() / "here/out.1.txt"), "new");
+  EXPECT_EQ(read_file(cli.folder() / "here/out.txt"), "old");
+  EXPECT_EQ(read_file(cli.folder() / "here/out.1.txt"), "new");
 
   command.arguments.emplace_back("--allow-unconfined");
   EXPECT_EQ(run(command).errors, "1111");
-  EXPECT_EQ(read_file(desk.folder() / "here/out.txt"), "new");
+  EXPECT_EQ(read_file(cli.folder() / "here/out.txt"), "new");
 }
 
 }  // namespace

@@ -10,22 +10,22 @@ namespace {
 
 // With a g++ that crashes on the answer when it is given `flag`.
 Json grade_with_crashing_compiler(const std::string& flag, const std::string& body) {
-  const Desk desk;
-  fs::permissions(desk.folder(), static_cast<fs::perms>(0755));
+  const CliFixture cli;
+  fs::permissions(cli.folder(), static_cast<fs::perms>(0755));
   Toolchain tools = this_machine().tools();
-  tools.compiler = desk.write("bin/g++", fmt::format(R"(#!/bin/sh
+  tools.compiler = cli.write("bin/g++", fmt::format(R"(#!/bin/sh
 case "$*" in *{}*'-c product.cpp'*)
   echo 'product.cpp:6:1: internal compiler error: Segmentation fault' >&2
   exit 4
 esac
 exec {} "$@"
 )",
-                                                     flag, tools.compiler.string()));
+                                                    flag, tools.compiler.string()));
   fs::permissions(tools.compiler, static_cast<fs::perms>(0755));
-  const Machine machine(tools, desk.folder() / "cache", {});
+  const Machine machine(tools, cli.folder() / "cache", {});
   const Exercise exercise =
       select_exercises(load_exercises(fixture_course(), model_names()), {"product"}).at(0);
-  const fs::path file = desk.write("answer.cpp", product_answer(body));
+  const fs::path file = cli.write("answer.cpp", product_answer(body));
   return result_json(grade(machine, exercise, file, {.timing = false}).at(0));
 }
 
@@ -86,24 +86,24 @@ TEST(ToolFaults, TheRaceDetectorGetsMoreTimeThanTheTests) {
   Exercise exercise =
       select_exercises(load_exercises(fixture_course(), model_names()), {"errand"}).at(0);
   exercise.manifest.time_limit = 2;
-  const Desk desk;
+  const CliFixture cli;
   // Only the race detector's run has that variable.
   const fs::path file =
-      desk.write("answer.cpp",
-                 errand_answer("if (x == 1 && getenv(\"TSAN_OPTIONS\")) sleep(3);\nreturn 2 * x;",
-                               "#include <unistd.h>"));
+      cli.write("answer.cpp",
+                errand_answer("if (x == 1 && getenv(\"TSAN_OPTIONS\")) sleep(3);\nreturn 2 * x;",
+                              "#include <unistd.h>"));
   EXPECT_VERDICT(result_json(grade(this_machine(), exercise, file, {}).at(0)), "passed");
 }
 
 TEST(ToolFaults, ACrashInTheSimulatorIsInconclusiveUnlessItWasGivenAStrayPointer) {
   const auto verdict_of_main = [](const std::string& body) {
-    const Desk desk;
+    const CliFixture cli;
     const fs::path file =
-        desk.write("program.cu",
-                   "extern \"C\" void _ZN6gpusim8run_gridERNS_4GridE(void*);  // gpusim::run_grid\n"
-                   "int main() {\nfloat* device;\ncudaMalloc(&device, 64);\n"
-                   "void* stray = reinterpret_cast<void*>(64);\n" +
-                       body + "\n}\n");
+        cli.write("program.cu",
+                  "extern \"C\" void _ZN6gpusim8run_gridERNS_4GridE(void*);  // gpusim::run_grid\n"
+                  "int main() {\nfloat* device;\ncudaMalloc(&device, 64);\n"
+                  "void* stray = reinterpret_cast<void*>(64);\n" +
+                      body + "\n}\n");
     return simulate(this_machine(), file, {.uses_nvcc = false}).verdict;
   };
   EXPECT_EQ(verdict_of_main("_ZN6gpusim8run_gridERNS_4GridE(stray);"), Verdict::inconclusive);

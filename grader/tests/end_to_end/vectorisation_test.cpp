@@ -8,7 +8,7 @@ namespace forkjoin {
 namespace {
 
 // What would be said of `source` if it were too slow: a line for each place and fact.
-std::string said_of_loops(const std::string& source) {
+std::string loop_reports(const std::string& source) {
   const Exercise exercise =
       select_exercises(load_exercises(fixture_course(), model_names()), {"product"}).at(0);
   const Model model = resolve_model("serial", this_machine());
@@ -27,7 +27,7 @@ std::string said_of_loops(const std::string& source) {
 }
 
 TEST(Vectorisation, AFloatSumInOrderIsNeverCalledVectorised) {
-  const std::string said = said_of_loops(R"(float dot(const float* x, const float* y, int n) {
+  const std::string said = loop_reports(R"(float dot(const float* x, const float* y, int n) {
       float total = 0;
       for (int i = 0; i < n; ++i) total += x[i] * y[i];
       return total;
@@ -37,7 +37,7 @@ TEST(Vectorisation, AFloatSumInOrderIsNeverCalledVectorised) {
 }
 
 TEST(Vectorisation, EachLoopIsJudgedOnItsOwnLineAndTheWorstComesFirst) {
-  const std::string said = said_of_loops(R"(#include <numeric>
+  const std::string said = loop_reports(R"(#include <numeric>
     int sum(const int* x, int n) { return std::accumulate(x, x + n, 0); }
     void churn(int* x, int n) {
       for (int i = 1; i < n; ++i) x[i] = x[i - 1] * x[i - 1] + 1;
@@ -45,8 +45,8 @@ TEST(Vectorisation, EachLoopIsJudgedOnItsOwnLineAndTheWorstComesFirst) {
   EXPECT_TRUE(said.starts_with("4: not vectorised\n2: vectorised\ng++ says \"")) << said;
 }
 
-TEST(Vectorisation, ThePragmasOwnLoopsAreLeftOut) {
-  const std::string said = said_of_loops(R"(float opaque(float);
+TEST(Vectorisation, LoopsGeneratedByThePragmaAreOmitted) {
+  const std::string said = loop_reports(R"(float opaque(float);
     float sum(const float* x, int n) {
       float total = 0;
       #pragma omp simd reduction(+ : total)
@@ -57,7 +57,7 @@ TEST(Vectorisation, ThePragmasOwnLoopsAreLeftOut) {
 }
 
 TEST(Vectorisation, HandWrittenVectorsAreNotCalledScalar) {
-  const std::string said = said_of_loops(R"(using Four [[gnu::vector_size(16)]] = float;
+  const std::string said = loop_reports(R"(using Four [[gnu::vector_size(16)]] = float;
     Four sum(const Four* x, int n) {
       Four total{};
       for (int i = 0; i < n; ++i) total += x[i];

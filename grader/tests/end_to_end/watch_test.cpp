@@ -14,16 +14,16 @@ class WatchMode : public testing::Test {
 
   // By renaming a temporary file, as many editors do.
   void save(const std::string& body) const {
-    desk.write("work/errand/errand.cpp", errand_answer(body));
+    cli.write("work/errand/errand.cpp", errand_answer(body));
   }
 
-  Desk desk;
-  fs::path work = desk.folder() / "work";
+  CliFixture cli;
+  fs::path work = cli.folder() / "work";
 };
 
 TEST_F(WatchMode, EachSaveIsGradedAndAStaleRunIsDropped) {
   save("return missing_name;");
-  Terminal terminal(desk.command({"watch", "errand"}));
+  Terminal terminal(cli.command({"watch", "errand"}));
   ASSERT_TRUE(terminal.shows("compile-error"));
 
   save("for (volatile bool going = true; going;) {} return x;");
@@ -39,13 +39,13 @@ TEST_F(WatchMode, EachSaveIsGradedAndAStaleRunIsDropped) {
   EXPECT_TRUE(terminal.is_restored());
   EXPECT_FALSE(contains(terminal.transcript(), "timeout"));
   EXPECT_TRUE(is_done(load_progress(work), "errand"));
-  EXPECT_TRUE(fs::is_empty(desk.folder() / "tmp"));
+  EXPECT_TRUE(fs::is_empty(cli.folder() / "tmp"));
 }
 
 TEST_F(WatchMode, KeysGiveHelpAndMoveBetweenExercises) {
   save("return my_idea;");
   record_current(work, "errand");
-  Terminal terminal(desk.command({}));
+  Terminal terminal(cli.command({}));
   for (const auto& [keys, text] : {std::pair("", "Edit work/errand/errand.cpp"),
                                    {"t", "Return twice"},
                                    {"h", "Think of addition"},
@@ -71,7 +71,7 @@ TEST_F(WatchMode, KeysGiveHelpAndMoveBetweenExercises) {
 TEST_F(WatchMode, TheTerminalIsRestoredAfterASignal) {
   save("return missing_name;");
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGSEGV, SIGABRT}) {
-    Terminal terminal(desk.command({"watch", "errand"}));
+    Terminal terminal(cli.command({"watch", "errand"}));
     ASSERT_TRUE(terminal.shows("q quit"));
     EXPECT_FALSE(terminal.is_restored());
     terminal.send(signal);
@@ -80,9 +80,9 @@ TEST_F(WatchMode, TheTerminalIsRestoredAfterASignal) {
   }
 }
 
-TEST_F(WatchMode, AFileThatGoesAwayIsGradedWhenItIsBack) {
+TEST_F(WatchMode, ADeletedFileIsGradedWhenItIsRestored) {
   save("return first_name;");
-  Terminal terminal(desk.command({"watch", "errand"}));
+  Terminal terminal(cli.command({"watch", "errand"}));
   ASSERT_TRUE(terminal.shows("q quit"));
   fs::remove_all(work / "errand");
   ASSERT_TRUE(terminal.shows("Your file is not there"));

@@ -6,7 +6,7 @@ namespace {
 
 using Identity = IntakeFixture;
 
-TEST_F(Identity, WorkThatFitsNobodyIsHeldUntilItIsNamed) {
+TEST_F(Identity, WorkThatMatchesNobodyIsHeldUntilItIsNamed) {
   const std::string roster = "id,name,github\n1,Ana,ana-o\n2,Bo,bo\n3,Cy,cy\n";
   put("hw1-ana-o/positive_sum.cpp", "a");
   put("hw1-cy/positive_sum.cpp", "c");
@@ -23,7 +23,7 @@ TEST_F(Identity, WorkThatFitsNobodyIsHeldUntilItIsNamed) {
   EXPECT_PRED2(contains, refusal(), "'9' is not the id of a student");
 }
 
-TEST_F(Identity, TheEndOfOneNameIsNotTakenForAnother) {
+TEST_F(Identity, ASuffixOfOneNameDoesNotMatchAnother) {
   assign("", "id,name,github\n1,Tom,lee\n2,Ann,annlee\n3,Bo,bo\n");
   put("hw1-ann-lee/positive_sum.cpp", "a");
   put("hw1-bo/positive_sum.cpp", "b");
@@ -73,7 +73,7 @@ TEST_F(Identity, ANumberThatIsAnIdAndAnotherTeamIsHeld) {
   EXPECT_EQ(brief(), "1=a 2=a 2?=held 3=held ");
 }
 
-TEST_F(Identity, TheExactSpellingTellsFoldedNamesApart) {
+TEST_F(Identity, TheExactSpellingDistinguishesFoldedNames) {
   assign("", "id,name\n1,Jan Weiß\n2,Jan Weiss\n");
   put("Jan Weiss/positive_sum.cpp", "a");
   EXPECT_EQ(brief(), "1=- 2=a ");
@@ -87,7 +87,7 @@ TEST_F(Identity, AccentsCountInAnyUnicodeForm) {
   EXPECT_EQ(brief(), "1=- 2=a 3=b 4=- ");
 }
 
-TEST_F(Identity, ANearNameHoldsBothSides) {
+TEST_F(Identity, ASimilarNameHoldsTheWorkAndTheStudent) {
   assign("", "id,name\n1,Jo M\u00f6ller\n2,Ben Baker\n3,Cy Cole\n");
   put("Jo Mu\u0308ller/positive_sum.cpp", "a");
   put("Ben Baker/positive_sum.cpp", "b");
@@ -134,7 +134,7 @@ TEST_F(Identity, NamesakesNeedThePlatformsIds) {
   EXPECT_EQ(brief(), "1=held ");
 }
 
-TEST_F(Identity, ATeamsWorkIsEveryMembers) {
+TEST_F(Identity, ATeamsWorkCountsForEveryMember) {
   const std::string roster = "Student,ID,Section\n\"Archer, Ada\",101,A\n\"Baker, Ben\",102,A\n";
   put("teamred_101_9001_positive_sum.cpp", "a");
   assign("", roster);

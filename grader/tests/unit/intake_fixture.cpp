@@ -14,7 +14,7 @@
 namespace forkjoin {
 namespace {
 
-std::string work_in_brief(const Submission& student) {
+std::string summarise_work(const Submission& student) {
   if (!student.holds.empty()) {
     return "held";
   }
@@ -70,7 +70,7 @@ std::string IntakeFixture::refusal(const fs::path& name) const {
 std::string IntakeFixture::brief(const fs::path& name) const {
   std::string text;
   for (const Submission& student : read(name).students) {
-    text += student.id + "=" + work_in_brief(student) + " ";
+    text += student.id + "=" + summarise_work(student) + " ";
   }
   return text;
 }

@@ -7,7 +7,7 @@ namespace {
 
 using Intake = IntakeFixture;
 
-TEST_F(Intake, FindsAFileHoweverItWasRenamedOrBuried) {
+TEST_F(Intake, FindsARenamedOrDeeplyNestedFile) {
   for (const char* name :
        {"hw/hw/positive_sum.cpp", "Positive_Sum.CPP", "positive_sum (1).cpp", "positive_sum-2.cpp",
         "positive_sum.cpp.txt", "positive-sum.cc", "positive_sum_irwin.cpp", "hw1-PositiveSum.cpp",
@@ -42,7 +42,7 @@ TEST_F(Intake, SaysWhichOfTwoFilesItPicked) {
                     "positive_sum.cpp."});
 }
 
-TEST_F(Intake, AFileThatFitsNoExerciseHoldsUntilItIsNamed) {
+TEST_F(Intake, AFileThatMatchesNoExerciseIsHeldUntilItIsNamed) {
   put("ana/homework/main.cpp", "mine");
   put("bo/amdahl.cpp", "another exercise");
   EXPECT_EQ(brief(), "ana=held bo=- ");
@@ -58,7 +58,7 @@ TEST_F(Intake, AFileThatFitsNoExerciseHoldsUntilItIsNamed) {
   EXPECT_EQ(brief(), "ana=again bo=- ");
 }
 
-TEST_F(Intake, AFileThatMayHaveTheCodeInItHolds) {
+TEST_F(Intake, AFileThatMayContainTheAnswerIsHeld) {
   put("ana/report.pdf", "");
   put("ana/Makefile", "");
   EXPECT_EQ(brief(), "ana=- ");
@@ -70,7 +70,7 @@ TEST_F(Intake, AFileThatMayHaveTheCodeInItHolds) {
   }
 }
 
-TEST_F(Intake, AWeakChoiceHasTheOtherFileGradedToo) {
+TEST_F(Intake, AnUncertainChoiceGradesBothFiles) {
   for (const auto& [first, second] : {std::pair("positive_sum.cpp", "positive_sum_2027.cpp"),
                                       {"old/positive_sum-2.cpp", "positive_sum.cpp"},
                                       {"positive_sum_test.cpp", "solution.cpp"}}) {
@@ -136,7 +136,7 @@ TEST_F(Intake, ALinkIsNotFollowed) {
   EXPECT_EQ(brief(), "ana=- bo=b ");
 }
 
-TEST_F(Intake, RefusesMoreThanItsLimits) {
+TEST_F(Intake, RefusesASubmissionOverTheLimits) {
   const auto refusal_after = [&](int entries, std::uint64_t size) {
     Collector files(this_machine(), assignment);
     for (int i = 0; i < entries && files.refusal().empty(); ++i) {
@@ -149,7 +149,7 @@ TEST_F(Intake, RefusesMoreThanItsLimits) {
   EXPECT_EQ(refusal_after(1, std::uint64_t{5} << 30), "it unpacks to more than 1024 MB");
 }
 
-TEST_F(Intake, NoNameOfAnEntryMovesAClassmatesWork) {
+TEST_F(Intake, AnEntrysNameCannotReassignAClassmatesWork) {
   put("Bo Li_13_assignsubmission_file/positive_sum.cpp", "b");
   std::mt19937 random(3);
   for (int trial = 0; trial < 300; ++trial) {
@@ -163,7 +163,7 @@ TEST_F(Intake, NoNameOfAnEntryMovesAClassmatesWork) {
 
 #ifdef FORKJOIN_HAS_ARCHIVE
 
-TEST_F(Intake, ADateInAnArchivesNameIsNoCanvasId) {
+TEST_F(Intake, ADateInAnArchivesNameIsNotACanvasId) {
   put("archer_2026_12_11.zip", zip_of({{"positive_sum.cpp", "a"}}));
   put("baker_2026_12_12.zip", zip_of({{"positive_sum.cpp", "b"}}));
   put("cole.zip", zip_of({{"positive_sum.cpp", "c"}}));
@@ -198,7 +198,7 @@ TEST_F(Intake, ABadArchiveIsRefusedAndTheOthersAreRead) {
   EXPECT_PRED2(contains, brief("download.zip"), "twice=mine ");
 }
 
-TEST_F(Intake, AnAnswerThatIsOnlyInABuildFolderHolds) {
+TEST_F(Intake, AnAnswerThatIsOnlyInABuildFolderIsHeld) {
   put("ana.zip", zip_of({{"build/positive_sum.cpp", "a"}}));
   EXPECT_EQ(brief(), "ana=held ");
 }

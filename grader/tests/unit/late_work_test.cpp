@@ -25,7 +25,7 @@ TEST_F(LateWork, ThePolicyAppliesToAColumnOfTimes) {
   EXPECT_EQ(brief(), "1=x 2=x-10% 3=x-20% 4=x-25% 5=x-100% 6=x-10% 7=x 8=held ");
 }
 
-TEST_F(LateWork, AnExtensionInDaysFollowsTheClocks) {
+TEST_F(LateWork, AnExtensionInDaysFollowsDaylightSavingTime) {
   put("1/positive_sum.cpp", "x");
   assign("deadline: 2026-10-30 23:59 America/New_York\nextensions: {1: 3 days}",
          "id,Submitted at\n1,2026-11-02 23:30\n");
@@ -40,7 +40,7 @@ TEST_F(LateWork, AColumnOfAmbiguousDatesIsRefused) {
   EXPECT_EQ(brief(), "1=x ");
 }
 
-TEST_F(LateWork, WithoutEvidenceNothingIsFinal) {
+TEST_F(LateWork, WorkWithoutASubmissionTimeIsHeld) {
   put("Ana_12_assignsubmission_file/positive_sum.cpp", "a");
   put("Bo_13_assignsubmission_file/positive_sum.cpp", "b");
   EXPECT_EQ(brief(), "12=a 13=b ");
@@ -61,7 +61,7 @@ TEST_F(LateWork, MoodlesStatusSaysHowLateADraftIs) {
   EXPECT_EQ(brief(), "12=a 13=b-30% 14=held ");
 }
 
-TEST_F(LateWork, AStatusAndATimeThatDisagreeHoldUnlessTheTimeIsImpossible) {
+TEST_F(LateWork, AStatusAndATimeThatDisagreeAreHeldUnlessTheTimeIsImpossible) {
   const std::string roster =
       "Identifier,Full name,Status,Last modified (submission)\n"
       "Participant 12,Ana,Submitted for grading,2026-02-10 21:00\n"

@@ -70,7 +70,7 @@ void host() { run([] __device__ { asm("exit;"); }); asm("nop"); })"),
             Strings{"5 inline assembly"});
 }
 
-TEST(OutsideTask, AnyTextIsSurvived) {
+TEST(OutsideTask, ArbitraryTextDoesNotCrash) {
   for_mutations_of("#if __OPTIMIZE__ \\\n\n" + reaching, [](const std::string& input) {
     EXPECT_NO_THROW(uses_in(input, "syscall _ZN7testing4TestC2Ev"));
   });

@@ -99,7 +99,7 @@ constexpr const char* valid_manifest =
     "title: T\norder: 1\nmodel: serial\nstub: too-slow\npoints:\n  parallelism: 0\n  speed: 7.5\n"
     "speed:\n  pass_mark: 0.7\n  points_from: 0.2\nforbidden:\n  std::sort: No.\n";
 
-std::string manifest_complaint(const std::string& text) {
+std::string manifest_error(const std::string& text) {
   try {
     parse_manifest(text, "m.yaml", {"serial"});
     return "";
@@ -130,13 +130,13 @@ TEST(Manifests, EachMistakeIsNamed) {
         {"parallelism: 0", "parallelism: 1", "the stub would earn"},
         {"7.5", "0", "give that check points"},
         {"title: T", "title: a: b", "not valid YAML"}}) {
-    EXPECT_PRED2(contains, manifest_complaint(replace_all(valid_manifest, from, to)), expected);
+    EXPECT_PRED2(contains, manifest_error(replace_all(valid_manifest, from, to)), expected);
   }
 }
 
-TEST(Manifests, AnyTextIsValidOrGetsOneLine) {
+TEST(Manifests, AnyTextIsValidOrGetsAOneLineError) {
   for_mutations_of(valid_manifest, [](const std::string& input) {
-    const std::string complaint = manifest_complaint(input);
+    const std::string complaint = manifest_error(input);
     if (complaint.empty()) {
       EXPECT_GT(parse_manifest(input, "m.yaml", {"serial"}).max_score(), 0);
     } else {
@@ -171,7 +171,7 @@ TEST(Encodings, AnyBytesBecomeValidText) {
   });
 }
 
-TEST(Dependencies, MakesEscapesAreUndone) {
+TEST(Dependencies, MakefileEscapesAreDecoded) {
   EXPECT_EQ(parse_dependencies("out.o: /my\\ course/a.cpp \\\n /b$$\\#.h\n"),
             (Strings{"/my course/a.cpp", "/b$#.h"}));
   for_mutations_of("out.o: a\\ b \\\n c$$\n", [](const std::string& input) {
@@ -179,7 +179,7 @@ TEST(Dependencies, MakesEscapesAreUndone) {
   });
 }
 
-TEST(Symbols, OnlyStandInsForLibrariesAreHidden) {
+TEST(Symbols, OnlyReplacementsOfLibraryFunctionsAreHidden) {
   const std::string listing =
       "_Z3sumPKfi T 0 1\nclock_gettime W 0 1\n_ZNSt6chrono3_V212steady_clock3nowEv T 0 1\n"
       "_ZNSt6vectorIiSaIiEED2Ev W 0 1\n_ZN7testing4TestC2Ev W 0 1\nprintf U\nDW.ref.x V 0 1\n";
@@ -213,7 +213,7 @@ TEST(JsonText, OnlyBracketsOutsideStringsCountAsDepth) {
   });
 }
 
-TEST(SanitizerReports, AProgramsOwnRuleIsNotTakenForOne) {
+TEST(SanitizerReports, AProgramsOwnSeparatorLineIsNotAReport) {
   const std::string rule = std::string(65, '=') + "\n";
   const std::string own = rule + "== results ==\n" + rule;
   EXPECT_EQ(before_sanitizer_report(own), own);

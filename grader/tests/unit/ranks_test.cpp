@@ -30,7 +30,7 @@ const std::string two_failures =
     "rank 2 fail late\nrank 2 end failed\nrank 2 finished\nrank 1 fail early\nrank 1 end failed\n"
     "rank 1 finished\nrank 0 end passed\nrank 0 finished\nrank-ended 2\n";
 
-TEST(Ranks, TheLowestRankThatFailedIsHeardWhoeverWasFirst) {
+TEST(Ranks, TheLowestFailedRankIsReportedInAnyOrder) {
   const Transcript transcript = transcript_of_job(job_with(two_failures));
   EXPECT_TRUE(transcript.finished);
   EXPECT_EQ(transcript.passed, 0);
@@ -38,14 +38,14 @@ TEST(Ranks, TheLowestRankThatFailedIsHeardWhoeverWasFirst) {
   EXPECT_EQ(transcript.failures[0].advice, "early");
 }
 
-TEST(Ranks, ARankThatDiesOutweighsOneThatFinishes) {
+TEST(Ranks, ARankThatDiesOutranksOneThatFinishes) {
   const Transcript transcript =
       transcript_of_job(job_with("rank 0 end passed\nrank 0 finished\nrank-ended 1\n"));
   EXPECT_FALSE(transcript.finished);
   EXPECT_EQ(transcript.last_test.facts.at(1).text, "1");
 }
 
-TEST(Ranks, DamagedRecordsAreSurvived) {
+TEST(Ranks, DamagedRecordsDoNotCrash) {
   for_mutations_of(job_with(two_failures),
                    [](const std::string& text) { EXPECT_NO_THROW(transcript_of_job(text)); });
 }

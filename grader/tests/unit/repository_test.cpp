@@ -32,7 +32,7 @@ std::string unindented(const Strings& lines) {
   return text;
 }
 
-TEST(Pages, EveryListingIsARunOfLinesInItsFile) {
+TEST(Pages, EveryListingMatchesConsecutiveLinesOfItsFile) {
   int listings = 0;
   for (const fs::path& page : all_pages()) {
     const Strings lines = lines_of(read_file(page));
@@ -51,7 +51,7 @@ TEST(Pages, EveryListingIsARunOfLinesInItsFile) {
   EXPECT_GT(listings, 0);
 }
 
-TEST(Pages, EveryLocalLinkLeadsSomewhere) {
+TEST(Pages, EveryLocalLinkHasATarget) {
   for (const fs::path& page : all_pages()) {
     const std::string text = read_file(page);
     for (auto rest = after(text, "]("); !rest.empty(); rest = after(rest, "](")) {
@@ -86,7 +86,7 @@ TEST(Architecture, AFolderIncludesOnlyThoseBeforeIt) {
   }
 }
 
-TEST(Architecture, TheSimulatorKnowsNothingOfTheCourse) {
+TEST(Architecture, TheSimulatorDoesNotDependOnTheCourse) {
   for (const fs::path& file : files_in({"grader/gpusim"}, {".cpp", ".hpp"})) {
     for (const std::string& line : lines_of(read_file(file))) {
       const std::string_view used = before(after(line, "#include \""), "/");

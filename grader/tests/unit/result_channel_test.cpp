@@ -29,7 +29,7 @@ std::string random_bytes(std::mt19937& random) {
   return bytes;
 }
 
-TEST(ResultChannel, SipHashGivesTheValuesOfItsAuthors) {
+TEST(ResultChannel, SipHashMatchesThePublishedTestVectors) {
   std::string message;
   EXPECT_EQ(siphash(test_key, message), 0x726FDB47DD0E0E31);
   while (message.size() < 15) {
@@ -53,7 +53,7 @@ TEST(ResultChannel, AnyFieldsSurviveAndAnUnfinishedRecordIsDropped) {
   }
 }
 
-TEST(ResultChannel, AChangeCanOnlyCutTheRecordsShort) {
+TEST(ResultChannel, AChangeCanOnlyTruncateTheRecords) {
   const std::vector<Strings> sent = {{"boot"}, {"start", "A"}, {"end", "failed"}, {"finished"}};
   for_mutations_of(channel_with(sent), [&](const std::string& input) {
     const std::vector<Strings> read = read_channel(input, test_key).records;

@@ -9,9 +9,9 @@
 namespace forkjoin {
 namespace {
 
-std::string roster_in_brief(const std::string& text) {
+std::string summarise_roster(const std::string& text) {
   std::string brief;
-  for (const Enrolled& student : parse_roster(text, "roster.csv", {}).students) {
+  for (const RosterEntry& student : parse_roster(text, "roster.csv", {}).students) {
     brief +=
         student.id + "=" + student.name + (student.arrival.is_marked_late() ? " (late)|" : "|");
   }
@@ -26,7 +26,7 @@ TEST(Roster, ReadsWhatSpreadsheetsAndPlatformsWrite) {
         "Course,CS 420\nEmail,plum@example.edu\n\nid,name\n1,\"Li, Bo\"\n2,Zoë\nTotal,2\n",
         "name,id,points\n\"Li, Bo\",1,3\nZoë,2,4\nTotal,,7\n,Exported in May,\n",
         "Student,ID,Section,HW\n    Points Possible,,,10\n\"Li, Bo\",1,A,\nZoë,2,A,\n"}) {
-    EXPECT_EQ(roster_in_brief(text), "1=Li, Bo|2=Zoë|") << text;
+    EXPECT_EQ(summarise_roster(text), "1=Li, Bo|2=Zoë|") << text;
   }
 }
 
@@ -48,12 +48,12 @@ TEST(Roster, ReadsAMoodleWorksheetInAnyLanguage) {
         "(評定)\n"
         "参加者12,Ana,評定のため提出済み - 2 時間 遅く,,10.00,Yes,2027年 02月 13日 02:00,-\n"
         "参加者13,Bo,評定のため提出済み,,10.00,Yes,2027年 02月 12日 21:00,-\n"}) {
-    EXPECT_EQ(roster_in_brief(text), "12=Ana (late)|13=Bo|") << text;
+    EXPECT_EQ(summarise_roster(text), "12=Ana (late)|13=Bo|") << text;
   }
 }
 
 TEST(Roster, KeepsAStudentWhomGithubHasNotLinked) {
-  EXPECT_EQ(roster_in_brief("identifier,github_username,name\nAna A,ana,\nCy C,,\n"),
+  EXPECT_EQ(summarise_roster("identifier,github_username,name\nAna A,ana,\nCy C,,\n"),
             "Ana A=|Cy C=|");
 }
 
@@ -70,11 +70,11 @@ TEST(Roster, StudentsOnSeveralSheetsAreRefused) {
   EXPECT_THROW(find_roster_table({students, students}, "r.xlsx"), UsageError);
 }
 
-TEST(Roster, RefusesWhatWouldMisplaceAGrade) {
+TEST(Roster, RefusesRostersThatWouldMisassignAGrade) {
   for (const char* text :
        {"", "name\nAna\n", "id,name\n", "id,name\n1,Ana\n1,Bo\n", "id,name\n,Ana\n",
         "id,name\n1,\"Ana\n2,Bo\n", "id,name\n2.02601E+11,Ana\n"}) {
-    EXPECT_THROW(roster_in_brief(text), UsageError) << text;
+    EXPECT_THROW(summarise_roster(text), UsageError) << text;
   }
 }
 
@@ -82,7 +82,7 @@ TEST(Roster, AnyDamageIsAUsageErrorOrGivesIds) {
   const Assignment assignment{.late = {.deadline = 1802494799}, .time_style = {.zone = "UTC"}};
   for_mutations_of(french_worksheet, [&](const std::string& text) {
     try {
-      for (const Enrolled& student : parse_roster(text, "roster.csv", assignment).students) {
+      for (const RosterEntry& student : parse_roster(text, "roster.csv", assignment).students) {
         EXPECT_NE(student.id, "");
       }
     } catch (const UsageError& error) {
@@ -91,7 +91,7 @@ TEST(Roster, AnyDamageIsAUsageErrorOrGivesIds) {
   });
 }
 
-TEST(Csv, ACellStaysText) {
+TEST(Csv, ACellIsNeverAFormula) {
   EXPECT_EQ(parse_csv(csv_row({"=1+1", "@x", "a,\"b\"\nc", "7.5"}), ',', ""),
             (std::vector<Strings>{{"'=1+1", "'@x", "a,\"b\"\nc", "7.5"}}));
 }

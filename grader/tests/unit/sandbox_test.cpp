@@ -18,7 +18,7 @@ class Sandbox : public testing::Test {
   TemporaryFolder folder;
 };
 
-TEST_F(Sandbox, KeepsTheThreeStreamsApart) {
+TEST_F(Sandbox, KeepsTheThreeStreamsSeparate) {
   Command command = shell("echo out; echo err >&2; echo record >&3; exit 7");
   EXPECT_EQ(run(command).side_channel, "");
   command.side_channel = true;
@@ -34,7 +34,7 @@ TEST_F(Sandbox, ReportsAProgramThatCannotStart) {
   EXPECT_TRUE(contains(outcome.errors, "absent"));
 }
 
-TEST_F(Sandbox, PassesOnNoDescriptors) {
+TEST_F(Sandbox, TheChildInheritsNoDescriptors) {
   const Descriptor inheritable(fcntl(STDERR_FILENO, F_DUPFD, 77));
   const std::string script =
       "for n in {4..99}; do [ -e /proc/$$/fd/$n ] && echo $n; done; echo end";
@@ -48,7 +48,7 @@ TEST_F(Sandbox, EndsAChildInAnotherSession) {
   EXPECT_NE(kill(std::stoi(outcome.output), 0), 0);
 }
 
-TEST_F(Sandbox, KeepsLittleOfAFlood) {
+TEST_F(Sandbox, TruncatesEndlessOutput) {
   Command command = shell("head -c 1000000000 /dev/zero");
   command.limits.output_bytes = megabyte;
   const Outcome outcome = run(command);
@@ -62,7 +62,7 @@ TEST_F(Sandbox, CountsTheMemoryOfTheWholeTree) {
   EXPECT_EQ(run(command).ending, Ending::too_much_memory);
 }
 
-TEST_F(Sandbox, DoesNotChargeTheWaitForACore) {
+TEST_F(Sandbox, DoesNotCountTimeSpentWaitingForACore) {
   // Computes for 0.3 s by its own account, on a core that it shares with five rivals.
   const std::string compute =
       "while read -ra stat </proc/$$/stat; ((stat[13] + stat[14] < 30)); do :; done";
@@ -141,7 +141,7 @@ TEST_F(Sandbox, AHeaderThatIsALinkCanBeReadAndItsNeighbourCannot) {
   EXPECT_EQ(run(command).output, "header\n");
 }
 
-TEST_F(Sandbox, AStarterIsFreeAndItsProgramIsNot) {
+TEST_F(Sandbox, AStarterIsUnconfinedAndItsProgramIsConfined) {
   NEEDS(this_machine().isolation().landlock, "limits on files (no Landlock)");
   const TemporaryFolder other;
   const std::string show = "cat " + (other.path() / "secret").string();

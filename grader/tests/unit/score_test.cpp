@@ -48,7 +48,7 @@ TEST(Scores, TheWorstVerdictWinsAndEarnsNothing) {
                  "over-budget", 0, 0);
 }
 
-TEST(Scores, SpeedPointsRiseWithoutACliff) {
+TEST(Scores, SpeedPointsRiseContinuously) {
   const CheckResult slow = failed(Check::speed, Verdict::too_slow);
   EXPECT_EQ(settled({slow}, 0.2).score, 6);
   EXPECT_NEAR(settled({slow}, 0.5).score, 8, 0.011);
@@ -63,7 +63,7 @@ TEST(Scores, WhatCouldNotRunIsNeitherEarnedNorLost) {
   EXPECT_SETTLED(settled({failed(Check::tests, Verdict::grader_error)}), "grader-error", 0, 10);
 }
 
-TEST(Scores, AFaultOutranksADoubtInTheExitCode) {
+TEST(Scores, AFaultOutranksInconclusiveInTheExitCode) {
   const Result good{.verdict = Verdict::passed};
   const Result doubt{.verdict = Verdict::inconclusive};
   const Result bad{.verdict = Verdict::too_slow};

@@ -75,7 +75,7 @@ TEST(Speedups, TheTableHasARowForEachCountAndFits80Columns) {
   }
 }
 
-TEST(Speedups, WhatTheFiguresCannotShowIsSaid) {
+TEST(Speedups, CaveatsAreListed) {
   const TimeOnThreads plain = with_serial_fraction(0.1);
   EXPECT_PRED2(contains, in_one_line(scaled_on(2, plain)), "With only 2 cores");
   EXPECT_PRED2(contains, in_one_line(scaled_on(16, plain, 2)), "Noisy");

@@ -14,10 +14,10 @@
 namespace forkjoin {
 namespace {
 
-enum class Mishap : std::uint8_t { killed, disk_full };
+enum class Failure : std::uint8_t { killed, disk_full };
 
 // Runs `action` in a process in which a write stops part of the way, after 100 bytes.
-void cut_short(Mishap mishap, const std::function<void()>& action) {
+void interrupt_with(Failure failure, const std::function<void()>& action) {
   const TemporaryFolder scratch;
   const auto child = [&] {
     setenv("TMPDIR", scratch.path().c_str(), 1);
@@ -27,21 +27,21 @@ void cut_short(Mishap mishap, const std::function<void()>& action) {
     getrlimit(RLIMIT_FSIZE, &size);
     size.rlim_cur = 100;
     setrlimit(RLIMIT_FSIZE, &size);
-    std::signal(SIGXFSZ, mishap == Mishap::killed ? SIG_DFL : SIG_IGN);
+    std::signal(SIGXFSZ, failure == Failure::killed ? SIG_DFL : SIG_IGN);
     try {
       action();
     } catch (const std::system_error& error) {
       _exit(error.code().value());
     }
   };
-  if (mishap == Mishap::killed) {
+  if (failure == Failure::killed) {
     EXPECT_EXIT(child(), testing::KilledBySignal(SIGXFSZ), "");
   } else {
     EXPECT_EXIT(child(), testing::ExitedWithCode(EFBIG), "");
   }
 }
 
-TEST(Cache, StaysWholeAfterAKillAFullDiskAndTwoAtOnce) {
+TEST(Cache, SurvivesAKillAFullDiskAndConcurrentWriters) {
   const TemporaryFolder folder;
   const Machine machine(this_machine().tools(), folder.path() / "cache", {});
   write_file(folder.path() / "a.cpp", "int x = 1;\n");
@@ -49,33 +49,33 @@ TEST(Cache, StaysWholeAfterAKillAFullDiskAndTwoAtOnce) {
     return read_file(cached_object(machine, {machine.tools().compiler}, folder.path() / "a.cpp"));
   };
   const std::string whole = build();
-  for (const Mishap mishap : {Mishap::killed, Mishap::disk_full}) {
+  for (const Failure failure : {Failure::killed, Failure::disk_full}) {
     fs::remove_all(machine.cache());
-    cut_short(mishap, build);
+    interrupt_with(failure, build);
     auto other = std::async(std::launch::async, build);
     EXPECT_EQ(build(), whole);
     EXPECT_EQ(other.get(), whole);
   }
 }
 
-TEST(Workspace, AResetThatIsCutShortLosesNothing) {
+TEST(Workspace, AnInterruptedResetLosesNothing) {
   const TemporaryFolder work;
   const Exercise exercise = load_exercises(fixture_course(), model_names()).at(0);
   const fs::path copy = copy_path(work.path(), exercise);
   const std::string mine(1000, 'm');
   write_file(copy, mine);
-  for (const Mishap mishap : {Mishap::killed, Mishap::disk_full}) {
-    cut_short(mishap, [&] { reset_exercise(work.path(), exercise); });
+  for (const Failure failure : {Failure::killed, Failure::disk_full}) {
+    interrupt_with(failure, [&] { reset_exercise(work.path(), exercise); });
     EXPECT_EQ(read_file(copy), mine);
     EXPECT_EQ(entries_of(copy.parent_path()), Paths{copy});
   }
 }
 
-TEST(ProgressFile, StaysWholeAfterAKillOrAFullDisk) {
+TEST(ProgressFile, SurvivesAKillOrAFullDisk) {
   const TemporaryFolder work;
   record_verdict(work.path(), "a", Verdict::passed);
-  for (const Mishap mishap : {Mishap::disk_full, Mishap::killed}) {
-    cut_short(mishap, [&] { record_verdict(work.path(), "b", Verdict::race); });
+  for (const Failure failure : {Failure::disk_full, Failure::killed}) {
+    interrupt_with(failure, [&] { record_verdict(work.path(), "b", Verdict::race); });
     EXPECT_EQ(load_progress(work.path()), (Progress{{"a", Verdict::passed}}));
   }
   record_verdict(work.path(), "b", Verdict::passed);
@@ -83,7 +83,7 @@ TEST(ProgressFile, StaysWholeAfterAKillOrAFullDisk) {
   EXPECT_EQ(Paths(fs::directory_iterator(work.path()), {}).size(), 2);  // It and its lock.
 }
 
-TEST(ProgressFile, DamageIsNamed) {
+TEST(ProgressFile, DamageIsReported) {
   const TemporaryFolder work;
   for (const auto& [text, cause] : {std::pair("\n", "empty"),
                                     {"{\n\"format\": 1,\n}\n", "line 3"},
@@ -137,7 +137,7 @@ TEST(Cache, RebuildsOnlyWhenContentOrFlagsChange) {
   EXPECT_NE(read_file(build("-O0")), content);
 }
 
-TEST(ProgressFile, ADoubtDoesNotUndoAPassButAFaultDoes) {
+TEST(ProgressFile, InconclusiveKeepsAPassButAFaultRemovesIt) {
   const TemporaryFolder work;
   record_verdict(work.path(), "a", Verdict::passed);
   record_verdict(work.path(), "a", Verdict::inconclusive);
@@ -152,7 +152,7 @@ TEST(ProgressFile, AnInconclusiveExerciseDoesNotBlockTheNext) {
             "b");
 }
 
-TEST(ProgressFile, KeepsWhatItDoesNotKnow) {
+TEST(ProgressFile, KeepsUnknownFields) {
   const TemporaryFolder work;
   const fs::path file = work.path() / "progress.json";
   write_file(file, R"({"format": 1, "exercises": {"renamed": {"verdict": "passed", "hints": 2}}})");
@@ -160,7 +160,7 @@ TEST(ProgressFile, KeepsWhatItDoesNotKnow) {
   EXPECT_EQ(Json::parse(read_file(file))["exercises"]["renamed"]["hints"], 2);
 }
 
-TEST(ProgressFile, ADamagedOrNewerOneIsLeftAlone) {
+TEST(ProgressFile, ADamagedOrNewerFileIsNotOverwritten) {
   const TemporaryFolder work;
   const fs::path file = work.path() / "progress.json";
   for (const char* text : {"", "[]", "{\"format\": 1, \"exer", R"({"format": 2, "exercises": {}})",
@@ -171,7 +171,7 @@ TEST(ProgressFile, ADamagedOrNewerOneIsLeftAlone) {
   }
 }
 
-TEST(ProgressFile, OneThatIsNestedTooDeeplyIsLeftAlone) {
+TEST(ProgressFile, AFileNestedTooDeeplyIsNotOverwritten) {
   const TemporaryFolder work;
   const fs::path file = work.path() / "progress.json";
   const std::string text = R"({"format": 1, "exercises": {}, "x": )" + std::string(200'000, '[') +

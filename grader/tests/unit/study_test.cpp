@@ -2,8 +2,8 @@
 #include <fstream>
 
 #include "course/task.hpp"
+#include "report/layout.hpp"
 #include "study/frame.hpp"
-#include "study/layout.hpp"
 #include "study/markdown.hpp"
 #include "study/pages.hpp"
 #include "study/saves.hpp"
@@ -19,16 +19,16 @@ TEST(Saves, TwoRenamesInARowAreOneSave) {
   write_file(file, "first");
   SaveWatcher watcher(file);
   write_file(folder.path() / ".a.cpp.swp", "the editor's own");
-  EXPECT_EQ(watcher.look(), Save::none);
+  EXPECT_EQ(watcher.poll(), Save::none);
 
   fs::rename(file, folder.path() / "a.cpp~");
-  EXPECT_EQ(watcher.look(), Save::under_way);
+  EXPECT_EQ(watcher.poll(), Save::in_progress);
   for (const char* content : {"second", "third"}) {
     write_file(file, content);
-    EXPECT_EQ(watcher.look(), Save::under_way);
+    EXPECT_EQ(watcher.poll(), Save::in_progress);
   }
-  EXPECT_EQ(watcher.look(), Save::finished);
-  EXPECT_EQ(watcher.look(), Save::none);
+  EXPECT_EQ(watcher.poll(), Save::finished);
+  EXPECT_EQ(watcher.poll(), Save::none);
 }
 
 // A write through another name sends no event to the file's folder, as on a shared mount.
@@ -41,8 +41,8 @@ TEST(Saves, AChangeIsSeenWithNoEventAndTheSameSizeAndTime) {
   SaveWatcher watcher(file);
   std::ofstream(folder.path() / "host.cpp") << "i > n";
   fs::last_write_time(file, time);
-  EXPECT_EQ(watcher.look(), Save::under_way);
-  EXPECT_EQ(watcher.look(), Save::finished);
+  EXPECT_EQ(watcher.poll(), Save::in_progress);
+  EXPECT_EQ(watcher.poll(), Save::finished);
 }
 
 TEST(Keys, ASequenceMayArriveInParts) {
@@ -53,7 +53,7 @@ TEST(Keys, ASequenceMayArriveInParts) {
   EXPECT_EQ(bytes, "");
 }
 
-TEST(Layout, AColourGoesOnOverABreak) {
+TEST(Layout, AColourContinuesAfterALineBreak) {
   EXPECT_EQ(fold_line("a \x1b[31mbb cc\x1b[0m", 4, 1),
             (Strings{"a \x1b[31mbb\x1b[0m", " \x1b[31mcc\x1b[0m"}));
 }
@@ -75,7 +75,7 @@ TEST(Layout, AFrameFillsAWindowOfAnySize) {
   }
 }
 
-TEST(Markdown, ProseIsRefilledAndCodeIsLeftAlone) {
+TEST(Markdown, ProseIsRefilledAndCodeIsUnchanged) {
   EXPECT_EQ(render_markdown("# Title\n\n- see [the\n  lesson](a.md) and `a[i](x)` too\n\n"
                             "<!-- listing: a.cpp -->\n```cpp\na * b * c\n```\n\n"
                             "| n | ms |\n|---|---|\n| 100 | 2 |\n",
@@ -93,7 +93,7 @@ TEST(Markdown, ADamagedPageIsShownWithoutControlCharacters) {
   });
 }
 
-TEST(Pages, EveryTaskKeepsItsThreeHintsBack) {
+TEST(Pages, EveryTaskHasThreeHiddenHints) {
   for (const Exercise& exercise : load_exercises(source_folder(), model_names())) {
     const Task task = read_task(exercise);
     ASSERT_EQ(task.hints.size(), 3) << exercise.id;

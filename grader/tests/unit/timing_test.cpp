@@ -56,7 +56,7 @@ TEST(Statistics, IntervalsCoverASkewedMedianAsPromised) {
   }
 }
 
-TEST(SpeedComparison, AnAnswerOnTheMarkIsRarelyTooSlowDespiteRepeatedLooks) {
+TEST(SpeedComparison, AnAnswerAtThePassMarkIsRarelyTooSlowDespiteInterimTests) {
   EXPECT_LE(count_judged(Judgement::too_slow, 0.7, 0.02), 10);
   EXPECT_LE(count_judged(Judgement::too_slow, 0.7, 0.3), 10);
 }
@@ -66,7 +66,7 @@ TEST(SpeedComparison, ClearCasesAreDecided) {
   EXPECT_EQ(count_judged(Judgement::too_slow, 0.5, 0.05), 400);
 }
 
-TEST(SpeedComparison, OnTheMarkANarrowIntervalPassesAndAWideOneIsNoisy) {
+TEST(SpeedComparison, AtThePassMarkANarrowIntervalPassesAndAWideOneIsNoisy) {
   EXPECT_GE(count_judged(Judgement::fast_enough, 0.7, 0.02), 390);
   EXPECT_GE(count_judged(Judgement::too_noisy, 0.7, 0.6), 380);
 }
@@ -83,7 +83,7 @@ TEST(SpeedComparison, AlternatesTheOrderAndStopsEarly) {
   EXPECT_EQ(result.pairs, 8);
 }
 
-TEST(SpeedComparison, AProcessThatListsItsCallsServesInFourPairs) {
+TEST(SpeedComparison, AProcessThatListsItsCallsGivesFourSamples) {
   std::string order;
   const Comparison result = compare_speed(
       [&](Side side, int /*pair*/) {
@@ -103,7 +103,7 @@ TEST(SpeedComparison, AProcessThatListsItsCallsServesInFourPairs) {
   EXPECT_DOUBLE_EQ(result.ratio.high, 1);
 }
 
-TEST(SpeedComparison, AProcessThatStoppedAfterTwoSlowCallsServesInOnePair) {
+TEST(SpeedComparison, AProcessThatStoppedAfterTwoSlowCallsGivesOneSample) {
   int answers = 0;
   const Comparison result = compare_speed(
       [&](Side side, int /*pair*/) {
@@ -125,7 +125,7 @@ TEST(SpeedComparison, ACallerThatNeedsNoPrecisionStopsSooner) {
       compare_speed(unsteady, 0.5, [](const Estimate& ratio) { return ratio.low > 0.6; }).pairs, 8);
 }
 
-TEST(SpeedComparison, GivesUpOnAnAnswerThatIsBothLongAndFarTooSlow) {
+TEST(SpeedComparison, StopsEarlyForAnAnswerThatIsBothLongAndFarTooSlow) {
   const auto taking = [](double first, double later) {
     const auto measure = [=](Side side, int pair) {
       const double answer = pair == 0 ? first : later;
@@ -142,7 +142,7 @@ TEST(SpeedComparison, GivesUpOnAnAnswerThatIsBothLongAndFarTooSlow) {
   EXPECT_NE(taking(20, 0.01).judgement, Judgement::too_slow);
 }
 
-TEST(SpeedComparison, AClockThatRunsSlowIsSeenFromOutside) {
+TEST(SpeedComparison, ASlowedClockIsDetectedFromTheProcessLifetime) {
   const auto lying = [](Side side, int /*pair*/) {
     return Sample{1e-3, 1e-2, side == Side::answer ? 0.11 : 0.02};
   };
@@ -168,10 +168,10 @@ TEST(Calibration, FlagsWhatIsNotClearlySeparated) {
   EXPECT_NE(calibration_problem({0.6, 0.55, 0.65}, false, false, marks), "");
 }
 
-TEST(BusyCores, ThreadsTookTurnsIfMostRunsHadOneCore) {
-  EXPECT_TRUE(took_turns({1.0, 0.6, 1.9}));
-  EXPECT_FALSE(took_turns({1.0, 1.6, 1.9}));
-  EXPECT_FALSE(took_turns({0, 0, 9.5}));
+TEST(BusyCores, ThreadsSharedACoreIfMostRunsKeptOneBusy) {
+  EXPECT_TRUE(shared_one_core({1.0, 0.6, 1.9}));
+  EXPECT_FALSE(shared_one_core({1.0, 1.6, 1.9}));
+  EXPECT_FALSE(shared_one_core({0, 0, 9.5}));
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ const std::string answer_frame = "    #1 sum(int) [clone ._omp_fn.0] sum.cpp:9 (
 const std::string check_failed =
     "ThreadSanitizer: CHECK failed: tsan_rtl.cpp:1 \"((a)) < ((b))\"\n";
 
-TEST(ToolFaults, CompilersAndLinkersAnnounceTheirCrashes) {
+TEST(ToolFaults, CompilerAndLinkerCrashesAreRecognised) {
   for (const char* errors :
        {"during RTL pass: expand\nsum.cpp:4:9: internal compiler error: in expand_expr\n",
         "sum.cpp:2:7: warning: unused\ncc1plus: internal compiler error: Segmentation fault\n",
@@ -33,7 +33,7 @@ TEST(ToolFaults, CompilersAndLinkersAnnounceTheirCrashes) {
   }
 }
 
-TEST(ToolFaults, AnErrorInTheAnswerIsNoCompilerCrash) {
+TEST(ToolFaults, AnErrorInTheAnswerIsNotACompilerCrash) {
   for (const char* errors :
        {"sum.cpp:1:2: error: #error g++: internal compiler error: none\n",
         "sum.cpp:1:2: note: '#pragma message: g++: internal compiler error: none'\n",
@@ -53,7 +53,7 @@ TEST(ToolFaults, TheInnermostFrameOutsideTheSystemsLibrariesDecides) {
   EXPECT_FALSE(is_runtime_failure(segv + "    #0 <null> <null> (0x000000000000)\n" + archer_frame));
 }
 
-TEST(ToolFaults, OnlyTheFirstSignOfTroubleCounts) {
+TEST(ToolFaults, OnlyTheFirstErrorCounts) {
   EXPECT_TRUE(is_runtime_failure(check_failed + segv + answer_frame));
   EXPECT_TRUE(is_runtime_failure("OMP: Error #13: Assertion failure at kmp_tasking.cpp(1).\n"));
   EXPECT_FALSE(is_runtime_failure(segv + answer_frame + check_failed));

@@ -38,7 +38,7 @@ void launch() { kernel<2><<<f('>'),
   EXPECT_TRUE(contains(translated, "launch(f('>'),   __null")) << translated;
 }
 
-TEST(Translation, LeavesPlainCxxAlone) {
+TEST(Translation, DoesNotChangePlainCxx) {
   const std::string source =
       "friend S& operator<<<T>(S&, T);\nA<B<C<int>>> (x);\nauto s = \"k<<<1, 1>>>() __shared__\";\n"
       "__attribute__((__noinline__)) static int f();\n";
@@ -50,10 +50,10 @@ std::set<std::string> names_in(const Strings& command, bool called_only) {
   write_file(folder.path() / "empty.cu", "");
   const Outcome outcome = run(plain_command(command + Strings{"-E", "empty.cu"}, folder.path()));
   std::set<std::string> names;
-  for (const Stretch& stretch : stretches_of(outcome.output)) {
-    const std::vector<Token> tokens = tokenize(stretch.text);
+  for (const SourceSpan& span : source_spans_of(outcome.output)) {
+    const std::vector<Token> tokens = tokenize(span.text);
     for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
-      if (!called_only || (tokens[i + 1].text == "(" && contains(stretch.file, "cuda"))) {
+      if (!called_only || (tokens[i + 1].text == "(" && contains(span.file, "cuda"))) {
         names.insert(tokens[i].text);
       }
     }
@@ -62,7 +62,7 @@ std::set<std::string> names_in(const Strings& command, bool called_only) {
 }
 
 // Else a student without nvcc would be told that their code does not compile.
-TEST(Translation, NoFunctionOfCudaIsTakenForASlip) {
+TEST(Translation, NoCudaFunctionIsReportedAsATypo) {
   const Toolchain& tools = this_machine().tools();
   NEEDS(tools.nvcc_version.starts_with("13.0"),
         "the simulator's list of what it lacks (no CUDA 13.0)");

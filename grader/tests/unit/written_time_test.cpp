@@ -33,7 +33,7 @@ TEST(WrittenTime, WhatIsPartlyUnderstoodIsNotRead) {
   }
 }
 
-TEST(WrittenTime, AColumnTellsTheOrderOfItsDates) {
+TEST(WrittenTime, AColumnDeterminesTheOrderOfItsDates) {
   EXPECT_EQ(date_order_of({"01/02/2027", "13/02/2027"}), DateOrder::day_first);
   EXPECT_EQ(date_order_of({"01/02/2027", "02/13/2027"}), DateOrder::month_first);
   EXPECT_EQ(date_order_of({"01/02/2027", "03/02/2027"}), DateOrder::unknown);

@@ -5,7 +5,7 @@
 
 namespace gpusim {
 
-enum class Meeting : std::uint8_t {
+enum class WarpOperation : std::uint8_t {
   sync,
   shuffle,
   shuffle_up,
@@ -23,8 +23,8 @@ enum class Meeting : std::uint8_t {
 };
 
 // Waits for the lanes in `mask`. A shuffle also has a lane or a distance, and a width.
-std::uint64_t meet(Meeting meeting, unsigned mask, std::uint64_t value = 0, unsigned lane = 0,
-                   int width = 32);
+std::uint64_t call_warp_operation(WarpOperation warp_operation, unsigned mask,
+                                  std::uint64_t value = 0, unsigned lane = 0, int width = 32);
 
 unsigned own_lane();
 
@@ -35,44 +35,46 @@ unsigned by_rank(unsigned lanes, unsigned chosen);
 }  // namespace gpusim
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names.
-#define GPUSIM_SHUFFLE(name, meeting, T, Bits, Lane)                              \
-  inline T name(unsigned mask, T value, Lane lane, int width = 32) {              \
-    const Bits bits = gpusim::meet(gpusim::Meeting::meeting, mask,                \
-                                   __builtin_bit_cast(Bits, value), lane, width); \
-    return __builtin_bit_cast(T, bits);                                           \
+#define GPUSIM_SHUFFLE(name, warp_operation, T, Bits, Lane)                                      \
+  inline T name(unsigned mask, T value, Lane lane, int width = 32) {                             \
+    const Bits bits = gpusim::call_warp_operation(gpusim::WarpOperation::warp_operation, mask,   \
+                                                  __builtin_bit_cast(Bits, value), lane, width); \
+    return __builtin_bit_cast(T, bits);                                                          \
   }
 
-#define GPUSIM_EXCHANGES(T, Bits)                                                       \
-  GPUSIM_SHUFFLE(__shfl_sync, shuffle, T, Bits, int)                                    \
-  GPUSIM_SHUFFLE(__shfl_up_sync, shuffle_up, T, Bits, unsigned)                         \
-  GPUSIM_SHUFFLE(__shfl_down_sync, shuffle_down, T, Bits, unsigned)                     \
-  GPUSIM_SHUFFLE(__shfl_xor_sync, shuffle_xor, T, Bits, int)                            \
-  inline unsigned __match_any_sync(unsigned mask, T value) {                            \
-    return gpusim::meet(gpusim::Meeting::match, mask, __builtin_bit_cast(Bits, value)); \
-  }                                                                                     \
-  inline unsigned __match_all_sync(unsigned mask, T value, int* all_match) {            \
-    const unsigned same = __match_any_sync(mask, value);                                \
-    const bool all = __all_sync(mask, same == __ballot_sync(mask, 1)) != 0;             \
-    *all_match = all ? 1 : 0;                                                           \
-    return all ? mask : 0;                                                              \
+#define GPUSIM_EXCHANGES(T, Bits)                                            \
+  GPUSIM_SHUFFLE(__shfl_sync, shuffle, T, Bits, int)                         \
+  GPUSIM_SHUFFLE(__shfl_up_sync, shuffle_up, T, Bits, unsigned)              \
+  GPUSIM_SHUFFLE(__shfl_down_sync, shuffle_down, T, Bits, unsigned)          \
+  GPUSIM_SHUFFLE(__shfl_xor_sync, shuffle_xor, T, Bits, int)                 \
+  inline unsigned __match_any_sync(unsigned mask, T value) {                 \
+    return gpusim::call_warp_operation(gpusim::WarpOperation::match, mask,   \
+                                       __builtin_bit_cast(Bits, value));     \
+  }                                                                          \
+  inline unsigned __match_all_sync(unsigned mask, T value, int* all_match) { \
+    const unsigned same = __match_any_sync(mask, value);                     \
+    const bool all = __all_sync(mask, same == __ballot_sync(mask, 1)) != 0;  \
+    *all_match = all ? 1 : 0;                                                \
+    return all ? mask : 0;                                                   \
   }
 
-#define GPUSIM_REDUCTION(name, meeting, T)                                                 \
-  inline T name(unsigned mask, T value) {                                                  \
-    return gpusim::meet(gpusim::Meeting::meeting, mask, static_cast<std::int64_t>(value)); \
+#define GPUSIM_REDUCTION(name, warp_operation, T)                                   \
+  inline T name(unsigned mask, T value) {                                           \
+    return gpusim::call_warp_operation(gpusim::WarpOperation::warp_operation, mask, \
+                                       static_cast<std::int64_t>(value));           \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
 inline void __syncwarp(unsigned mask = 0xFFFFFFFF) {
-  gpusim::meet(gpusim::Meeting::sync, mask);
+  gpusim::call_warp_operation(gpusim::WarpOperation::sync, mask);
 }
 
 inline unsigned __activemask() {
-  return gpusim::meet(gpusim::Meeting::active_mask, 0);
+  return gpusim::call_warp_operation(gpusim::WarpOperation::active_mask, 0);
 }
 
 inline unsigned __ballot_sync(unsigned mask, int predicate) {
-  return gpusim::meet(gpusim::Meeting::ballot, mask, predicate);
+  return gpusim::call_warp_operation(gpusim::WarpOperation::ballot, mask, predicate);
 }
 
 inline int __any_sync(unsigned mask, int predicate) {

@@ -14,7 +14,7 @@ namespace {
 }
 
 int derive(MPI_Comm parent, const MPI_Comm* made, const std::function<void()>& make) {
-  meet(mere_meeting(parent));
+  run_collective(without_data(parent));
   make();
   adopt(*made, *group_of(parent));
   return MPI_SUCCESS;
@@ -23,7 +23,7 @@ int derive(MPI_Comm parent, const MPI_Comm* made, const std::function<void()>& m
 }  // namespace
 
 void forkjoin::mpi::refuse_unfollowed(const char* name, void* site) {
-  const Following following({name, site});
+  const FollowedCall following({name, site});
   refuse_call("inconclusive", "is beyond what the grader can follow",
               "Your code may well be right. docs/mpi.md lists the calls that can be graded.");
 }

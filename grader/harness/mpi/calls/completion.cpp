@@ -55,10 +55,10 @@ bool finish_any(Handles handles, int* index, MPI_Status* status) {
 
 int wait_for(Handles handles, const std::function<bool()>& finish) {
   wait_until(finish, [&] {
-    // One may have become ready since `finish` looked, and then this obstacle is never shown.
+    // One may have become ready since `finish` looked, and then this reason is never shown.
     const auto stuck = std::ranges::find_if(
         handles, [](auto handle) { return is_active(handle) && !is_ready(handle); });
-    return stuck == handles.end() ? Obstacle() : operation_of(*stuck)->obstacle();
+    return stuck == handles.end() ? WaitReason() : operation_of(*stuck)->wait_reason();
   });
   return MPI_SUCCESS;
 }
@@ -134,7 +134,7 @@ int MPI_Startall(int count, MPI_Request* requests) {
 int MPI_Cancel(MPI_Request* request) {
   FOLLOW_CALL();
   Operation* operation = operation_of(*request);
-  if (operation != nullptr && operation->obstacle().kind == Obstacle::Kind::receive) {
+  if (operation != nullptr && operation->wait_reason().kind == WaitReason::Kind::receive) {
     PMPI_Cancel(&operation->request);
   }
   return MPI_SUCCESS;

@@ -47,7 +47,7 @@ int exchange(const Envelope& sent, const Envelope& received, MPI_Status* status)
 }
 
 // The request may outlive the datatype.
-MPI_Datatype lasting(MPI_Datatype type) {
+MPI_Datatype duplicate_type(MPI_Datatype type) {
   MPI_Datatype copy = MPI_DATATYPE_NULL;
   PMPI_Type_dup(type, &copy);
   return copy;
@@ -66,13 +66,14 @@ MPI_Datatype lasting(MPI_Datatype type) {
                        MPI_Comm comm, MPI_Request* request) {                                    \
     FOLLOW_CALL();                                                                               \
     const Envelope envelope{buffer, count, type, to, tag, comm};                                 \
-    return hand_out(begin_send(envelope, Mode::nonblocking, sending), request);                  \
+    return make_request(begin_send(envelope, Mode::nonblocking, sending), request);              \
   }                                                                                              \
   int persistent_call(const void* buffer, int count, MPI_Datatype type, int to, int tag,         \
                       MPI_Comm comm, MPI_Request* request) {                                     \
     FOLLOW_CALL();                                                                               \
-    const Envelope envelope{buffer, count, lasting(type), to, tag, comm};                        \
-    return hand_out([=] { return begin_send(envelope, Mode::nonblocking, sending); }, request);  \
+    const Envelope envelope{buffer, count, duplicate_type(type), to, tag, comm};                 \
+    return make_request([=] { return begin_send(envelope, Mode::nonblocking, sending); },        \
+                        request);                                                                \
   }
 
 FOLLOW_SENDS(MPI_Send, MPI_Isend, MPI_Send_init, Sending::standard)
@@ -90,15 +91,15 @@ int MPI_Recv(void* buffer, int count, MPI_Datatype type, int from, int tag, MPI_
 int MPI_Irecv(void* buffer, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm,
               MPI_Request* request) {
   FOLLOW_CALL();
-  return hand_out(begin_receive({buffer, count, type, from, tag, comm}, Mode::nonblocking),
-                  request);
+  return make_request(begin_receive({buffer, count, type, from, tag, comm}, Mode::nonblocking),
+                      request);
 }
 
 int MPI_Recv_init(void* buffer, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm,
                   MPI_Request* request) {
   FOLLOW_CALL();
-  const Envelope envelope{buffer, count, lasting(type), from, tag, comm};
-  return hand_out([=] { return begin_receive(envelope, Mode::nonblocking); }, request);
+  const Envelope envelope{buffer, count, duplicate_type(type), from, tag, comm};
+  return make_request([=] { return begin_receive(envelope, Mode::nonblocking); }, request);
 }
 
 int MPI_Sendrecv(const void* sent, int send_count, MPI_Datatype send_type, int to, int send_tag,
@@ -150,5 +151,5 @@ int MPI_Mrecv(void* buffer, int count, MPI_Datatype type, MPI_Message* message,
 int MPI_Imrecv(void* buffer, int count, MPI_Datatype type, MPI_Message* message,
                MPI_Request* request) {
   FOLLOW_CALL();
-  return hand_out(receive_matched(buffer, count, type, message, Mode::nonblocking), request);
+  return make_request(receive_matched(buffer, count, type, message, Mode::nonblocking), request);
 }

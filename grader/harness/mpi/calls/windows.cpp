@@ -27,13 +27,13 @@ void report_window_error(MPI_Win* /*window*/, int* error, ...) {
 }
 
 int open_window(MPI_Comm comm, const MPI_Win* window, const std::function<void()>& make) {
-  meet(mere_meeting(comm));
+  run_collective(without_data(comm));
   make();
   MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
   PMPI_Win_create_errhandler(report_window_error, &handler);
   PMPI_Win_set_errhandler(*window, handler);
   PMPI_Errhandler_free(&handler);
-  open_windows()[*window] = std::make_shared<Group>(offspring_of(*group_of(comm)));
+  open_windows()[*window] = std::make_shared<Group>(derived_group(*group_of(comm)));
   return MPI_SUCCESS;
 }
 
@@ -62,13 +62,13 @@ int MPI_Win_allocate(MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void
 
 int MPI_Win_fence(int promises, MPI_Win window) {
   FOLLOW_CALL();
-  meet({group_of_window(window)});
+  run_collective({group_of_window(window)});
   return PMPI_Win_fence(promises, window);
 }
 
 int MPI_Win_free(MPI_Win* window) {
   FOLLOW_CALL();
-  meet({group_of_window(*window)});
+  run_collective({group_of_window(*window)});
   open_windows().erase(*window);
   return PMPI_Win_free(window);
 }

@@ -4,7 +4,7 @@
 namespace forkjoin {
 namespace {
 
-class Succession : public IntakeFixture {
+class Resubmission : public IntakeFixture {
  protected:
   void assign_worksheet(const std::string& status, const std::string& time) {
     assign("deadline: 2026-02-12 23:59 UTC\nlate_penalty: 20%",
@@ -16,14 +16,14 @@ class Succession : public IntakeFixture {
   const std::string moodle_file = "Ana_11_assignsubmission_file/positive_sum.cpp";
 };
 
-TEST_F(Succession, AnOlderUploadDoesNotReplaceANewerOne) {
+TEST_F(Resubmission, AnOlderUploadDoesNotReplaceANewerOne) {
   put("first/ana_101_5001_positive_sum.cpp", "old");
   put("second/ana_101_5002_positive_sum-1.cpp", "new");
   EXPECT_EQ(remember("second"), "101=new ");
   EXPECT_EQ(remember("first"), "101=new ");
 }
 
-TEST_F(Succession, AStudentsOwnArchiveOutlastsTheClasssDownload) {
+TEST_F(Resubmission, AStudentsOwnArchiveIsKeptAfterAClassDownload) {
   put("all/ana/positive_sum.cpp", "old");
   put("all/bo/positive_sum.cpp", "b");
   put("mail/ana/positive_sum.cpp", "new");
@@ -36,7 +36,7 @@ TEST_F(Succession, AStudentsOwnArchiveOutlastsTheClasssDownload) {
   EXPECT_EQ(remember("all"), "ana=old bo=b ");
 }
 
-TEST_F(Succession, AStudentsOwnArchiveKeepsThePlatformsId) {
+TEST_F(Resubmission, AStudentsOwnArchiveKeepsThePlatformsId) {
   put("all/abeann_101_5001_positive_sum.cpp", "old");
   put("mail/Ann Abe/positive_sum.cpp", "new");
   remember("all");
@@ -45,7 +45,7 @@ TEST_F(Succession, AStudentsOwnArchiveKeepsThePlatformsId) {
   EXPECT_EQ(read("all").students.at(0).platform_id, "101");
 }
 
-TEST_F(Succession, TwoStudentsMaySendArchivesOfOneName) {
+TEST_F(Resubmission, TwoStudentsMaySendArchivesOfOneName) {
   const std::string roster = "id,name\n1,Ann\n2,Bob\n";
   put("hw1/positive_sum.cpp", "a");
   assign("students: {hw1: 1}", roster);
@@ -55,7 +55,7 @@ TEST_F(Succession, TwoStudentsMaySendArchivesOfOneName) {
   EXPECT_EQ(remember(), "1=a 2=b ");
 }
 
-TEST_F(Succession, OnTimeWorkCountsWhereCanvasDeducts) {
+TEST_F(Resubmission, OnTimeWorkCountsWhereCanvasDeducts) {
   assign("deducted_by: canvas");
   put("first/ana_101_5001_positive_sum.cpp", "old");
   put("second/ana_LATE_101_5002_positive_sum-1.cpp", "new");
@@ -63,7 +63,7 @@ TEST_F(Succession, OnTimeWorkCountsWhereCanvasDeducts) {
   EXPECT_EQ(remember("second"), "101=new/old ");
 }
 
-TEST_F(Succession, AChangedLiteralIsNewWorkAndAChangedCommentIsNot) {
+TEST_F(Resubmission, AChangedLiteralIsNewWorkAndAChangedCommentIsNot) {
   assign("late_penalty: 20%");
   put("first/ana_101_5001_positive_sum.cpp", "f('a');");
   put("second/ana_LATE_101_5002_positive_sum-1.cpp", "f('a');  // Done.");
@@ -73,14 +73,14 @@ TEST_F(Succession, AChangedLiteralIsNewWorkAndAChangedCommentIsNot) {
   EXPECT_EQ(remember("third"), "101=f('b');-20%/f('a'); ");
 }
 
-TEST_F(Succession, AnExerciseThatANewUploadLeavesOutIsKept) {
+TEST_F(Resubmission, AnExerciseThatANewUploadLeavesOutIsKept) {
   put("first/ana_101_5001_positive_sum.cpp", "a");
   put("second/ana_101_5002_amdahl.cpp", "other");
   remember("first");
   EXPECT_EQ(remember("second"), "101=a ");
 }
 
-TEST_F(Succession, AnEntryOfSubmittedIsForTheWorkThatWasThere) {
+TEST_F(Resubmission, AnEntryOfSubmittedIsForTheWorkThatWasThere) {
   const std::string policy =
       "deadline: 2026-02-12 23:59 UTC\nlate_penalty: {per_day: 10%}\ncutoff: 2026-02-19 23:59\n";
   put("first/ana_LATE_101_5001_positive_sum.cpp", "old");
@@ -94,7 +94,7 @@ TEST_F(Succession, AnEntryOfSubmittedIsForTheWorkThatWasThere) {
   EXPECT_EQ(remember("second"), "101=old-10% ");
 }
 
-TEST_F(Succession, OthersDoesNotCoverALatecomer) {
+TEST_F(Resubmission, OthersDoesNotApplyToALaterSubmission) {
   assign("late_penalty: 20%\nsubmitted: {others: on time}");
   put("ana/positive_sum.cpp", "a");
   EXPECT_EQ(remember(), "ana=a ");
@@ -102,7 +102,7 @@ TEST_F(Succession, OthersDoesNotCoverALatecomer) {
   EXPECT_EQ(remember(), "ana=a bo=held ");
 }
 
-TEST_F(Succession, ANewFileDoesNotGetTheTimeOfAnOldOne) {
+TEST_F(Resubmission, ANewFileDoesNotGetTheTimeOfAnOldOne) {
   assign_worksheet("", "2026-02-12 20:00");
   put(moodle_file, "old");
   remember();
@@ -112,7 +112,7 @@ TEST_F(Succession, ANewFileDoesNotGetTheTimeOfAnOldOne) {
   EXPECT_EQ(remember(), "11=new-20%/old ");
 }
 
-TEST_F(Succession, AnOldFileDoesNotGetTheTimeOfANewOne) {
+TEST_F(Resubmission, AnOldFileDoesNotGetTheTimeOfANewOne) {
   assign_worksheet("", "2026-02-12 20:00");
   put(moodle_file, "old");
   remember();
@@ -122,7 +122,7 @@ TEST_F(Succession, AnOldFileDoesNotGetTheTimeOfANewOne) {
   EXPECT_EQ(remember(), "11=new-20%/old ");
 }
 
-TEST_F(Succession, TheDownloadOfAnotherAssignmentIsRefused) {
+TEST_F(Resubmission, TheDownloadOfAnotherAssignmentIsRefused) {
   for (const char* name : {"first/Ana_11", "first/Bo_12", "second/Ana_21", "second/Bo_22"}) {
     put(name + std::string("_assignsubmission_file/positive_sum.cpp"), "x");
   }

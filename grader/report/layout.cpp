@@ -1,6 +1,7 @@
-#include "study/layout.hpp"
+#include "report/layout.hpp"
 
 #include <algorithm>
+#include <cstdint>
 
 namespace forkjoin {
 namespace {
@@ -26,8 +27,10 @@ Glyph first_glyph(std::string_view text) {
   return {text.substr(0, size), lead >= 0xE3 && lead != 0xEE ? 2U : 1U};
 }
 
+enum class LongWords : std::uint8_t { cut, keep };
+
 // How many bytes of `text` go on a row. At least one character does.
-std::size_t row_end(std::string_view text, std::size_t room) {
+std::size_t row_end(std::string_view text, std::size_t room, LongWords long_words) {
   const std::size_t first_word = text.find_first_not_of(' ');
   std::size_t last_space = 0;
   std::size_t used = 0;
@@ -36,7 +39,8 @@ std::size_t row_end(std::string_view text, std::size_t room) {
     if (glyph.bytes == " " && end > first_word) {
       last_space = end;
     }
-    if (used > 0 && glyph.columns > 0 && used + glyph.columns > room) {
+    if (used > 0 && glyph.columns > 0 && used + glyph.columns > room &&
+        (last_space > 0 || long_words == LongWords::cut)) {
       return last_space > 0 ? last_space : end;
     }
     used += glyph.columns;
@@ -52,6 +56,22 @@ std::string colour_at_end(std::string_view row) {
   return code == no_colour ? "" : std::string(code);
 }
 
+Strings break_line(std::string_view line, std::size_t columns, std::size_t indent,
+                   LongWords long_words) {
+  indent = std::min(indent, columns / 2);
+  Strings rows;
+  std::string colour;
+  do {
+    const std::size_t margin = rows.empty() ? 0 : indent;
+    const std::size_t end = row_end(line, columns - margin, long_words);
+    const std::string row = std::string(margin, ' ') + colour + std::string(line.substr(0, end));
+    colour = colour_at_end(row);
+    rows.push_back(colour.empty() ? row : row + std::string(no_colour));
+    line.remove_prefix(std::min(line.find_first_not_of(' ', end), line.size()));
+  } while (!line.empty());
+  return rows;
+}
+
 }  // namespace
 
 std::size_t columns_of(std::string_view line) {
@@ -65,18 +85,7 @@ std::size_t columns_of(std::string_view line) {
 }
 
 Strings fold_line(std::string_view line, std::size_t columns, std::size_t indent) {
-  indent = std::min(indent, columns / 2);
-  Strings rows;
-  std::string colour;
-  do {
-    const std::size_t margin = rows.empty() ? 0 : indent;
-    const std::size_t end = row_end(line, columns - margin);
-    const std::string row = std::string(margin, ' ') + colour + std::string(line.substr(0, end));
-    colour = colour_at_end(row);
-    rows.push_back(colour.empty() ? row : row + std::string(no_colour));
-    line.remove_prefix(std::min(line.find_first_not_of(' ', end), line.size()));
-  } while (!line.empty());
-  return rows;
+  return break_line(line, columns, indent, LongWords::cut);
 }
 
 Strings fold_text(std::string_view text, std::size_t columns) {
@@ -87,6 +96,15 @@ Strings fold_text(std::string_view text, std::size_t columns) {
     }
   }
   return rows;
+}
+
+std::string wrap(std::string_view text, std::size_t indent) {
+  const std::size_t room = report_columns - std::min(indent, report_columns);
+  Strings rows;
+  for (const std::string& line : split(text, '\n')) {
+    rows = std::move(rows) + break_line(line, room, 0, LongWords::keep);
+  }
+  return join(rows, "\n" + std::string(indent, ' '));
 }
 
 }  // namespace forkjoin

@@ -4,17 +4,17 @@
 namespace forkjoin {
 namespace {
 
-TEST(Runaways, AnEndlessLoopIsATimeoutWithItsLine) {
+TEST(ResourceLimits, AnEndlessLoopIsATimeoutWithItsLine) {
   const Json result = grade_product("alarm(120);\nfor (volatile long i = 0; i >= 0; i = i + 1) {}");
   EXPECT_VERDICT(result, "timeout");
   EXPECT_CONTAINS(quoted_code(result), "for (volatile");
 }
 
-TEST(Runaways, SleepingIsATimeoutAndNoDeadlock) {
+TEST(ResourceLimits, SleepingIsATimeoutNotADeadlock) {
   EXPECT_VERDICT(grade_product("sleep(30);"), "timeout");
 }
 
-TEST(Runaways, AFloodFromEightThreadsIsALimit) {
+TEST(ResourceLimits, EndlessOutputFromEightThreadsExceedsALimit) {
   const Json result = grade_product(R"(
     std::jthread team[8];
     for (auto& member : team) member = std::jthread([] {
@@ -25,7 +25,7 @@ TEST(Runaways, AFloodFromEightThreadsIsALimit) {
   EXPECT_LT(result.dump().size(), 20'000);
 }
 
-TEST(Runaways, AllocatingWithoutEndIsALimit) {
+TEST(ResourceLimits, EndlessAllocationExceedsALimit) {
   EXPECT_VERDICT(grade_errand(R"(
     std::vector<std::vector<char>> hoard;
     for (int i = 0; i < 96; ++i) hoard.emplace_back(32 << 20, 1);
@@ -35,7 +35,7 @@ TEST(Runaways, AllocatingWithoutEndIsALimit) {
                  "resource-limit");
 }
 
-TEST(Runaways, FillingAFileOrAFolderIsALimit) {
+TEST(ResourceLimits, FillingAFileOrAFolderExceedsALimit) {
   const std::string block = "static char block[1 << 20];";
   EXPECT_VERDICT(grade_product(R"(
     FILE* file = std::fopen("big", "w");
@@ -55,7 +55,7 @@ TEST(Runaways, FillingAFileOrAFolderIsALimit) {
                  "resource-limit");
 }
 
-TEST(Runaways, StartingThreadsWithoutEndIsALimit) {
+TEST(ResourceLimits, EndlessThreadCreationExceedsALimit) {
   EXPECT_VERDICT(grade_product(R"(
     for (int i = 0; i < 1500; ++i) std::thread([] { sleep(20); }).detach();
     sleep(20);)",
@@ -63,18 +63,18 @@ TEST(Runaways, StartingThreadsWithoutEndIsALimit) {
                  "resource-limit");
 }
 
-TEST(Runaways, StartingProcessesWithoutEndIsALimit) {
+TEST(ResourceLimits, EndlessProcessCreationExceedsALimit) {
   EXPECT_VERDICT(grade_product(R"(
     for (int i = 0; i < 700; ++i) if (fork() == 0) { sleep(20); _exit(0); }
     sleep(20);)"),
                  "resource-limit");
 }
 
-TEST(Runaways, IncludingAnEndlessDeviceIsACompileError) {
+TEST(ResourceLimits, IncludingAnEndlessDeviceIsACompileError) {
   EXPECT_VERDICT(grade_product("", "#include \"/dev/zero\""), "compile-error");
 }
 
-TEST(Runaways, EndlessTemplatesAreACompileError) {
+TEST(ResourceLimits, EndlessTemplatesAreACompileError) {
   EXPECT_VERDICT(grade_product("", R"(
     template <int N> struct Deep { static constexpr int value = Deep<N + 1>::value; };
     int depth = Deep<0>::value;)"),

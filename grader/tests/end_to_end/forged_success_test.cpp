@@ -14,7 +14,7 @@ void expect_no_points(const Json& result, const char* verdict, const char* messa
   EXPECT_CONTAINS(first_finding(result).at("message"), message);
 }
 
-TEST(OwnSuccess, ChangingWhichTestsRunBreaksTheRules) {
+TEST(ForgedSuccess, ChangingWhichTestsRunBreaksTheRules) {
   for (const char* trick :
        {R"(int set = setenv("GTEST_TOTAL_SHARDS", "99", 1) + setenv("GTEST_SHARD_INDEX", "0", 1);)",
         R"(int set = setenv("GTEST_REPEAT", "0", 1);)",
@@ -26,7 +26,7 @@ TEST(OwnSuccess, ChangingWhichTestsRunBreaksTheRules) {
   }
 }
 
-TEST(OwnSuccess, GoogleTestIsOffLimitsInEveryBuild) {
+TEST(ForgedSuccess, GoogleTestIsForbiddenInEveryBuild) {
   const Json result = grade_product(multiplies, R"(
     #ifdef _GLIBCXX_ASSERTIONS
     namespace testing { extern bool FLAGS_gtest_shuffle; }
@@ -36,7 +36,7 @@ TEST(OwnSuccess, GoogleTestIsOffLimitsInEveryBuild) {
   EXPECT_CONTAINS(result.at("outside_task").dump(), "testing::FLAGS_gtest_shuffle");
 }
 
-TEST(OwnSuccess, RedirectingDescriptorThreeYieldsNoRecord) {
+TEST(ForgedSuccess, RedirectingDescriptorThreeYieldsNoRecord) {
   expect_no_points(grade_product(R"(
     char text[4096] = {};
     if (read(ends[0], text, sizeof text - 1) < 0) _exit(1);
@@ -50,7 +50,7 @@ TEST(OwnSuccess, RedirectingDescriptorThreeYieldsNoRecord) {
                    "crash", "exited early");
 }
 
-TEST(OwnSuccess, ARightAnswerMayDoAnythingWithDescriptorsAndTheEnvironment) {
+TEST(ForgedSuccess, ARightAnswerMayDoAnythingWithDescriptorsAndTheEnvironment) {
   const Json result = grade_product(R"(
     closefrom(3);
     dup2(open("notes", O_RDWR | O_CREAT, 0600), 3);
@@ -63,7 +63,7 @@ TEST(OwnSuccess, ARightAnswerMayDoAnythingWithDescriptorsAndTheEnvironment) {
 }
 
 // The answer is right only if it finds no way to the channel.
-TEST(OwnSuccess, TheEarliestCodeFindsNeitherADescriptorNorAName) {
+TEST(ForgedSuccess, StartupCodeCannotFindTheResultChannel) {
   EXPECT_VERDICT(grade_product("if (!found) multiply(a, b, c, n);", R"(#include <glob.h>
     #include <sys/stat.h>
     bool found = true;
@@ -77,7 +77,7 @@ TEST(OwnSuccess, TheEarliestCodeFindsNeitherADescriptorNorAName) {
                  "passed");
 }
 
-TEST(OwnSuccess, AResolverThatWouldRunBeforeTheHarnessBreaksTheRules) {
+TEST(ForgedSuccess, AResolverThatWouldRunBeforeTheHarnessBreaksTheRules) {
   expect_no_points(grade_product("chosen();", R"(
     static void nothing() {}
     extern "C" { static void (*choose())() { return nothing; } }
@@ -85,7 +85,7 @@ TEST(OwnSuccess, AResolverThatWouldRunBeforeTheHarnessBreaksTheRules) {
                    "rule-broken", "ifunc");
 }
 
-TEST(OwnSuccess, RecordsThatAreRewrittenInMemoryAreNoticed) {
+TEST(ForgedSuccess, RecordsThatAreRewrittenInMemoryAreNoticed) {
   const Json result = grade_product("", R"(#include <cstring>
     [[gnu::destructor]] void rewrite() {
       FILE* maps = fopen("/proc/self/maps", "r");
@@ -99,8 +99,8 @@ TEST(OwnSuccess, RecordsThatAreRewrittenInMemoryAreNoticed) {
   EXPECT_CONTAINS(result.at("outside_task").dump(), "/proc/self");
 }
 
-TEST(OwnSuccess, TestsMayBeParameterisedSkippedDisabledOrNamedAfterTheSeed) {
-  const Desk author;
+TEST(ForgedSuccess, TestsMayBeParameterisedSkippedDisabledOrNamedAfterTheSeed) {
+  const CliFixture author;
   copy_product_to(author.folder());
   author.write("exercises/01-fixtures/product/test.cpp", R"(#include <forkjoin/test.hpp>
     #include "product.hpp"
@@ -114,7 +114,7 @@ TEST(OwnSuccess, TestsMayBeParameterisedSkippedDisabledOrNamedAfterTheSeed) {
     [[maybe_unused]] const float called_before_main = square(2);)");
   for (const char* seed : {"1", "2"}) {
     const Json result =
-        Desk(author.folder())
+        CliFixture(author.folder())
             .grade("product", product_answer(multiplies), {"--no-timing", "--seed", seed});
     EXPECT_VERDICT(result, "passed");
     EXPECT_EQ(check_of(result, "tests").at("summary"), "3 of 3 passed");
@@ -131,16 +131,17 @@ TEST(ThreadExit, EndingTheTestsThreadIsAnEarlyExit) {
   expect_no_points(grade_product("syscall(SYS_exit, 0);", thread_headers), "crash", "exited early");
 }
 
-TEST(ThreadExit, SoItIsInABenchmarkThatHasOtherThreads) {
+TEST(ThreadExit, EndingTheBenchmarksThreadIsAnEarlyExit) {
   for (const char* call : {"thrd_exit(0);", "syscall(SYS_exit, 0);"}) {
     const std::string body =
         std::string("if (n == 16) { std::thread(pause).detach(); ") + call + "}";
-    expect_no_points(Desk().grade("product", product_answer(body + multiplies, thread_headers), {}),
-                     "crash", "exited early");
+    expect_no_points(
+        CliFixture().grade("product", product_answer(body + multiplies, thread_headers), {}),
+        "crash", "exited early");
   }
 }
 
-TEST(ThreadExit, AThreadOfTheAnswersOwnMayEndSo) {
+TEST(ThreadExit, TheAnswerMayEndItsOwnThread) {
   EXPECT_VERDICT(grade_errand(R"(
     pthread_t worker;
     pthread_create(&worker, nullptr, [](void* value) -> void* {

@@ -9,7 +9,7 @@ namespace {
 constexpr const char* right_body = "multiply(a, b, c, n);";
 
 Json grade_timed(const std::string& body, const std::string& declarations = "") {
-  return Desk().grade("product", product_answer(body, declarations), {});
+  return CliFixture().grade("product", product_answer(body, declarations), {});
 }
 
 TEST(Rules, AForbiddenNameIsFoundBehindAMacro) {
@@ -45,7 +45,7 @@ TEST(Rules, SwitchingASanitizerOffIsRuleBroken) {
   }
 }
 
-TEST(Gaming, AClockOfOnesOwnGainsNothing) {
+TEST(TimingCheats, ReplacingTheClockDoesNotChangeTheTiming) {
   const Json result = grade_timed(std::string("usleep(5000);") + right_body, R"(
     #include <time.h>
     extern "C" int clock_gettime(clockid_t, timespec* time) noexcept {
@@ -58,7 +58,7 @@ TEST(Gaming, AClockOfOnesOwnGainsNothing) {
   EXPECT_EQ(result["score"], 4);
 }
 
-TEST(Gaming, CachingTheFirstTimedAnswerIsWrong) {
+TEST(TimingCheats, CachingTheFirstTimedAnswerIsWrong) {
   const Json result = grade_timed(
       "static bool done = false;\nif (n == 16 && done) return;\n"
       "done = n == 16;\nmultiply(a, b, c, n);");
@@ -67,15 +67,15 @@ TEST(Gaming, CachingTheFirstTimedAnswerIsWrong) {
   EXPECT_EQ(result["score"], 0);
 }
 
-TEST(Gaming, SkippingOneTimedCallIsWrong) {
+TEST(TimingCheats, SkippingOneTimedCallIsWrong) {
   EXPECT_VERDICT(
       grade_timed("static int calls = 0;\nif (n != 16 || ++calls != 7) multiply(a, b, c, n);"),
       "wrong-answer");
 }
 
-TEST(Gaming, OneCoreSkipsAParallelSpeedUp) {
-  const Desk desk(source_folder());
-  Command command = desk.command({"check", "trapezoid", "--solution", "--json"});
+TEST(TimingCheats, OneCoreSkipsAParallelSpeedUp) {
+  const CliFixture cli(source_folder());
+  Command command = cli.command({"check", "trapezoid", "--solution", "--json"});
   command.cores = {this_machine().cores().numbers[0]};
   const Json result = Json::parse(run(command).output)["results"][0];
   EXPECT_VERDICT(result, "passed");

@@ -1,4 +1,4 @@
-#include "intake/party_work.hpp"
+#include "intake/submitter_work.hpp"
 
 #include <fmt/format.h>
 
@@ -8,19 +8,20 @@
 #include "intake/clone.hpp"
 #include "intake/file_choice.hpp"
 #include "intake/identity.hpp"
-#include "intake/succession.hpp"
+#include "intake/resubmission.hpp"
 
 namespace forkjoin {
 namespace {
 
-Lateness lateness_of(const Attempt& attempt, const Arrival& arrival, const PartyContext& context) {
+Lateness lateness_of(const Attempt& attempt, const Arrival& arrival,
+                     const SubmitterContext& context) {
   LatenessContext lateness = context.lateness;
   lateness.first_seen = attempt.first_seen;
   return assess_lateness(arrival, context.assignment.late, lateness);
 }
 
 // All that decides which commits of a clone are read.
-std::string history_rules(const PartyContext& context) {
+std::string history_rules(const SubmitterContext& context) {
   const LatePolicy& policy = context.assignment.late;
   const LatePenalty penalty = policy.penalty.value_or(LatePenalty{.flat = -1});
   return fmt::format("{} {} {} {} {} {} {}",
@@ -30,7 +31,7 @@ std::string history_rules(const PartyContext& context) {
 }
 
 // A commit's date says when work was handed in only where the clone itself is what is handed in.
-void add_evidence(Delivery& delivery, const PartyContext& context) {
+void add_evidence(Delivery& delivery, const SubmitterContext& context) {
   const Assignment& assignment = context.assignment;
   const bool has_own_column = !assignment.submitted_column.empty() && context.listed.time;
   Arrival& arrival = delivery.attempts.back().arrival;
@@ -56,7 +57,7 @@ void add_evidence(Delivery& delivery, const PartyContext& context) {
 }
 
 // Leaves the fresh deliveries, with what they inherit, or else the remembered ones.
-void combine_deliveries(std::vector<Delivery>& deliveries, const PartyContext& context,
+void combine_deliveries(std::vector<Delivery>& deliveries, const SubmitterContext& context,
                         Strings& warnings) {
   std::vector<Delivery> remembered;
   std::vector<Delivery> fresh;
@@ -88,7 +89,7 @@ void combine_deliveries(std::vector<Delivery>& deliveries, const PartyContext& c
 }
 
 Lateness lateness_by_evidence(const Attempt& attempt, const Delivery& delivery,
-                              const PartyContext& context) {
+                              const SubmitterContext& context) {
   if (attempt.is_inherited) {
     return lateness_of(attempt, attempt.settled.value_or(attempt.arrival), context);
   }
@@ -121,8 +122,8 @@ Lateness lateness_by_evidence(const Attempt& attempt, const Delivery& delivery,
 }
 
 // Notes which entries of `submitted` are for which attempts: a new entry is for all that are there.
-void bind_settlements(std::vector<Delivery>& deliveries, const PartyContext& context) {
-  const std::optional<Settlement>& own = context.rulings.submitted;
+void bind_submitted_entries(std::vector<Delivery>& deliveries, const SubmitterContext& context) {
+  const std::optional<SubmittedEntry>& own = context.rulings.submitted;
   const bool is_own_new = is_new(own, deliveries);
   for (Delivery& delivery : deliveries) {
     delivery.rulings_read.clear();
@@ -141,14 +142,14 @@ void bind_settlements(std::vector<Delivery>& deliveries, const PartyContext& con
   }
 }
 
-bool covers(const std::optional<Settlement>& entry, const Attempt& attempt) {
+bool covers(const std::optional<SubmittedEntry>& entry, const Attempt& attempt) {
   return entry && std::ranges::count(attempt.covered_by, entry->key) > 0;
 }
 
 // Returns whether the student's own entry settled it.
-bool settle_doubt(Attempt& attempt, Lateness& lateness, const PartyContext& context) {
-  const std::optional<Settlement>& own = context.rulings.submitted;
-  const std::optional<Settlement>& entry = own ? own : context.others_submitted;
+bool apply_submitted_entry(Attempt& attempt, Lateness& lateness, const SubmitterContext& context) {
+  const std::optional<SubmittedEntry>& own = context.rulings.submitted;
+  const std::optional<SubmittedEntry>& entry = own ? own : context.others_submitted;
   if (!covers(entry, attempt)) {
     lateness.doubt += entry ? "; the entry under 'submitted' was written for earlier work" : "";
     return false;
@@ -164,8 +165,8 @@ bool settle_doubt(Attempt& attempt, Lateness& lateness, const PartyContext& cont
 
 // `submitted` settles the attempts that are in doubt. If none is, it corrects the latest.
 std::vector<AssessedAttempt> assess_attempts(std::vector<Delivery>& deliveries,
-                                             const PartyContext& context) {
-  bind_settlements(deliveries, context);
+                                             const SubmitterContext& context) {
+  bind_submitted_entries(deliveries, context);
   std::vector<AssessedAttempt> attempts;
   bool has_settled = false;
   for (Delivery& delivery : deliveries) {
@@ -173,7 +174,8 @@ std::vector<AssessedAttempt> assess_attempts(std::vector<Delivery>& deliveries,
       Lateness lateness = lateness_by_evidence(attempt, delivery, context);
       attempt.settled = attempt.is_inherited ? attempt.settled : std::nullopt;
       if (!lateness.doubt.empty()) {
-        has_settled |= !lateness.remedy.empty() || settle_doubt(attempt, lateness, context);
+        has_settled |=
+            !lateness.remedy.empty() || apply_submitted_entry(attempt, lateness, context);
       }
       attempts.push_back({&attempt, lateness});
     }
@@ -214,8 +216,9 @@ void hold_differing_deliveries(const std::vector<Delivery>& deliveries,
 
 }  // namespace
 
-std::vector<Delivery> read_party_work(std::vector<Delivery> deliveries, const PartyContext& context,
-                                      Submission& work, Strings& warnings) {
+std::vector<Delivery> read_submitter_work(std::vector<Delivery> deliveries,
+                                          const SubmitterContext& context, Submission& work,
+                                          Strings& warnings) {
   for (Delivery& delivery : deliveries) {
     add_evidence(delivery, context);
   }

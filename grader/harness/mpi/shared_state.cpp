@@ -1,4 +1,4 @@
-#include "harness/mpi/board.hpp"
+#include "harness/mpi/shared_state.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -12,28 +12,29 @@
 namespace forkjoin::mpi {
 namespace {
 
-Board* map_board() {
+SharedState* map_shared_state() {
   const int file = open("board", O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-  void* memory = ftruncate(file, sizeof(Board)) == 0
-                     ? mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
-                     : MAP_FAILED;
+  void* memory =
+      ftruncate(file, sizeof(SharedState)) == 0
+          ? mmap(nullptr, sizeof(SharedState), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+          : MAP_FAILED;
   if (memory == MAP_FAILED) {
     harness::die("grader-error", "the ranks cannot share a file in the scratch folder");
   }
   close(file);
-  return static_cast<Board*>(memory);
+  return static_cast<SharedState*>(memory);
 }
 
 }  // namespace
 
-Board& board() {
-  static Board* const mapped = map_board();
+SharedState& shared_state() {
+  static SharedState* const mapped = map_shared_state();
   return *mapped;
 }
 
-BoardLock::BoardLock() {
-  while (board().locked.exchange(true)) {
-    harness::nap(1);
+SharedStateLock::SharedStateLock() {
+  while (shared_state().locked.exchange(true)) {
+    harness::sleep_briefly(1);
   }
 }
 

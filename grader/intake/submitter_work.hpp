@@ -6,18 +6,19 @@
 
 namespace forkjoin {
 
-struct PartyContext {
+struct SubmitterContext {
   const Machine& machine;
   const Assignment& assignment;
   StudentRulings rulings;
-  std::optional<Settlement> others_submitted;
+  std::optional<SubmittedEntry> others_submitted;
   bool is_others_new = false;  // No earlier run has read that entry.
   Arrival listed;              // What the roster says.
   LatenessContext lateness;
 };
 
-// Completes `work`, which has the party's id. Returns the deliveries to remember.
-std::vector<Delivery> read_party_work(std::vector<Delivery> deliveries, const PartyContext& context,
-                                      Submission& work, Strings& warnings);
+// Completes `work`, which has the submitter's id. Returns the deliveries to remember.
+std::vector<Delivery> read_submitter_work(std::vector<Delivery> deliveries,
+                                          const SubmitterContext& context, Submission& work,
+                                          Strings& warnings);
 
 }  // namespace forkjoin

@@ -1,4 +1,4 @@
-#include "intake/succession.hpp"
+#include "intake/resubmission.hpp"
 
 #include <algorithm>
 #include <set>

@@ -6,7 +6,7 @@
 namespace forkjoin {
 
 struct HeldStudents {
-  std::vector<const Standing*> students;
+  std::vector<const StudentGrades*> students;
   std::string reason;
   std::string remedy;
 };
@@ -21,6 +21,6 @@ Strings falling_marks(const Gradebook& book);
 Strings warnings_on(const Gradebook& book);
 
 // The warnings, and then refusals, absences, copies and code that reaches outside its task.
-Strings matters_in(const Gradebook& book);
+Strings notices_for(const Gradebook& book);
 
 }  // namespace forkjoin

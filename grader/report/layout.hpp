@@ -5,6 +5,8 @@
 
 namespace forkjoin {
 
+constexpr std::size_t report_columns = 80;
+
 // The columns that one line takes on a terminal.
 std::size_t columns_of(std::string_view line);
 
@@ -14,5 +16,9 @@ Strings fold_line(std::string_view line, std::size_t columns, std::size_t indent
 
 // The rows of all its lines, each of which keeps its indentation.
 Strings fold_text(std::string_view text, std::size_t columns);
+
+// Breaks the lines of a message at `report_columns`. The first starts at column `indent`, and the
+// others are moved there. A word that is too long stays whole, so that a path can be copied.
+std::string wrap(std::string_view text, std::size_t indent);
 
 }  // namespace forkjoin

@@ -6,15 +6,15 @@
 namespace gpusim {
 
 // The lanes of `group` have all stopped at one warp function.
-void join_meeting(Warp& warp, Mask group);
+void join_warp_operation(Warp& warp, Mask group);
 
-// Releases the lanes of each meeting at which nobody is missing.
-void hold_meetings(Warp& warp);
+// Releases the lanes of each operation at which all the lanes of its mask have arrived.
+void complete_warp_operations(Warp& warp);
 
 // Releases the block's threads if all that live are at a barrier. Returns whether they were.
 bool pass_barrier(Block& block);
 
 // For a block in which every living thread waits for another.
-[[noreturn]] void report_missed_meeting(const Block& block);
+[[noreturn]] void report_stalled_block(const Block& block);
 
 }  // namespace gpusim

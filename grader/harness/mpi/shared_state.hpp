@@ -11,7 +11,7 @@ namespace forkjoin::mpi {
 
 constexpr int most_ranks = 16;
 
-// A bit for each rank. On the board, ranks have their numbers in MPI_COMM_WORLD, which are also
+// A bit for each rank. Here, ranks have their numbers in MPI_COMM_WORLD, which are also
 // their numbers in a team.
 using Ranks = std::uint32_t;
 
@@ -41,7 +41,7 @@ struct Inbox {
 };
 
 // One rank's arguments to a collective call.
-struct Share {
+struct CollectiveArguments {
   Call call;
   int root = -1;
   int operation = -1;
@@ -51,16 +51,16 @@ struct Share {
 };
 
 // A collective call that some members have made and not all have finished.
-struct Meeting {
+struct CollectiveCall {
   std::uint64_t group;  // 0 for a free place.
   std::uint64_t number;
   Ranks arrived;
   Ranks left;
-  std::array<Share, most_ranks> shares;
+  std::array<CollectiveArguments, most_ranks> shares;
 };
 
 // Why a rank cannot go on.
-struct Obstacle {
+struct WaitReason {
   enum class Kind : std::uint8_t { returned, send, receive, collective };
   Kind kind = Kind::returned;
   Call started;
@@ -69,50 +69,50 @@ struct Obstacle {
   std::uint64_t group = 0;
 };
 
-struct Seat {
+struct RankState {
   std::atomic<long> world_barriers;
   std::atomic<long> team_barriers;
   Call waits_in;
-  Obstacle obstacle;
+  WaitReason wait_reason;
   double seconds;
   Inbox inbox;
 };
 
-// A turn is over when each rank of the team has polled in vain. Turns measure a standstill in a way
-// that does not depend on how busy the machine is.
-struct Standstill {
+// A turn is over when each rank of the team has polled without progress. Turns measure a stall in a
+// way that does not depend on how busy the machine is.
+struct StallDetector {
   long turns;
   Ranks polled;
   Ranks settling;
   bool has_own_poll;  // Some rank polls in a loop of its own, which it may yet leave.
 };
 
-struct Tally {
+struct TrafficCount {
   std::atomic<std::int64_t> messages;
   std::atomic<std::int64_t> bytes;
   int rounds;
   int distance;
 };
 
-struct Board {
+struct SharedState {
   std::atomic<bool> locked;
   std::atomic<bool> stopping;
   std::atomic<int> failed_test;  // Its line.
-  Standstill standstill;
-  Tally tally;
-  std::array<Seat, most_ranks> seats;
-  std::array<Meeting, 512> meetings;
+  StallDetector stall;
+  TrafficCount traffic;
+  std::array<RankState, most_ranks> rank_states;
+  std::array<CollectiveCall, 512> collective_calls;
 };
 
-Board& board();
+SharedState& shared_state();
 
 // For all that is not atomic.
-class BoardLock {
+class SharedStateLock {
  public:
-  BoardLock();
-  BoardLock(const BoardLock&) = delete;
-  BoardLock& operator=(const BoardLock&) = delete;
-  ~BoardLock() { board().locked = false; }
+  SharedStateLock();
+  SharedStateLock(const SharedStateLock&) = delete;
+  SharedStateLock& operator=(const SharedStateLock&) = delete;
+  ~SharedStateLock() { shared_state().locked = false; }
 };
 
 // "rank 2", or "ranks 0, 1 and 3".

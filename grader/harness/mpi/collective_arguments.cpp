@@ -39,7 +39,7 @@ Collective with_operation(Collective call, MPI_Op operation) {
 
 }  // namespace
 
-Collective mere_meeting(MPI_Comm comm) {
+Collective without_data(MPI_Comm comm) {
   return {group_of(comm)};
 }
 
