@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "course/answer.hpp"
 #include "course/corpus.hpp"
 #include "grading/programs.hpp"
 #include "report/style.hpp"
@@ -42,9 +43,13 @@ fs::path saved_path(const Setting& setting, const fs::path& file) {
   const Exercise& exercise = setting.exercise;
   std::string inputs = fmt::format("{} {} {} {}", processor_identity(), setting.model.device_note,
                                    setting.machine.cores().physical, file.string());
-  for (const fs::path& input :
-       {file, exercise.reference(), exercise.benchmark(), exercise.header()}) {
-    inputs += read_file(input);
+  for (const fs::path& main_file : {file, exercise.reference()}) {
+    for (const SourceFile& source : read_answer(exercise, main_file).files) {
+      inputs += source.text;
+    }
+  }
+  for (const fs::path& input : entries_of(exercise.folder())) {
+    inputs += is_code(input) ? read_file(input) : "";
   }
   return setting.machine.cache() / "calibration" / digest(inputs);
 }

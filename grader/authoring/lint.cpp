@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "course/answer.hpp"
 #include "course/corpus.hpp"
 
 namespace forkjoin {
@@ -29,10 +30,37 @@ void lint_pages(const Exercise& exercise, Strings& problems) {
   }
 }
 
+// A student is given only the listed files, and a known answer is graded as a student's is.
+void lint_answers(const Exercise& exercise, Strings& problems) {
+  for (const KnownAnswer& known : known_answers(exercise)) {
+    try {
+      const Answer answer = read_answer(exercise, known.file);
+      for (const std::string& name : answer.names()) {
+        if (known.role == Role::stub && std::ranges::count(exercise.files(), name) == 0) {
+          problems.push_back(
+              fmt::format("the stub needs {}; list it under 'files' or 'given'", name));
+        }
+      }
+    } catch (const AnswerRefused& refusal) {
+      problems.push_back(fmt::format("{}: {}", known.name, refusal.what()));
+    }
+  }
+}
+
 }  // namespace
 
 Strings missing_files(const Exercise& exercise) {
-  Paths needed = {exercise.stub(), exercise.header(), exercise.tests(), exercise.reference()};
+  Paths needed = {exercise.tests()};
+  for (const std::string& name : exercise.files()) {
+    needed.insert(needed.end(), {exercise.folder() / name, exercise.solution_folder() / name});
+  }
+  for (const std::string& name : exercise.manifest.given) {
+    needed.push_back(exercise.folder() / name);
+  }
+  if (!exercise.takes_header() && !exercise.manifest.program &&
+      std::ranges::count(needed, exercise.header()) == 0) {
+    needed.push_back(exercise.header());
+  }
   if (exercise.manifest.has(Check::speed)) {
     needed.push_back(exercise.benchmark());
   }
@@ -49,10 +77,12 @@ Strings lint_exercise(const Exercise& exercise, const Model& model) {
   const Manifest& manifest = exercise.manifest;
   Strings problems;
   lint_pages(exercise, problems);
-  if (!exercise.file_name.ends_with(model.extension)) {
+  if ((exercise.language() == Language::cuda) !=
+      (model.extension == extension_of(Language::cuda))) {
     problems.push_back(
         fmt::format("the stub of a {} exercise must end in {}", manifest.model, model.extension));
   }
+  lint_answers(exercise, problems);
   if (!manifest.has(Check::speed) && fs::exists(exercise.benchmark())) {
     problems.emplace_back("there is a bench.cpp, but 'speed' is not under 'points'");
   }

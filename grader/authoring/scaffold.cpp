@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "authoring/sample.hpp"
 #include "support/error.hpp"
 
 namespace forkjoin {
@@ -36,56 +37,104 @@ void validate(const fs::path& course, const NewExercise& wanted) {
   }
 }
 
-// A line that starts with "@flag " stays only if the flag is one of `flags`.
-std::string select_lines(const std::string& text, const Strings& flags) {
-  std::string kept;
-  for (const std::string& line : lines_of(text)) {
-    if (!line.starts_with('@')) {
-      kept += line + "\n";
-    } else if (std::ranges::count(flags, before(line, " ").substr(1)) > 0) {
-      kept += std::string(after(line, " ")) + "\n";
-    }
+void require_one_of(std::string_view what, const std::string& name, const Strings& choices) {
+  if (std::ranges::count(choices, name) == 0) {
+    throw UsageError(fmt::format("unknown {} '{}'; {}", what, name, suggestion(name, choices)));
   }
-  return kept;
+}
+
+// With its language in the usual spelling, and a model.
+NewExercise match_with_sample(NewExercise wanted) {
+  wanted.language = replace_all(lower_case(wanted.language), "c++", "cpp");
+  require_one_of("shape", wanted.shape, shape_names());
+  if (wanted.language != "c" && wanted.language != "cpp") {
+    throw UsageError(fmt::format("--language takes cpp or c, not '{}'; for CUDA, use --model cuda",
+                                 wanted.language));
+  }
+  const auto sample = std::ranges::find_if(sample_kinds(), [&](const SampleKind& one) {
+    return one.shape == wanted.shape && one.language == wanted.language;
+  });
+  if (sample == sample_kinds().end()) {
+    throw UsageError(
+        fmt::format("the shape '{}' is for C++ only; leave out --language", wanted.shape));
+  }
+  if (wanted.model.empty()) {
+    wanted.model = sample->models[0];
+  }
+  require_one_of("model", wanted.model, model_names());
+  if (std::ranges::count(sample->models, wanted.model) == 0) {
+    throw UsageError(fmt::format(
+        "the model '{}' has no sample of the shape '{}'{}; give --model one of: {}", wanted.model,
+        wanted.shape, wanted.language == "c" ? " in C" : "", join(sample->models, ", ")));
+  }
+  return wanted;
+}
+
+// Those that templates/README.md lists.
+Strings flags_of(const NewExercise& wanted, bool is_cuda) {
+  const std::string& model = wanted.model;
+  Strings flags = {"common", wanted.language, wanted.timed ? "timed" : "untimed",
+                   std::string(before(model, "-"))};
+  if (model == "mpi" || model == "hybrid") {
+    flags.emplace_back("mpi");
+  } else {
+    flags = flags + Strings{"alone", is_cuda ? "device" : "host"};
+  }
+  if (model == "openmp" || model == "hybrid") {
+    flags.emplace_back("omp");
+  }
+  if (model == "serial" || model == "mpi") {
+    flags.emplace_back("no_threads");
+  }
+  return flags;
 }
 
 }  // namespace
 
-Paths create_exercise(const Machine& machine, const fs::path& course, const NewExercise& wanted) {
-  validate(course, wanted);
+const std::vector<SampleKind>& sample_kinds() {
+  static const Strings on_cpus = {"serial", "threads", "openmp", "mpi", "hybrid"};
+  static const std::vector<SampleKind> all = {
+      {"function", "cpp", model_names()}, {"function", "c", on_cpus},
+      {"files", "cpp", on_cpus},          {"files", "c", on_cpus},
+      {"header", "cpp", {"threads"}},
+  };
+  return all;
+}
+
+Strings shape_names() {
+  Strings names;
+  std::ranges::transform(sample_kinds(), std::back_inserter(names), &SampleKind::shape);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  return names;
+}
+
+Paths create_exercise(const Machine& machine, const fs::path& course, const NewExercise& request) {
+  validate(course, request);
+  const NewExercise wanted = match_with_sample(request);
   const Model model = resolve_model(wanted.model, machine);
   if (model.ranks > 0 && wanted.timed) {
     throw UsageError("an MPI exercise is counted and not timed; leave out --timed");
   }
-  const std::string& extension = model.extension;
-  const std::string family(before(wanted.model, "-"));
-  Strings flags = {wanted.timed ? "timed" : "untimed", model.ranks > 0 ? "mpi" : family};
-  if (model.ranks == 0) {
-    flags = flags + Strings{"alone", extension == ".cu" ? "device" : "host"};
-  }
+  const bool is_c = wanted.language == "c";
+  const std::string extension = is_c ? extension_of(Language::c) : model.extension;
   const std::string stem = file_stem_of(wanted.id);
   const std::size_t order = entries_of(course / "exercises" / wanted.chapter).size() + 1;
+  const SampleOptions options{.flags = flags_of(wanted, extension == extension_of(Language::cuda)),
+                              .fields = {{"id", wanted.id},
+                                         {"stem", stem},
+                                         {"model", wanted.model},
+                                         {"order", std::to_string(order)},
+                                         {".c", extension},
+                                         {".h", is_c ? ".h" : ".hpp"}},
+                              .stem = stem,
+                              .extension = extension};
   const fs::path templates = machine.tools().source_folder / "grader/authoring/templates";
-
   Paths created;
-  for (const auto& entry : fs::recursive_directory_iterator(templates)) {
-    const fs::path relative = entry.path().lexically_relative(templates);
-    if (!entry.is_regular_file() || (relative.filename() == "bench.cpp.in" && !wanted.timed)) {
-      continue;
-    }
-    std::string name = replace_all(std::string(after(relative.string(), "/")), ".in", "");
-    name = replace_all(replace_all(name, "STEM", stem), ".EXTENSION", extension);
-    std::string text = select_lines(read_file(entry.path()), flags);
-    for (const auto& [field, value] : {std::pair<const char*, std::string>("{{id}}", wanted.id),
-                                       {"{{stem}}", stem},
-                                       {"{{model}}", wanted.model},
-                                       {"{{order}}", std::to_string(order)}}) {
-      text = replace_all(text, field, value);
-    }
-    created.push_back(course / *relative.begin() / wanted.chapter / wanted.id / name);
+  for (const auto& [path, text] : render_sample(templates / wanted.shape, options)) {
+    created.push_back(course / *path.begin() / wanted.chapter / wanted.id /
+                      after(path.string(), "/"));
     write_file(created.back(), text);
   }
-  std::ranges::sort(created);
   return created;
 }
 

@@ -9,12 +9,24 @@ namespace forkjoin {
 struct NewExercise {
   std::string id;
   std::string chapter;
-  std::string model;
+  std::string model;  // If it is empty, the first for which there is a sample.
   bool timed = false;
+  std::string shape = "function";
+  std::string language = "cpp";
 };
+
+// A worked exercise in templates/SHAPE.
+struct SampleKind {
+  std::string shape;
+  std::string language;
+  Strings models;
+};
+const std::vector<SampleKind>& sample_kinds();
+
+Strings shape_names();
 
 // The result is a small working exercise. Returns its files. Throws UsageError rather than
 // overwrite anything.
-Paths create_exercise(const Machine& machine, const fs::path& course, const NewExercise& wanted);
+Paths create_exercise(const Machine& machine, const fs::path& course, const NewExercise& request);
 
 }  // namespace forkjoin

@@ -30,7 +30,8 @@ const fs::path& writable_course(const Context& context) {
 
 int author_new(Context& context, const AuthorNewArguments& arguments) {
   const fs::path& course = writable_course(context);
-  NewExercise wanted{arguments.id, arguments.chapter, arguments.model, arguments.timed};
+  NewExercise wanted{arguments.id,    arguments.chapter, arguments.model,
+                     arguments.timed, arguments.shape,   arguments.language};
   if (wanted.chapter.empty()) {
     if (!contains(wanted.id, "/")) {
       throw UsageError("which chapter is it for? Add, for example, --chapter 03-simd");

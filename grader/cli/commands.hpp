@@ -140,7 +140,9 @@ int gradescope(Context& context, const GradescopeArguments& arguments);
 struct AuthorNewArguments {
   std::string id;
   std::string chapter;
-  std::string model = "serial";
+  std::string model;
+  std::string shape = "function";
+  std::string language = "cpp";
   bool timed = false;
 };
 int author_new(Context& context, const AuthorNewArguments& arguments);

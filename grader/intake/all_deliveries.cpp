@@ -29,7 +29,7 @@ bool was_renamed(const Delivery& earlier, const Delivery& fresh, const RosterInd
   }
   return !earlier.is_identified && earlier.download == fresh.download &&
          std::ranges::is_permutation(earlier.attempts.back().files, fresh.attempts.back().files, {},
-                                     &SourceFile::digest, &SourceFile::digest);
+                                     &DeliveredFile::digest, &DeliveredFile::digest);
 }
 
 // Moodle numbers the participants anew for each assignment.

@@ -52,7 +52,7 @@ Strings unused_files(const std::vector<AssessedAttempt>& attempts, const Exercis
                      const Assignment& assignment, const FileChoices& choices) {
   Strings paths;
   for (const AssessedAttempt& assessed : attempts) {
-    for (const SourceFile& file : assessed.attempt->files) {
+    for (const DeliveredFile& file : assessed.attempt->files) {
       const bool is_chosen = std::ranges::any_of(choices, [&](const auto& choice) {
         return ("/" + file.path).ends_with("/" + choice.second);
       });
@@ -79,7 +79,7 @@ std::vector<AssessedAttempt> attempts_since_answer(const std::vector<AssessedAtt
                                                    const Assignment& assignment) {
   std::vector<AssessedAttempt> since;
   for (const AssessedAttempt& assessed : attempts) {
-    const SourceFile* const file = file_for(*assessed.attempt, exercise, assignment);
+    const DeliveredFile* const file = file_for(*assessed.attempt, exercise, assignment);
     if (file != nullptr && is_begun(file->source, exercise)) {
       since.clear();
     } else if (assessed.lateness.percent < 100) {

@@ -159,10 +159,10 @@ void read_history(const Machine& machine, const Assignment& assignment,
       return;
     }
     const Attempt& head = attempts.back();
-    const auto is_committed = [&](const SourceFile& file) {
+    const auto is_committed = [&](const DeliveredFile& file) {
       const Exercise* const exercise = fit_name(file.path, assignment.course).exercise;
       return (exercise != nullptr && std::ranges::count(assignment.ids(), exercise->id) == 0) ||
-             std::ranges::any_of(head.files, [&](const SourceFile& committed) {
+             std::ranges::any_of(head.files, [&](const DeliveredFile& committed) {
                return has_same_tokens(file.source, committed.source);
              });
     };

@@ -121,7 +121,7 @@ void Collector::take_source(const ArchiveEntry& entry, const Origin& origin) {
   if (!is_assigned && found > limits_.other_files) {
     return;
   }
-  SourceFile file{.path = entry.path, .upload = origin.upload};
+  DeliveredFile file{.path = entry.path, .upload = origin.upload};
   entry.read([&](std::string_view piece) {
     file.source += piece.substr(0, largest_source + 1 - file.source.size());
     return file.source.size() <= largest_source;

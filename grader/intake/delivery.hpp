@@ -17,20 +17,20 @@ struct Owner {
   bool is_loose_file = false;  // Nothing says whose it is.
 };
 
-struct SourceFile {
+struct DeliveredFile {
   std::string path;    // In the submission.
   std::string source;  // As it was handed in. A huge one is cut, and is still too large to grade.
   std::string digest;  // Of the bytes that were handed in.
   std::uint64_t upload = 0;  // Canvas counts them.
 
-  bool operator==(const SourceFile& other) const {
+  bool operator==(const DeliveredFile& other) const {
     return path == other.path && digest == other.digest && upload == other.upload;
   }
 };
 
 // The files that were handed in at one time: an upload, or a commit.
 struct Attempt {
-  std::vector<SourceFile> files;
+  std::vector<DeliveredFile> files;
   Strings links;       // Those with the name of an answer. They are never followed.
   Strings unreadable;  // Other entries that may hold an answer, such as amdahl.cpp.gz.
   Arrival arrival;

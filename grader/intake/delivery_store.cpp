@@ -41,7 +41,7 @@ std::optional<Arrival> parse_arrival(const Json& json) {
 
 Json attempt_json(const Attempt& attempt) {
   Json files = Json::array();
-  for (const SourceFile& file : attempt.files) {
+  for (const DeliveredFile& file : attempt.files) {
     files.push_back({{"path", file.path},
                      {"digest", file.digest},
                      {"upload", file.upload},

@@ -13,7 +13,7 @@ namespace forkjoin {
 namespace {
 
 struct RankedFile {
-  const SourceFile* file = nullptr;
+  const DeliveredFile* file = nullptr;
   NameFit fit;
   bool is_begun = false;
   bool is_in_course = false;
@@ -34,7 +34,7 @@ struct RankedFile {
 std::vector<RankedFile> rank_files(const Attempt& attempt, const Exercise& exercise,
                                    const Assignment& assignment) {
   std::vector<RankedFile> files;
-  for (const SourceFile& file : attempt.files) {
+  for (const DeliveredFile& file : attempt.files) {
     const NameFit fit = fit_name(file.path, assignment.course);
     if (fit.exercise != nullptr && fit.exercise->id == exercise.id) {
       files.push_back({&file, fit, is_begun(file.source, exercise),
@@ -45,7 +45,7 @@ std::vector<RankedFile> rank_files(const Attempt& attempt, const Exercise& exerc
   return files;
 }
 
-SubmittedAnswer answer_from(const SourceFile& file, Choice choice) {
+SubmittedAnswer answer_from(const DeliveredFile& file, Choice choice) {
   return {.path = file.path, .source = file.source, .digest = file.digest, .choice = choice};
 }
 
@@ -62,8 +62,8 @@ bool is_begun(std::string_view source, const Exercise& exercise) {
          !has_same_tokens(source, read_file(exercise.pristine_stub()), Literals::drop);
 }
 
-const SourceFile* file_for(const Attempt& attempt, const Exercise& exercise,
-                           const Assignment& assignment) {
+const DeliveredFile* file_for(const Attempt& attempt, const Exercise& exercise,
+                              const Assignment& assignment) {
   const std::vector<RankedFile> files = rank_files(attempt, exercise, assignment);
   return files.empty() ? nullptr : files[0].file;
 }
@@ -96,7 +96,7 @@ std::vector<SubmittedAnswer> answers_by_rule(const Attempt& attempt, const Exerc
     }
   }
   // Beside amdahl_test.cpp, the answer may be solution.cpp.
-  for (const SourceFile& file : attempt.files) {
+  for (const DeliveredFile& file : attempt.files) {
     if (best.fit.is_renamed && answers.size() <= most_rivals &&
         fit_name(file.path, assignment.course).exercise == nullptr &&
         is_begun(file.source, exercise)) {
@@ -112,7 +112,7 @@ std::vector<SubmittedAnswer> answers_by_rule(const Attempt& attempt, const Exerc
 
 std::vector<SubmittedAnswer> answers_by_path(const Attempt& attempt, const std::string& path) {
   std::vector<SubmittedAnswer> answers;
-  for (const SourceFile& file : attempt.files) {
+  for (const DeliveredFile& file : attempt.files) {
     if (fold_case(file.path) == fold_case(path)) {
       return {answer_from(file, Choice::chosen)};
     }

@@ -14,8 +14,8 @@ bool has_same_tokens(std::string_view first, std::string_view second,
 bool is_begun(std::string_view source, const Exercise& exercise);
 
 // The one that the rules pick in this attempt; null if no file is named after the exercise.
-const SourceFile* file_for(const Attempt& attempt, const Exercise& exercise,
-                           const Assignment& assignment);
+const DeliveredFile* file_for(const Attempt& attempt, const Exercise& exercise,
+                              const Assignment& assignment);
 
 // The chosen file, and then those that could have been meant instead.
 std::vector<SubmittedAnswer> answers_by_rule(const Attempt& attempt, const Exercise& exercise,

@@ -104,9 +104,9 @@ std::vector<Delivery> deliveries_in_reports(const fs::path& results, const Assig
 bool was_misnamed(const Delivery& reported, const Delivery& fresh) {
   const std::string& id = reported.owner.id;
   bool is_in_name = std::ranges::count(name_words(fresh.owner.id), name_key(id)) > 0;
-  for (const SourceFile& file : reported.attempts.back().files) {
-    const std::vector<SourceFile>& files = fresh.attempts.back().files;
-    const auto same = std::ranges::find(files, file.digest, &SourceFile::digest);
+  for (const DeliveredFile& file : reported.attempts.back().files) {
+    const std::vector<DeliveredFile>& files = fresh.attempts.back().files;
+    const auto same = std::ranges::find(files, file.digest, &DeliveredFile::digest);
     if (same == files.end()) {
       return false;
     }

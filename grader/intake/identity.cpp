@@ -141,7 +141,7 @@ class Identifier {
           "download of its own",
           delivery.owner.id, join(inside, " and "));
     }
-    for (const SourceFile& file : delivery.attempts.back().files) {
+    for (const DeliveredFile& file : delivery.attempts.back().files) {
       const RosterRows named = has_roster() ? matcher.rows_named_in(file.path) : RosterRows();
       match.candidates.insert(match.candidates.end(), named.begin(), named.end());
     }

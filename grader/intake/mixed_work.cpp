@@ -27,7 +27,7 @@ std::string student_in(const std::string& part, bool is_folder, const Assignment
 Strings students_inside(const Delivery& delivery, const Assignment& assignment) {
   // By exercise and enclosing folder.
   std::map<std::pair<const Exercise*, std::string>, std::set<std::string>> siblings;
-  for (const SourceFile& file : delivery.attempts.back().files) {
+  for (const DeliveredFile& file : delivery.attempts.back().files) {
     const Exercise* const exercise = fit_name(file.path, assignment.course).exercise;
     const Strings parts = split(file.path, '/');
     std::string folder;

@@ -8,7 +8,7 @@ namespace {
 
 std::string content_digest(const Delivery& delivery) {
   std::set<std::string> files;
-  for (const SourceFile& file : delivery.attempts.back().files) {
+  for (const DeliveredFile& file : delivery.attempts.back().files) {
     files.insert(file.digest + std::to_string(file.upload));
   }
   return digest(join({files.begin(), files.end()}, " ") + delivery.refusal);
@@ -16,7 +16,7 @@ std::string content_digest(const Delivery& delivery) {
 
 std::uint64_t latest_upload(const Delivery& delivery) {
   std::uint64_t latest = 0;
-  for (const SourceFile& file : delivery.attempts.back().files) {
+  for (const DeliveredFile& file : delivery.attempts.back().files) {
     latest = std::max(latest, file.upload);
   }
   return latest;
@@ -31,8 +31,8 @@ bool is_same_attempt(const Attempt& earlier, const Attempt& now) {
   if (earlier.first_seen != unbounded) {
     return std::ranges::is_permutation(earlier.files, now.files);
   }
-  return std::ranges::all_of(earlier.files, [&](const SourceFile& file) {
-    return std::ranges::count(now.files, file.digest, &SourceFile::digest) > 0;
+  return std::ranges::all_of(earlier.files, [&](const DeliveredFile& file) {
+    return std::ranges::count(now.files, file.digest, &DeliveredFile::digest) > 0;
   });
 }
 

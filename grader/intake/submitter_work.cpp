@@ -192,9 +192,9 @@ void hold_differing_deliveries(const std::vector<Delivery>& deliveries,
                                const Assignment& assignment, Submission& work) {
   for (const Assigned& assigned : assignment.exercises) {
     const Delivery* first = nullptr;
-    const SourceFile* first_file = nullptr;
+    const DeliveredFile* first_file = nullptr;
     for (const Delivery& delivery : deliveries) {
-      const SourceFile* const file =
+      const DeliveredFile* const file =
           file_for(delivery.attempts.back(), assigned.exercise, assignment);
       if (file == nullptr || !is_begun(file->source, assigned.exercise)) {
         continue;

@@ -15,6 +15,8 @@
   if (!(condition))            \
   GTEST_SKIP() << "\nnot checked: " << (what)
 
+#define EXPECT_CONTAINS(text, part) EXPECT_PRED2(contains, std::string(text), part)
+
 namespace forkjoin {
 
 const Machine& this_machine();

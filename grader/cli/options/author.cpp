@@ -1,4 +1,5 @@
 // The options of the commands under `author`.
+#include "authoring/scaffold.hpp"
 #include "cli/options/table.hpp"
 
 namespace forkjoin {
@@ -8,12 +9,18 @@ void define_author_new(CommandTable& table, CLI::App& author) {
   const auto [command, arguments] = table.add(author, "new", "Create an exercise", author_new);
   command->add_option("id", arguments.id, "Such as prefix-sum")->type_name("NEW-ID")->required();
   command->add_option("--chapter", arguments.chapter, "Such as 08-patterns")->type_name("CHAPTER");
-  command->add_option("--model", arguments.model, "Serial by default")
+  command->add_option("--model", arguments.model, "Serial by default, and threads for a header")
       ->type_name(join(model_names(), "|"));
+  command
+      ->add_option("--shape", arguments.shape, "What the student writes; one function by default")
+      ->type_name(join(shape_names(), "|"));
+  command->add_option("--language", arguments.language, "C++ by default")->type_name("cpp|c");
   command->add_flag("--timed", arguments.timed, "Add a benchmark");
   table.examples[command] = {
       {"author new word-count --chapter 08-patterns --model openmp --timed",
-       "Create a small working exercise, with a benchmark, to make your own"}};
+       "Create a small working exercise, with a benchmark, to make your own"},
+      {"author new histogram --chapter 04-threads --model threads --language c --shape files",
+       "Create one whose answer is two C files"}};
 }
 
 void define_author_verify(CommandTable& table, CLI::App& author) {

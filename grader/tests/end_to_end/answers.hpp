@@ -29,5 +29,3 @@ std::string quoted_code(const Json& result);
     const Json& checked_result = (graded);                                      \
     EXPECT_EQ(checked_result.at("verdict"), verdict) << checked_result.dump(1); \
   } while (false)
-
-#define EXPECT_CONTAINS(text, part) EXPECT_PRED2(contains, std::string(text), part)
