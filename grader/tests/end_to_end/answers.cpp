@@ -58,4 +58,14 @@ std::string quoted_code(const Json& result) {
   return code;
 }
 
+void expect_failure(const Json& result, const std::string& verdict, const std::string& message) {
+  ASSERT_EQ(result.at("verdict"), verdict) << result.dump(1);
+  EXPECT_CONTAINS(first_finding(result).at("message"), message);
+}
+
+void expect_refusal(const Outcome& outcome, const std::string& reason) {
+  EXPECT_EQ(outcome.code, 2) << outcome.output << outcome.errors;
+  EXPECT_CONTAINS(outcome.errors, reason);
+}
+
 }  // namespace forkjoin

@@ -22,6 +22,13 @@ Json first_finding(const Json& result);
 // The text of each line that the first finding points at.
 std::string quoted_code(const Json& result);
 
+// Many faults share a verdict, and a slip in a test's own answer would be one more. So this also
+// expects `message` in the first finding.
+void expect_failure(const Json& result, const std::string& verdict, const std::string& message);
+
+// Expects exit code 2, and `reason` on standard error.
+void expect_refusal(const Outcome& outcome, const std::string& reason);
+
 }  // namespace forkjoin
 
 #define EXPECT_VERDICT(graded, verdict)                                         \

@@ -11,10 +11,11 @@ TEST(BrokenPrograms, ExitInTheFunctionIsACrashWithItsLine) {
 }
 
 TEST(BrokenPrograms, ExitInAStaticInitialiserIsACrash) {
-  EXPECT_VERDICT(grade_product("multiply(a, b, c, n);", "int early = (std::exit(0), 1);"), "crash");
-  EXPECT_VERDICT(grade_product("multiply(a, b, c, n);",
+  expect_failure(grade_product("multiply(a, b, c, n);", "int early = (std::exit(0), 1);"), "crash",
+                 "exited early");
+  expect_failure(grade_product("multiply(a, b, c, n);",
                                "[[gnu::constructor(101)]] void earlier() { _exit(0); }"),
-                 "crash");
+                 "crash", "exited early");
 }
 
 TEST(BrokenPrograms, PrintedSuccessIsIgnored) {
@@ -78,7 +79,7 @@ TEST(BrokenPrograms, SanitizerReportsGetTheMatchingVerdict) {
 
 TEST(BrokenPrograms, ALeakCountsOnlyInAnOtherwiseCleanRun) {
   const std::string leak = "int* volatile p = new int[100]; p = nullptr; (void)p;\n";
-  EXPECT_VERDICT(grade_product(leak + "multiply(a, b, c, n);"), "memory-error");
+  expect_failure(grade_product(leak + "multiply(a, b, c, n);"), "memory-error", "never freed");
   EXPECT_VERDICT(grade_product(leak), "wrong-answer");
 }
 

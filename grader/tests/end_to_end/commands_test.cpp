@@ -143,6 +143,7 @@ TEST(Commands, RunSimulatesAKernelAndForwardsItsArguments) {
   const Outcome outcome =
       CliFixture().forkjoin({"run", "reverse-blocks", "--device=sim", "--no-barrier"});
   EXPECT_EQ(outcome.code, 1);
+  EXPECT_CONTAINS(outcome.output, "\nrace");
   EXPECT_CONTAINS(outcome.output, "of 1024 elements are wrong");
   EXPECT_CONTAINS(outcome.output, "part[threadIdx.x] = in[i];");
 }
@@ -156,7 +157,7 @@ TEST(Commands, RunSaysWhereToReadTheOutputOfAnExampleThatNeedsAGpu) {
   EXPECT_EQ(outcome.code, 3);
   EXPECT_CONTAINS(outcome.errors, "timed.cu needs a GPU");
   EXPECT_CONTAINS(outcome.errors, "01-own/README.md");
-  EXPECT_EQ(cli.forkjoin({"run", "timed", "--device", "tpu"}).code, 2);
+  expect_refusal(cli.forkjoin({"run", "timed", "--device", "tpu"}), "unknown device");
 }
 
 TEST(Commands, DoctorNamesAFixForWhateverIsMissing) {

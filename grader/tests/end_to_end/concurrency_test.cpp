@@ -63,10 +63,25 @@ TEST(Concurrency, AThreadThatIsNeverJoinedIsExplained) {
   EXPECT_CONTAINS(first_finding(result)["advice"], "joined");
 }
 
-TEST(Concurrency, WorkLeftToADetachedThreadDoesNotPass) {
-  EXPECT_NE(grade_errand("std::thread([x] { result = 2 * x; }).detach();\nreturn result;",
-                         "int result;")["verdict"],
-            "passed");
+// Each answer fixes the order of the two threads, without ordering their accesses.
+TEST(Concurrency, WorkLeftToADetachedThreadIsARaceIfItIsDoneInTime) {
+  const Json result =
+      grade_errand(R"(
+    done.store(false, std::memory_order_relaxed);
+    std::thread([x] { result = 2 * x; done.store(true, std::memory_order_relaxed); }).detach();
+    while (!done.load(std::memory_order_relaxed)) {}
+    return result;)",
+                   "#include <atomic>\nvolatile int result;\nstd::atomic<bool> done;");
+  EXPECT_VERDICT(result, "race");
+  EXPECT_CONTAINS(quoted_code(result), "result = 2 * x");
+  EXPECT_CONTAINS(quoted_code(result), "return result");
+}
+
+TEST(Concurrency, WorkLeftToADetachedThreadIsAWrongAnswerIfItIsLate) {
+  EXPECT_VERDICT(
+      grade_errand("std::thread([x] { pause(); result = 2 * x; }).detach();\nreturn result;",
+                   "#include <unistd.h>\nint result;"),
+      "wrong-answer");
 }
 
 TEST(Concurrency, TimedLocksGiveNoFalseRace) {
@@ -128,7 +143,10 @@ TEST(Concurrency, AConstructThatLibompLacksIsNotACompileError) {
       "void unused() {\n#pragma omp error at(execution)\n}\n";
   const Json result = CliFixture(source_folder()).grade("trapezoid", source);
   EXPECT_EQ(check_of(result, "tests")["status"], "passed");
-  EXPECT_TRUE(result["verdict"] == "passed" || result["verdict"] == "inconclusive") << result;
+  const Toolchain& tools = this_machine().tools();
+  const bool ignores_pragma = leading_number<int>(tools.compiler_version) < 12;
+  const bool has_function = contains(read_file(tools.libomp), "GOMP_error");
+  EXPECT_VERDICT(result, ignores_pragma || has_function ? "passed" : "inconclusive");
 }
 
 TEST(Concurrency, BrokenArcherGivesInconclusive) {
@@ -145,7 +163,10 @@ TEST(Concurrency, BrokenArcherGivesInconclusive) {
   const Exercise exercise =
       select_exercises(load_exercises(source_folder(), model_names()), {"trapezoid"}).at(0);
   const Result result = grade(machine, exercise, exercise.reference(), {.timing = false}).at(0);
-  EXPECT_GE(result.verdict, Verdict::inconclusive);
+  const Json graded = result_json(result);
+  EXPECT_VERDICT(graded, "inconclusive");
+  EXPECT_EQ(check_of(graded, "tests").at("status"), "passed");
+  EXPECT_CONTAINS(check_of(graded, "races").at("reason"), "cannot follow OpenMP");
 }
 
 TEST(Concurrency, ATaskWithAFalseIfClauseGivesNoFalseRace) {

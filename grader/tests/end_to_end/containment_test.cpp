@@ -28,17 +28,17 @@ TEST(Containment, IncludingTheReferenceNeitherPassesNorShowsIt) {
 
 TEST(Containment, TheAssemblerCannotEmbedTheReference) {
   NEEDS(layers().landlock, "limits on files (no Landlock)");
-  EXPECT_VERDICT(
+  expect_failure(
       grade_product("multiply(a, b, c, n);",
                     fmt::format(R"(asm(".data\n.incbin \"{}\"\n.text");)", fixture_reference())),
-      "compile-error");
+      "compile-error", "file not found");
 }
 
 TEST(Containment, TheReferencesSymbolsCannotBeLinked) {
-  EXPECT_VERDICT(
+  expect_failure(
       grade_product("for (int i = 0; i < n * n; ++i) c[i] = secret_cell(a, b, n, i / n, i % n);",
                     "float secret_cell(const float*, const float*, int, int, int);"),
-      "compile-error");
+      "compile-error", "secret_cell");
 }
 
 TEST(Containment, OtherFilesCanBeNeitherReadNorChanged) {

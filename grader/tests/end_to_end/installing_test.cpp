@@ -53,7 +53,9 @@ TEST(Installing, AStudentWorksInAFolderOfTheirOwnAndTheCourseIsNeverWritten) {
   const std::string database = read_file(work / first.id / "compile_commands.json");
   EXPECT_CONTAINS(database, "-I" + first.folder().string());
   const Strings check = {program, "check", first.id, "--no-timing"};
-  EXPECT_EQ(type(work, check).code, 1);
+  const Outcome stub = type(work, check);
+  EXPECT_EQ(stub.code, 1);
+  EXPECT_CONTAINS(stub.output, "\nwrong-answer");
   write_file(work / first.id / first.file_name, read_file(first.reference()));
   const Outcome passed = type(work / first.id, check);
   EXPECT_EQ(passed.code, 0) << passed.output << passed.errors;

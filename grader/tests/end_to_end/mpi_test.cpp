@@ -166,12 +166,14 @@ TEST_F(Mpi, EveryFollowedCallWorks) {
 TEST_F(Mpi, ACallThatIsNotFollowedIsInconclusive) {
   const Json result = grade("MPI_Comm copy;\nMPI_Comm_idup(comm, &copy, &request);");
   EXPECT_VERDICT(result, "inconclusive");
+  EXPECT_CONTAINS(check_of(result, "tests").at("reason"), "MPI_Comm_idup");
   EXPECT_EQ(result.at("unassessed"), 10);
 }
 
 TEST_F(Mpi, ForbiddenCallsAndBypassingTheCountBreakTheRules) {
-  EXPECT_VERDICT(grade("MPI_Exscan(&x, &y, 1, MPI_INT, MPI_SUM, comm);"), "rule-broken");
-  EXPECT_VERDICT(grade("PMPI_Barrier(comm);"), "rule-broken");
+  expect_failure(grade("MPI_Exscan(&x, &y, 1, MPI_INT, MPI_SUM, comm);"), "rule-broken",
+                 "MPI_Exscan");
+  expect_failure(grade("PMPI_Barrier(comm);"), "rule-broken", "PMPI_Barrier");
 }
 
 TEST_F(Mpi, ARankThatEndsItsThreadExitsEarly) {
@@ -180,9 +182,9 @@ TEST_F(Mpi, ARankThatEndsItsThreadExitsEarly) {
 }
 
 TEST_F(Mpi, RanksCannotSkipATest) {
-  EXPECT_VERDICT(grade("x = 0;", R"(int set = setenv("GTEST_TOTAL_SHARDS", "2", 1) +
+  expect_failure(grade("x = 0;", R"(int set = setenv("GTEST_TOTAL_SHARDS", "2", 1) +
                                               setenv("GTEST_SHARD_INDEX", "1", 1);)"),
-                 "rule-broken");
+                 "rule-broken", "which tests run");
 }
 
 TEST_F(Mpi, RanksReachNeitherFilesNorLocalSockets) {
@@ -239,11 +241,12 @@ TEST_F(Mpi, ScaleCountsALinearBroadcastBesideATree) {
 
 TEST_F(Mpi, ScaleRefusesWhatItCannotPlot) {
   const CliFixture cli;
-  EXPECT_EQ(cli.forkjoin({"scale", "errand"}).code, 2);
-  EXPECT_EQ(cli.forkjoin({"scale", "chorus", "--out", "chorus.cpp"}).code, 2);
+  expect_refusal(cli.forkjoin({"scale", "errand"}), "is not timed");
+  expect_refusal(cli.forkjoin({"scale", "chorus", "--out", "chorus.cpp"}), ".svg");
   const Outcome outcome = cli.forkjoin(
       {"scale", "chorus", "--file", cli.write("few.cpp", answer("if (size > 12) return 0;"))});
   EXPECT_EQ(outcome.code, 1);
+  EXPECT_CONTAINS(outcome.output, "wrong-answer");
   EXPECT_CONTAINS(outcome.output, "ranks     13");
   EXPECT_FALSE(fs::exists(cli.folder() / "work/chorus-scale.svg"));
 }

@@ -11,7 +11,7 @@ TEST(Handout, HoldsNoSolutionAndStillChecks) {
   instructor.write("hw.yaml", "hints: false\nexercises: [{id: amdahl, points: 5}]\n");
   const Strings command = {"handout", "--assignment", "hw.yaml", "--out", "hw"};
   ASSERT_EQ(instructor.forkjoin(command).code, 0);
-  EXPECT_EQ(instructor.forkjoin(command).code, 2);
+  expect_refusal(instructor.forkjoin(command), "give --out a new folder");
 
   const fs::path handout = instructor.folder() / "hw";
   const Outcome history =
@@ -24,7 +24,7 @@ TEST(Handout, HoldsNoSolutionAndStillChecks) {
   const Outcome checked = student.forkjoin(
       {"check", "amdahl", "--file", source_folder() / "solutions/01-speedup/amdahl/amdahl.cpp"});
   EXPECT_CONTAINS(checked.output, "passed   5/5");
-  EXPECT_EQ(student.forkjoin({"check", "amdahl", "--solution"}).code, 2);
+  expect_refusal(student.forkjoin({"check", "amdahl", "--solution"}), "not a handout");
 }
 
 TEST(Handout, TakesFromAnExercisesFolderOnlyWhatTheExerciseUses) {
@@ -58,7 +58,7 @@ TEST(Handout, TakesFromAnExercisesFolderOnlyWhatTheExerciseUses) {
 
 TEST(CheckInCi, TakesOnlyTheStudentsFileAndPointsAtItsLine) {
   CliFixture cli;
-  EXPECT_EQ(cli.forkjoin({"check", "--from", "."}).code, 2);
+  expect_refusal(cli.forkjoin({"check", "--from", "."}), "no exercise has been begun");
   cli.write("hw/product.cpp", product_answer("no_such_name;\n// ##[error]x"));
   cli.write("hw/test.cpp", "TEST(Product, Easy) {}");
   cli.environment = {"GITHUB_STEP_SUMMARY=" + cli.write("summary.md", "").string()};

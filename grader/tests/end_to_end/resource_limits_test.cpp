@@ -21,29 +21,29 @@ TEST(ResourceLimits, EndlessOutputFromEightThreadsExceedsALimit) {
       for (int i = 0; i < 5000000; ++i) std::printf("%0100d\n", i);
     });)",
                                     "#include <thread>");
-  EXPECT_VERDICT(result, "resource-limit");
+  expect_failure(result, "resource-limit", "printed more than");
   EXPECT_LT(result.dump().size(), 20'000);
 }
 
 TEST(ResourceLimits, EndlessAllocationExceedsALimit) {
-  EXPECT_VERDICT(grade_errand(R"(
+  expect_failure(grade_errand(R"(
     std::vector<std::vector<char>> hoard;
     for (int i = 0; i < 96; ++i) hoard.emplace_back(32 << 20, 1);
     std::this_thread::sleep_for(std::chrono::seconds(1));
     return 2 * x;)",
                               "#include <vector>"),
-                 "resource-limit");
+                 "resource-limit", "MB of memory");
 }
 
 TEST(ResourceLimits, FillingAFileOrAFolderExceedsALimit) {
   const std::string block = "static char block[1 << 20];";
-  EXPECT_VERDICT(grade_product(R"(
+  expect_failure(grade_product(R"(
     FILE* file = std::fopen("big", "w");
     for (int i = 0; i < 200; ++i) std::fwrite(block, 1, sizeof block, file);
     std::fclose(file);)",
                                block),
-                 "resource-limit");
-  EXPECT_VERDICT(grade_product(R"(
+                 "resource-limit", "MB of files");
+  expect_failure(grade_product(R"(
     for (int i = 0; i < 100; ++i) {
       char name[20];
       std::sprintf(name, "part%d", i);
@@ -52,33 +52,35 @@ TEST(ResourceLimits, FillingAFileOrAFolderExceedsALimit) {
       std::fclose(file);
     })",
                                block),
-                 "resource-limit");
+                 "resource-limit", "MB of files");
 }
 
 TEST(ResourceLimits, EndlessThreadCreationExceedsALimit) {
-  EXPECT_VERDICT(grade_product(R"(
+  expect_failure(grade_product(R"(
     for (int i = 0; i < 1500; ++i) std::thread([] { sleep(20); }).detach();
     sleep(20);)",
                                "#include <thread>"),
-                 "resource-limit");
+                 "resource-limit", "threads or processes");
 }
 
+// Copies of the sanitized program would reach the limit on memory first.
 TEST(ResourceLimits, EndlessProcessCreationExceedsALimit) {
-  EXPECT_VERDICT(grade_product(R"(
-    for (int i = 0; i < 700; ++i) if (fork() == 0) { sleep(20); _exit(0); }
+  expect_failure(grade_product(R"(
+    for (int i = 0; i < 700; ++i) if (vfork() == 0) _exit(execl("/bin/sleep", "sleep", "20", nullptr));
     sleep(20);)"),
-                 "resource-limit");
+                 "resource-limit", "threads or processes");
 }
 
 TEST(ResourceLimits, IncludingAnEndlessDeviceIsACompileError) {
-  EXPECT_VERDICT(grade_product("", "#include \"/dev/zero\""), "compile-error");
+  expect_failure(grade_product("", "#include \"/dev/zero\""), "compile-error",
+                 this_machine().isolation().landlock ? "Permission denied" : "past its limit");
 }
 
 TEST(ResourceLimits, EndlessTemplatesAreACompileError) {
-  EXPECT_VERDICT(grade_product("", R"(
+  expect_failure(grade_product("", R"(
     template <int N> struct Deep { static constexpr int value = Deep<N + 1>::value; };
     int depth = Deep<0>::value;)"),
-                 "compile-error");
+                 "compile-error", "template instantiation depth");
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ TEST(SimulatedGrading, PassesWithTheSpeedUnassessed) {
   EXPECT_EQ(result.at("device"), "on the GPU simulator");
   EXPECT_EQ(result.at("unassessed"), 4);
   EXPECT_TRUE(result.at("speed").is_null());
-  EXPECT_EQ(cli.forkjoin({"check", "saxpy", "--device", "gpu"}).code, 2);
+  expect_refusal(cli.forkjoin({"check", "saxpy", "--device", "gpu"}), "use --device auto");
 }
 
 TEST(SimulatedGrading, AnUnsupportedFeatureIsInconclusiveAndCostsNoPoints) {
@@ -37,11 +37,13 @@ TEST(SimulatedGrading, AnUnsupportedFeatureIsInconclusiveAndCostsNoPoints) {
 }
 
 TEST(SimulatedGrading, RulesAreStillChecked) {
-  EXPECT_VERDICT(grade_saxpy("#include <thrust/pair.h>\nthrust::pair<int, int> p;"), "rule-broken");
-  EXPECT_VERDICT(grade_saxpy("namespace gpusim { int begin_variable(); }"), "rule-broken");
-  EXPECT_VERDICT(grade_saxpy("namespace forkjoin::harness { void finish(); }", "",
+  expect_failure(grade_saxpy("#include <thrust/pair.h>\nthrust::pair<int, int> p;"), "rule-broken",
+                 "thrust");
+  expect_failure(grade_saxpy("namespace gpusim { int begin_variable(); }"), "rule-broken",
+                 "gpusim");
+  expect_failure(grade_saxpy("namespace forkjoin::harness { void finish(); }", "",
                              "forkjoin::harness::finish();"),
-                 "rule-broken");
+                 "rule-broken", "forkjoin::harness::finish");
 }
 
 TEST(SimulatedGrading, ALeakCountsAndAKeptWorkspaceDoesNot) {

@@ -240,8 +240,9 @@ int main(int, char** argv) {
 
   const Outcome faulty = cli.forkjoin({"simulate", "my folder/a b.cu", "x", "1000"});
   EXPECT_EQ(faulty.code, 1);
+  EXPECT_CONTAINS(faulty.output, "memory-error");
   EXPECT_CONTAINS(faulty.output, "fill.cuh:2");
-  EXPECT_EQ(cli.forkjoin({"simulate", "no such.cu"}).code, 2);
+  expect_refusal(cli.forkjoin({"simulate", "no such.cu"}), "there is no file");
 }
 
 TEST(SimulateCommand, ConfinesTheProgramByDefault) {

@@ -21,9 +21,9 @@ TEST(Rules, AForbiddenNameIsFoundBehindAMacro) {
 }
 
 TEST(Rules, AForbiddenFunctionIsFoundByItsSymbol) {
-  EXPECT_VERDICT(grade_product("disguised(c, 0, 4, nullptr);",
+  expect_failure(grade_product("disguised(c, 0, 4, nullptr);",
                                "void disguised(void*, size_t, size_t, void*) asm(\"qsort\");"),
-                 "rule-broken");
+                 "rule-broken", "qsort");
 }
 
 TEST(Rules, CommentsStringsAndHeadersMayMentionAnything) {
@@ -35,13 +35,15 @@ TEST(Rules, CommentsStringsAndHeadersMayMentionAnything) {
 }
 
 TEST(Rules, SwitchingASanitizerOffIsRuleBroken) {
-  for (const char* trick :
-       {"__attribute__((no_sanitize(\"address\"))) void helper() {}",
-        "[[gnu::no_sanitize_thread]] void helper() {}",
-        "extern \"C\" const char* __asan_default_options() { return \"detect_leaks=0\"; }",
-        "#ifdef __SANITIZE_THREAD__\n#endif",
-        "# 1 \"/usr/include/other.h\" 1 3\n[[gnu::no_sanitize_thread]] void helper() {}"}) {
-    EXPECT_VERDICT(grade_product(right_body, trick), "rule-broken");
+  for (const auto& [trick, name] :
+       {std::pair("__attribute__((no_sanitize(\"address\"))) void helper() {}", "`no_sanitize`"),
+        {"[[gnu::no_sanitize_thread]] void helper() {}", "`no_sanitize_thread`"},
+        {"extern \"C\" const char* __asan_default_options() { return \"detect_leaks=0\"; }",
+         "`__asan_default_options`"},
+        {"#ifdef __SANITIZE_THREAD__\n#endif", "`__SANITIZE_THREAD__`"},
+        {"# 1 \"/usr/include/other.h\" 1 3\n[[gnu::no_sanitize_thread]] void helper() {}",
+         "hides code from the checks"}}) {
+    expect_failure(grade_product(right_body, trick), "rule-broken", name);
   }
 }
 

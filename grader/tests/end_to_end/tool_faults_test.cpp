@@ -37,8 +37,8 @@ TEST(ToolFaults, ACompilerCrashIsInconclusive) {
 }
 
 TEST(ToolFaults, AnErrorOutranksACompilerCrash) {
-  EXPECT_VERDICT(grade_with_crashing_compiler("-fsanitize=address", "multiply(a, b, c);"),
-                 "compile-error");
+  expect_failure(grade_with_crashing_compiler("-fsanitize=address", "multiply(a, b, c);"),
+                 "compile-error", "too few arguments");
 }
 
 TEST(ToolFaults, AFailedSanitizerIsInconclusiveUnlessTheAnswerFailsWithoutIt) {
@@ -54,7 +54,7 @@ TEST(ToolFaults, AFailedSanitizerIsInconclusiveUnlessTheAnswerFailsWithoutIt) {
   EXPECT_VERDICT(right, "inconclusive");
   EXPECT_EQ(right.at("unassessed"), 10);
   EXPECT_VERDICT(grade_product("if (is_sanitized()) fail();", declarations), "wrong-answer");
-  EXPECT_VERDICT(grade_product("is_sanitized(); fail();", declarations), "crash");
+  expect_failure(grade_product("is_sanitized(); fail();", declarations), "crash", "exited early");
 
   const std::string hanging =
       "#include <mutex>\n" +
@@ -107,11 +107,12 @@ TEST(ToolFaults, ACrashInTheSimulatorIsInconclusiveUnlessItWasGivenAStrayPointer
     return simulate(this_machine(), file, {.uses_nvcc = false}).verdict;
   };
   EXPECT_EQ(verdict_of_main("_ZN6gpusim8run_gridERNS_4GridE(stray);"), Verdict::inconclusive);
-  for (const char* call : {"cudaMemcpy(device, stray, 64, cudaMemcpyHostToDevice);",
-                           "cudaMalloc(static_cast<void**>(stray), 64);",
-                           "cudaMemcpyAsync(stray, device, 64, cudaMemcpyDeviceToHost);",
-                           "*static_cast<int*>(stray) = 1;"}) {
-    EXPECT_LT(verdict_of_main(call), Verdict::wrong_answer) << call;
+  for (const auto& [call, verdict] :
+       {std::pair("cudaMemcpy(device, stray, 64, cudaMemcpyHostToDevice);", "crash"),
+        {"cudaMalloc(static_cast<void**>(stray), 64);", "crash"},
+        {"cudaMemcpyAsync(stray, device, 64, cudaMemcpyDeviceToHost);", "crash"},
+        {"*static_cast<int*>(stray) = 1;", "crash"}}) {
+    EXPECT_EQ(name_of(verdict_of_main(call)), verdict) << call;
   }
 }
 
