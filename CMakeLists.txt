@@ -7,6 +7,7 @@ endif()
 
 option(FORKJOIN_WERROR "Warnings are errors in the project's own code" OFF)
 option(FORKJOIN_UNITY "Compile each folder of the grader as one unit" ON)
+option(FORKJOIN_SANITIZE "Build the grader itself with ASan and UBSan" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -9,7 +9,6 @@ if(EXISTS "${compiler_prefix}/conda-meta")
 endif()
 
 find_package(Threads REQUIRED)
-find_package(OpenMP REQUIRED)
 find_package(Iconv REQUIRED)  # Part of the C library, except in conda.
 find_package(GTest REQUIRED)
 find_package(benchmark REQUIRED)

@@ -49,7 +49,6 @@ compiler=${compiler}
 compiler_version=${CMAKE_CXX_COMPILER_VERSION}
 nm=${CMAKE_NM}
 objcopy=${CMAKE_OBJCOPY}
-example_flags=${example_flags}
 include_folders=${include_folders}
 test_libraries=$<TARGET_FILE:GTest::gtest>
 benchmark_libraries=$<TARGET_FILE:benchmark::benchmark>
@@ -74,9 +73,15 @@ ${mpi_lines}
 ")
 endfunction()
 
+set(part_lines)
+foreach(part IN LISTS grader_parts)
+  list(APPEND part_lines "${part}=$<TARGET_FILE:${part}>")
+endforeach()
+
 describe_toolchain("${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" "${PROJECT_SOURCE_DIR}"
                    "${CMAKE_CXX_COMPILER}" TARGET_FILE
 "build_folder=${PROJECT_BINARY_DIR}
 cmake=${CMAKE_COMMAND}
+parts=${part_lines}
 ctest=${CMAKE_CTEST_COMMAND}
 warnings_as_errors=$<BOOL:${FORKJOIN_WERROR}>")

@@ -1,5 +1,5 @@
-# What `cmake --install` copies, once the target `grader` is built. Each part finds the others by a
-# relative path, so the prefix can be moved.
+# What `cmake --install` copies. Each part finds the others by a relative path, so the prefix can be
+# moved.
 
 set(program_folder lib/forkjoin)
 set(course_folder share/forkjoin)
@@ -10,10 +10,13 @@ set(open_to_all OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WO
 set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS ${open_to_all})
 set(CMAKE_INSTALL_MESSAGE NEVER)  # There are a thousand files.
 
-get_target_property(programs grader MANUALLY_ADDED_DEPENDENCIES)
-get_target_property(libraries harness MANUALLY_ADDED_DEPENDENCIES)
-list(REMOVE_ITEM programs harness)
-install(TARGETS ${programs} ${libraries} DESTINATION ${program_folder})
+# The launcher leaves some parts for later, and an installed grader cannot build them.
+install(CODE "
+  if(NOT EXISTS \"${PROJECT_BINARY_DIR}/ready/everything\")
+    execute_process(COMMAND \"${CMAKE_COMMAND}\" --build \"${PROJECT_BINARY_DIR}\" --target grader
+                    COMMAND_ERROR_IS_FATAL ANY)
+  endif()")
+install(TARGETS ${grader_base} ${grader_parts} DESTINATION ${program_folder})
 
 # `c++` and `g++` are links, which may one day lead to a compiler that the harness does not fit.
 file(REAL_PATH "${CMAKE_CXX_COMPILER}" lasting_compiler)
@@ -46,7 +49,7 @@ install(FILES compose.yaml DESTINATION ${course_folder} OPTIONAL)
 install(PROGRAMS forkjoin DESTINATION ${course_folder})
 install(FILES LICENSE DESTINATION share/doc/forkjoin RENAME copyright)
 
-# .clangd looks in these two folders for the flags of the examples, and of the exercises' tests.
+# .clangd looks in this folder for the flags of the examples, and of the exercises' tests.
 set(editor_flags -xc++ -std=c++20 -fopenmp -DOMPI_SKIP_MPICXX -I../../chapters
                  -I../../grader/harness/include)
 foreach(folder IN LISTS include_folders MPI_CXX_INCLUDE_DIRS LIBOMP_INCLUDE_DIR)
@@ -56,9 +59,7 @@ foreach(folder IN LISTS include_folders MPI_CXX_INCLUDE_DIRS LIBOMP_INCLUDE_DIR)
 endforeach()
 list(JOIN editor_flags "\n" editor_flags)
 file(WRITE "${staging_folder}/compile_flags.txt" "${editor_flags}\n")
-foreach(database default course)
-  install(FILES "${staging_folder}/compile_flags.txt" DESTINATION ${course_folder}/build/${database})
-endforeach()
+install(FILES "${staging_folder}/compile_flags.txt" DESTINATION ${course_folder}/build/course)
 
 set(completion grader/cli/completion/forkjoin)
 install(FILES ${completion}.bash DESTINATION share/bash-completion/completions RENAME forkjoin)

@@ -91,23 +91,6 @@ Strings flags_of(const NewExercise& wanted, bool is_cuda) {
 
 }  // namespace
 
-const std::vector<SampleKind>& sample_kinds() {
-  static const Strings on_cpus = {"serial", "threads", "openmp", "mpi", "hybrid"};
-  static const std::vector<SampleKind> all = {
-      {"function", "cpp", model_names()}, {"function", "c", on_cpus},
-      {"files", "cpp", on_cpus},          {"files", "c", on_cpus},
-      {"header", "cpp", {"threads"}},
-  };
-  return all;
-}
-
-Strings shape_names() {
-  Strings names;
-  std::ranges::transform(sample_kinds(), std::back_inserter(names), &SampleKind::shape);
-  names.erase(std::unique(names.begin(), names.end()), names.end());
-  return names;
-}
-
 Paths create_exercise(const Machine& machine, const fs::path& course, const NewExercise& request) {
   validate(course, request);
   const NewExercise wanted = match_with_sample(request);

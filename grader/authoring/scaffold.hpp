@@ -1,6 +1,7 @@
 // Makes the folders of a new exercise from the templates beside this file.
 #pragma once
 
+#include "authoring/sample_kinds.hpp"
 #include "course/course.hpp"
 #include "toolchain/model.hpp"
 
@@ -14,16 +15,6 @@ struct NewExercise {
   std::string shape = "function";
   std::string language = "cpp";
 };
-
-// A worked exercise in templates/SHAPE.
-struct SampleKind {
-  std::string shape;
-  std::string language;
-  Strings models;
-};
-const std::vector<SampleKind>& sample_kinds();
-
-Strings shape_names();
 
 // The result is a small working exercise. Returns its files. Throws UsageError rather than
 // overwrite anything.

@@ -29,7 +29,7 @@ for exercise in "${exercises[@]}"; do
   ((++turn))
 done
 
-"$root/forkjoin" --version
+"$root/forkjoin" doctor | grep -E 'compiler|cores'
 SECONDS=0
 "$root/forkjoin" grade "$scratch/class" --out "$scratch/results" --no-timing --seed 1 \
   --exercises "$(IFS=, && echo "${exercises[*]}")" &

@@ -6,7 +6,7 @@ set -euo pipefail
 root=$(readlink -f "$(dirname "$0")/../..")
 
 if (($$ != 1)); then
-  "$root/forkjoin" --version
+  "$root/forkjoin" doctor >/dev/null
   exec unshare --net --uts --pid --fork --kill-child --mount-proc "$0"
 fi
 

@@ -13,8 +13,8 @@ fi
 
 mapfile -t examples < <(grep -l '#include <mpi.h>' "$root"/chapters/*/*.cpp |
   sed 's|.*/||; s|\.cpp$||; s|_|-|g')
-"$root/forkjoin" --version
-cmake --build "$root/build/default" --target "${examples[@]/#/example-}" >/dev/null
+# `run` leaves each program in build/default/examples.
+for example in "${examples[@]}"; do "$root/forkjoin" run "$example" >/dev/null; done
 
 scratch=$(mktemp -d)
 hosts=("fj$$a" "fj$$b")

@@ -1,9 +1,10 @@
 // The command `check`: chooses the exercises, grades each, and writes the reports.
+#include "cli/check.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "cli/classroom.hpp"
 #include "cli/study.hpp"
 #include "report/command_name.hpp"
 #include "report/json.hpp"
@@ -43,7 +44,8 @@ std::vector<Exercise> chosen_exercises(Context& context, const CheckArguments& a
   return {*next};
 }
 
-std::vector<Result> check_chosen(Context& context, CheckArguments arguments) {
+std::vector<Result> check_chosen(Context& context, const CheckArguments& given) {
+  CheckArguments arguments = given;
   if (arguments.is_own_work()) {
     open_workspace(context);  // If the progress file is damaged, this says so before the wait.
   }
@@ -52,7 +54,7 @@ std::vector<Result> check_chosen(Context& context, CheckArguments arguments) {
     arguments.names = {exercises[0].id};
   }
   if (arguments.solution) {
-    require_references(plain_assignment(exercises));
+    std::ranges::for_each(exercises, require_reference);
   }
   if (arguments.file) {
     require_readable(*arguments.file);
@@ -70,12 +72,24 @@ std::vector<Result> check_chosen(Context& context, CheckArguments arguments) {
 
 }  // namespace
 
-int check(Context& context, const CheckArguments& arguments) {
+void require_reference(const Exercise& exercise) {
+  if (!fs::is_regular_file(exercise.reference())) {
+    throw UsageError(fmt::format("the reference {} is missing; use the whole course, not a handout",
+                                 display_path(exercise.reference())));
+  }
+}
+
+std::optional<GithubStep> github_step(const ReportArguments& arguments) {
+  return arguments.github
+             ? std::optional<GithubStep>(std::in_place, arguments.json ? stderr : stdout)
+             : std::nullopt;
+}
+
+int check_and_report(Context& context, const CheckArguments& arguments, GradeChosen grade_chosen) {
   CheckArguments seeded = arguments;
   seeded.grading.seed = std::to_string(grade_options(arguments.grading).seed);
   std::optional<GithubStep> step = github_step(arguments.reports);
-  const std::vector<Result> results =
-      arguments.from ? check_folder(context, seeded) : check_chosen(context, seeded);
+  const std::vector<Result> results = grade_chosen(context, seeded);
   if (arguments.reports.json) {
     fmt::print("{}", format_json(results));
   } else if (results.size() > 1) {
@@ -94,6 +108,11 @@ int check(Context& context, const CheckArguments& arguments) {
     step->report(annotations_of(results), format_step_summary(results));
   }
   return exit_code(results);
+}
+
+int check(Context& context, const CheckArguments& arguments) {
+  return arguments.from ? check_folder(context, arguments)
+                        : check_and_report(context, arguments, check_chosen);
 }
 
 }  // namespace forkjoin

@@ -1,4 +1,5 @@
-// The commands. Each is a function from its own parsed arguments to an exit code.
+// The commands. Each is a function from its own parsed arguments to an exit code. Those that
+// are defined in cli/full/ have a stand-in in cli/handover/ too.
 #pragma once
 
 #include "cli/arguments.hpp"
@@ -36,6 +37,7 @@ struct CheckArguments {
   bool is_own_work() const { return !file && !solution && !from; }
 };
 int check(Context& context, const CheckArguments& arguments);
+int check_folder(Context& context, const CheckArguments& arguments);  // With --from.
 
 struct ScaleArguments {
   std::string name;

@@ -2,6 +2,9 @@
 
 #include <unistd.h>
 
+#include <cstdio>
+
+#include "report/activity.hpp"
 #include "support/error.hpp"
 #include "toolchain/installed.hpp"
 #include "toolchain/model.hpp"
@@ -35,16 +38,32 @@ fs::path first_given(const Paths& folders) {
   return {};
 }
 
+void print_build_notice(const std::string& what) {
+  show_activity("");
+  std::fprintf(stderr, "Building %s, for the first command that needs it ...\n", what.c_str());
+}
+
 }  // namespace
 
 Context::Context()
     : tools_(load_toolchain(program_folder() / "toolchain.txt")),
       course_(first_given({folder_from("FORKJOIN_COURSE"), tools_.source_folder})),
       workspace_(first_given({folder_from("FORKJOIN_WORK"), enclosing_workspace(),
-                              course_is_installed() ? fs::path() : course_ / "work"})) {}
+                              course_is_installed() ? fs::path() : course_ / "work"})) {
+  tools_.announce_build = print_build_notice;
+}
 
 bool Context::course_is_installed() const {
   return tools_.is_installed() && course_ == tools_.source_folder;
+}
+
+const fs::path& Context::writable_course() const {
+  if (course_is_installed()) {
+    throw UsageError(
+        "the installed course is read-only; work in a clone, or set FORKJOIN_COURSE to a folder "
+        "of your own");
+  }
+  return course_;
 }
 
 fs::path Context::course_of_examples() const {

@@ -19,6 +19,8 @@ class Context {
   const Toolchain& tools() const { return tools_; }
   const fs::path& course() const { return course_; }
   bool course_is_installed() const;
+  // Throws UsageError if the course is installed.
+  const fs::path& writable_course() const;
   // A course of exercises alone borrows the grader's examples.
   fs::path course_of_examples() const;
 
@@ -29,6 +31,9 @@ class Context {
 
   const std::vector<Exercise>& exercises();
   const Machine& machine();
+
+  // For a command that has the whole screen. Call it before machine().
+  void build_parts_silently() { tools_.announce_build = nullptr; }
 
   // Hides these from graded code. Call it before machine().
   void keep_secret(const Paths& paths);

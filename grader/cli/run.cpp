@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
+#include "course/examples.hpp"
 #include "report/activity.hpp"
 #include "sandbox/cores.hpp"
 #include "sandbox/process.hpp"
@@ -89,7 +90,8 @@ int run_example(Context& context, const RunArguments& arguments) {
   const fs::path source = is_file ? fs::canonical(given) : example->source;
   Strings passed_on = arguments.passed_on;
   Strings launcher;
-  if (uses_mpi(source)) {
+  const ExampleNeeds needs = example_needs(source);
+  if (needs.mpi) {
     if (tools.mpirun.empty()) {
       throw std::runtime_error(no_mpi);
     }
@@ -101,12 +103,11 @@ int run_example(Context& context, const RunArguments& arguments) {
   if (is_known) {
     header_folders.push_back(example->source.parent_path());
   }
-  const bool is_cuda = source.extension() == ".cu";
-  const bool on_gpu = is_cuda && uses_gpu(context.machine(), take_device(passed_on));
-  if (is_cuda && !on_gpu && needs_gpu(source)) {
+  const bool on_gpu = needs.cuda && uses_gpu(context.machine(), take_device(passed_on));
+  if (!on_gpu && needs.gpu) {
     refuse_without_gpu(context.machine(), source);
   }
-  if (is_cuda && !on_gpu && !uses_thrust(source)) {
+  if (!on_gpu && needs.runs_on_simulator()) {
     // `run` confines nothing, with or without a GPU.
     return simulate_with_headers(
         context, {.file = display_path(source), .passed_on = passed_on, .allow_unconfined = true},
@@ -117,7 +118,12 @@ int run_example(Context& context, const RunArguments& arguments) {
   const fs::path folder = tools.is_installed() ? context.machine().cache() : tools.build_folder;
   const fs::path program = folder / (is_original ? "examples" : "variations") / id;
   show_activity("building " + id + " ...");
-  build_example(context.machine(), source, header_folders, on_gpu, program);
+  build_example(context.machine(),
+                {.source = source,
+                 .header_folders = header_folders,
+                 .on_gpu = on_gpu,
+                 .strict = is_original && tools.warnings_as_errors},
+                program);
   show_activity("");
   return run_attached(launcher + Strings{program} + passed_on);
 }

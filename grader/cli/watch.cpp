@@ -11,6 +11,7 @@
 namespace forkjoin {
 
 int watch(Context& context, const WatchArguments& arguments) {
+  context.build_parts_silently();
   const DeviceChoice device = grade_options(arguments.grading).device;
   std::string greeting = migrate_renamed_exercises(context);
   const Exercise* first =

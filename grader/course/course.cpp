@@ -152,33 +152,9 @@ std::vector<Exercise> select_exercises(const std::vector<Exercise>& exercises,
   return selected;
 }
 
-std::vector<Example> load_examples(const fs::path& root) {
-  std::vector<Example> examples;
-  for (const fs::path& chapter : entries_of(root / "chapters")) {
-    for (const fs::path& file : entries_of(chapter)) {
-      if (file.extension() == ".cpp" || file.extension() == ".cu") {
-        examples.push_back({replace_all(file.stem(), "_", "-"), chapter.filename(), file});
-      }
-    }
-  }
-  return examples;
-}
-
 bool has_suite(const fs::path& tests, const std::string& suite) {
   const std::vector<Token> tokens = tokenize(read_file(tests));
   return !std::ranges::search(tokens, Strings{"(", suite, ","}, {}, &Token::text).empty();
-}
-
-bool uses_mpi(const fs::path& source) {
-  return contains(read_file(source), "#include <mpi.h>");
-}
-
-bool uses_thrust(const fs::path& source) {
-  return contains(read_file(source), "#include <thrust/");
-}
-
-bool needs_gpu(const fs::path& source) {
-  return contains(read_file(source), "\n// Needs a GPU");
 }
 
 }  // namespace forkjoin

@@ -60,23 +60,7 @@ std::string present_name(const std::vector<Exercise>& exercises, const std::stri
 std::vector<Exercise> select_exercises(const std::vector<Exercise>& exercises,
                                        const Strings& names);
 
-struct Example {
-  std::string id;
-  std::string chapter;
-  fs::path source;
-};
-std::vector<Example> load_examples(const fs::path& root);
-
 // Whether a file of tests has one in that suite.
 bool has_suite(const fs::path& tests, const std::string& suite);
-
-// Whether it includes <mpi.h>.
-bool uses_mpi(const fs::path& source);
-
-// Whether it includes one of Thrust's headers.
-bool uses_thrust(const fs::path& source);
-
-// Whether a line after its first starts with the comment "Needs a GPU".
-bool needs_gpu(const fs::path& source);
 
 }  // namespace forkjoin

@@ -11,6 +11,7 @@
 #include "sandbox/isolation.hpp"
 #include "support/encoding.hpp"
 #include "toolchain/cache.hpp"
+#include "toolchain/parts.hpp"
 
 namespace forkjoin {
 namespace {
@@ -168,6 +169,7 @@ Simulation simulate(const Machine& machine, const fs::path& file, const Simulate
 std::optional<std::string> simulator_problem(const Machine& machine) {
   const Toolchain& tools = machine.tools();
   const Model model = stand_alone_model(machine, {});
+  build_parts(tools, model.libraries);
   const fs::path proof =
       machine.cache() /
       ("simulator-" + digest(join(simulator_compile_command(tools, model, false) +

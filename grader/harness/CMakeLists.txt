@@ -17,6 +17,8 @@ add_library(harness-simulated-device STATIC device_simulated.cpp gpu_budget.cpp
 add_library(harness-simulated-main STATIC simulated_main.cpp simulator_findings.cpp)
 set(libraries harness-core harness-test harness-libomp harness-benchmark harness-host-device
               harness-simulated-device harness-simulated-main)
+set_target_properties(harness-core PROPERTIES
+  UNITY_BUILD "${FORKJOIN_UNITY}" UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(harness-simulated-device PRIVATE gpusim GTest::gtest)
 target_link_libraries(harness-simulated-main PRIVATE gpusim)
 target_link_libraries(harness-test PRIVATE GTest::gtest)

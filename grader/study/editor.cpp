@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "course/corpus.hpp"
+#include "course/examples.hpp"
 #include "report/json.hpp"
 #include "toolchain/example.hpp"
 #include "toolchain/flags.hpp"
@@ -22,8 +23,15 @@ Json entry(const Toolchain& tools, Strings command, const fs::path& headers, con
 // Empty if this machine lacks its headers.
 Strings example_command(const Machine& machine, const fs::path& source) {
   const Toolchain& tools = machine.tools();
-  if (cuda_libraries_of(source).empty()) {
-    const char* model = uses_thrust(source) ? "thrust" : "cuda";
+  const ExampleNeeds needs = example_needs(source);
+  if (needs.mpi && tools.mpirun.empty()) {
+    return {};
+  }
+  if (!needs.cuda) {
+    return example_compile_command(tools, {.source = source, .strict = true});
+  }
+  if (needs.cuda_libraries.empty()) {
+    const char* model = needs.thrust ? "thrust" : "cuda";
     return editor_command(tools, resolve_model(model, machine, DeviceChoice::simulator));
   }
   if (tools.cuda_folder.empty()) {
@@ -57,8 +65,7 @@ void write_course_database(const Machine& machine, const std::vector<Exercise>& 
   }
   const fs::path course = exercises.at(0).root;
   for (const Example& example : load_examples(course)) {
-    const Strings command =
-        example.source.extension() == ".cu" ? example_command(machine, example.source) : Strings();
+    const Strings command = example_command(machine, example.source);
     if (!command.empty()) {
       database.push_back(entry(machine.tools(), command, course / "chapters", example.source));
     }

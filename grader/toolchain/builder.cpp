@@ -6,6 +6,7 @@
 #include "sandbox/process.hpp"
 #include "toolchain/cache.hpp"
 #include "toolchain/intrinsics.hpp"
+#include "toolchain/parts.hpp"
 #include "toolchain/simulator.hpp"
 
 namespace forkjoin {
@@ -197,6 +198,7 @@ fs::path Builder::reference_object() const {
 Product Builder::link(Paths inputs, const Strings& flags) const {
   inputs.insert(inputs.end(), model_.libraries.begin(), model_.libraries.end());
   inputs.push_back(machine_.tools().harness_core);
+  build_parts(machine_.tools(), inputs);
   const fs::path folder = new_folder();
   Strings command = {machine_.tools().compiler, "-o", "program", "-Wl,--start-group"};
   for (const fs::path& input : inputs) {

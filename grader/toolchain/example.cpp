@@ -1,90 +1,112 @@
 #include "toolchain/example.hpp"
 
-#include "course/course.hpp"
 #include "sandbox/process.hpp"
 #include "toolchain/cache.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/model.hpp"
 
 namespace forkjoin {
-
 namespace {
 
-struct Recipe {
-  Strings compile;
-  Strings libraries;
-};
-
-Recipe for_processor(const Toolchain& tools, const fs::path& source) {
-  Recipe recipe{.compile = Strings{tools.compiler, "-fopenmp", "-pthread"} + tools.example_flags};
-  if (uses_thrust(source)) {
-    if (tools.thrust.empty()) {
-      throw std::runtime_error(no_thrust);
-    }
-    recipe.compile = recipe.compile + thrust_on_host_flags(tools);
+// For g++, whether or not nvcc starts it.
+Strings example_host_flags(const Toolchain& tools, const ExampleBuild& build) {
+  Strings flags = {"-fopenmp", "-pthread", "-O3", "-march=native", "-falign-loops=64"};
+  if (build.strict) {
+    flags = flags + Strings{"-Wall", "-Wextra", "-Wno-missing-field-initializers", "-Werror"};
   }
-  if (tools.tbb_version.empty()) {
-    recipe.compile.emplace_back("-D_GLIBCXX_USE_TBB_PAR_BACKEND=0");
-  } else if (contains(read_file(source), "#include <execution>")) {
-    recipe.compile = recipe.compile + Strings{"-idirafter", tools.tbb_headers};
-    recipe.libraries = library_flags({tools.tbb_library});
+  if (build.strict && build.source.extension() != ".cu") {
+    flags.emplace_back("-Wshadow");
   }
-  return recipe;
+  if (leading_number<int>(tools.compiler_version) < 13) {  // It warns about its own AVX-512 header.
+    flags = flags + Strings{"-Wno-uninitialized", "-Wno-maybe-uninitialized"};
+  }
+  return flags;
 }
 
-Recipe for_gpu(const Machine& machine, const fs::path& source) {
-  const Toolchain& tools = machine.tools();
-  const std::string library_folder = tools.cuda_runtime.parent_path();
-  Recipe recipe{.compile = resolve_model("cuda", machine, DeviceChoice::gpu).compiler,
-                .libraries = {"-L" + library_folder, "-Wl,-rpath," + library_folder}};
-  for (const std::string& flag : Strings{"-fopenmp", "-pthread"} + tools.example_flags) {
-    recipe.compile.push_back("-Xcompiler=" + flag);
+Strings example_command_for_processor(const Toolchain& tools, const ExampleBuild& build,
+                                      const ExampleNeeds& needs) {
+  Strings command = Strings{tools.compiler} + example_host_flags(tools, build);
+  if (needs.thrust) {
+    command = command + thrust_on_host_flags(tools);
   }
-  for (const std::string& library : cuda_libraries_of(source)) {
-    recipe.libraries.push_back("-l" + library);
+  // libstdc++ calls TBB if it sees TBB's headers, and otherwise runs these algorithms serially.
+  if (tools.tbb_version.empty()) {
+    command.emplace_back("-D_GLIBCXX_USE_TBB_PAR_BACKEND=0");
+  } else if (needs.parallel_algorithms) {
+    command = command + Strings{"-idirafter", tools.tbb_headers};
   }
-  recipe.libraries = recipe.libraries + Strings{tools.cuda_runtime, "-ldl", "-lrt"};
-  return recipe;
+  return command;
+}
+
+Strings example_command_for_gpu(const Toolchain& tools, const ExampleBuild& build) {
+  Strings command = {
+      tools.nvcc, "-ccbin", tools.compiler, "--extended-lambda", "--expt-relaxed-constexpr",
+      "-lineinfo"};
+  if (build.strict) {
+    command = command + Strings{"-Werror", "all-warnings"};
+  }
+  for (const std::string& flag : example_host_flags(tools, build)) {
+    command.push_back("-Xcompiler=" + flag);
+  }
+  return command;
+}
+
+Strings example_libraries(const Toolchain& tools, const ExampleNeeds& needs, bool on_gpu) {
+  Strings flags = needs.mpi ? library_flags(tools.mpi_libraries) : Strings();
+  if (on_gpu) {
+    const std::string folder = tools.cuda_runtime.parent_path();
+    flags = flags + Strings{"-L" + folder, "-Wl,-rpath," + folder};
+    for (const std::string& library : needs.cuda_libraries) {
+      flags.push_back("-l" + library);
+    }
+    flags = flags + Strings{tools.cuda_runtime, "-ldl", "-lrt"};
+  } else if (needs.parallel_algorithms && !tools.tbb_version.empty()) {
+    flags = flags + library_flags({tools.tbb_library});
+  }
+  return flags + library_flags(tools.benchmark_libraries);
 }
 
 }  // namespace
 
-Strings cuda_libraries_of(const fs::path& source) {
-  Strings libraries = cuda_library_names();
-  const std::string text = read_file(source);
-  std::erase_if(libraries,
-                [&](const std::string& name) { return !contains(text, "#include <" + name); });
-  return libraries;
-}
-
-void build_example(const Machine& machine, const fs::path& source, const Paths& header_folders,
-                   bool on_gpu, const fs::path& program) {
-  const Toolchain& tools = machine.tools();
-  auto [compile, libraries] = on_gpu ? for_gpu(machine, source) : for_processor(tools, source);
-  compile.emplace_back("-std=c++20");
-  for (const fs::path& folder : header_folders) {
-    compile.push_back("-I" + folder.string());
+Strings example_compile_command(const Toolchain& tools, const ExampleBuild& build) {
+  const ExampleNeeds needs = example_needs(build.source);
+  Strings command = build.on_gpu ? example_command_for_gpu(tools, build)
+                                 : example_command_for_processor(tools, build, needs);
+  command.emplace_back("-std=c++20");
+  for (const fs::path& folder : build.header_folders) {
+    command.push_back("-I" + folder.string());
   }
-  if (uses_mpi(source)) {
-    compile.emplace_back("-DOMPI_SKIP_MPICXX");
+  if (needs.mpi) {
+    command.emplace_back("-DOMPI_SKIP_MPICXX");
     for (const fs::path& folder : tools.mpi_include_folders) {
-      compile = compile + Strings{"-isystem", folder};
+      command = command + Strings{"-isystem", folder};
     }
-    libraries = library_flags(tools.mpi_libraries) + libraries;
   }
   for (const fs::path& folder : tools.include_folders) {
-    compile = compile + Strings{"-isystem", folder};
+    command = command + Strings{"-isystem", folder};
   }
-  libraries = libraries + library_flags(tools.benchmark_libraries);
+  return command;
+}
 
-  const fs::path object = cached_object(machine, compile, source, "the example");
+void build_example(const Machine& machine, const ExampleBuild& build, const fs::path& program) {
+  const Toolchain& tools = machine.tools();
+  const ExampleNeeds needs = example_needs(build.source);
+  if (needs.thrust && !build.on_gpu && tools.thrust.empty()) {
+    throw std::runtime_error(no_thrust);
+  }
+  Strings compile = example_compile_command(tools, build);
+  if (build.on_gpu) {
+    compile.push_back("-arch=" + machine.gpu().architecture);
+  }
+  const fs::path object = cached_object(machine, compile, build.source, "the example");
   const TemporaryFolder folder;
-  Command link = machine.tool(
-      Strings{tools.compiler, "-fopenmp", "-pthread", object, "-o", "program"} + libraries,
-      folder.path());
+  Command link =
+      machine.tool(Strings{tools.compiler, "-fopenmp", "-pthread", object, "-o", "program"} +
+                       example_libraries(tools, needs, build.on_gpu),
+                   folder.path());
   link.isolation = Isolation();
   if (const Outcome outcome = run(link); !outcome.succeeded()) {
-    throw std::runtime_error(display_path(source) + " does not link:\n" + outcome.errors);
+    throw std::runtime_error(display_path(build.source) + " does not link:\n" + outcome.errors);
   }
   // Another run may be using the program, so it is replaced in one step.
   write_program(program, read_file(folder.path() / "program"));

@@ -1,16 +1,22 @@
 // Builds a chapter's example, or a student's variation of one, for this machine's processor or GPU.
 #pragma once
 
+#include "toolchain/example_needs.hpp"
 #include "toolchain/machine.hpp"
 
 namespace forkjoin {
 
-// Those of NVIDIA's libraries whose headers it includes, such as "cublas".
-Strings cuda_libraries_of(const fs::path& source);
+struct ExampleBuild {
+  fs::path source;
+  Paths header_folders;  // Searched after the source's own folder.
+  bool on_gpu = false;
+  bool strict = false;  // Warnings are on, and are errors.
+};
 
-// Headers are looked for beside the source, and then in `header_folders`. Throws if the build
-// fails, with the compiler's messages.
-void build_example(const Machine& machine, const fs::path& source, const Paths& header_folders,
-                   bool on_gpu, const fs::path& program);
+// Without the source, and for a GPU without its architecture.
+Strings example_compile_command(const Toolchain& tools, const ExampleBuild& build);
+
+// Throws if the build fails, with the compiler's messages.
+void build_example(const Machine& machine, const ExampleBuild& build, const fs::path& program);
 
 }  // namespace forkjoin

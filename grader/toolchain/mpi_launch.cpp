@@ -1,6 +1,7 @@
 #include "toolchain/mpi_launch.hpp"
 
 #include "toolchain/builder.hpp"
+#include "toolchain/parts.hpp"
 
 namespace forkjoin {
 
@@ -28,9 +29,11 @@ Strings mpirun_command(const Toolchain& tools, int ranks) {
 }
 
 void launch_on_ranks(Command& command, const Toolchain& tools, int ranks, bool timed) {
+  const fs::path original = program_folder() / "forkjoin-relay";
+  build_parts(tools, {original});
   // A copy, since the user `nobody` may not be able to reach the build folder.
   const fs::path relay = command.folder / "relay";
-  fs::copy_file(program_folder() / "forkjoin-relay", relay);
+  fs::copy_file(original, relay);
   share(relay, true);
   command.arguments = Strings{relay, std::to_string(ranks)} + mpirun_command(tools, ranks) +
                       Strings{"--bind-to", "none", relay, "--rank"} + command.arguments;

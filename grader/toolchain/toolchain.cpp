@@ -31,7 +31,6 @@ Toolchain load_toolchain(const fs::path& description) {
                   .compiler_version = values["compiler_version"],
                   .nm = values["nm"],
                   .objcopy = values["objcopy"],
-                  .example_flags = split(values["example_flags"], ';'),
                   .include_folders = list("include_folders"),
                   .test_libraries = list("test_libraries"),
                   .benchmark_libraries = list("benchmark_libraries"),
@@ -66,6 +65,10 @@ Toolchain load_toolchain(const fs::path& description) {
                   .mpi_version = values["mpi_version"],
                   .mpi_include_folders = list("mpi_include_folders"),
                   .mpi_libraries = list("mpi_libraries")};
+  for (const fs::path& entry : list("parts")) {
+    const std::string text = entry;
+    tools.parts.push_back({std::string(before(text, "=")), fs::weakly_canonical(after(text, "="))});
+  }
   if (tools.is_installed()) {
     fit_to_this_machine(tools);
   }

@@ -6,6 +6,12 @@
 
 namespace forkjoin {
 
+// A program or library that is built when it is first needed: see toolchain/parts.hpp.
+struct Part {
+  std::string target;
+  fs::path file;
+};
+
 // An empty path is something optional that was not found.
 struct Toolchain {
   std::string version;     // Of Forkjoin.
@@ -14,12 +20,13 @@ struct Toolchain {
   fs::path cmake;
   fs::path ctest;
   bool warnings_as_errors = false;  // For the course's own code, never for a student's.
+  std::vector<Part> parts;
+  void (*announce_build)(const std::string& what) = nullptr;  // Called before parts are built.
 
   fs::path compiler;
   std::string compiler_version;
   fs::path nm;
   fs::path objcopy;
-  Strings example_flags;
   Paths include_folders;  // Of GoogleTest and Google Benchmark, where they are not the default.
   Paths test_libraries;
   Paths benchmark_libraries;

@@ -1,5 +1,5 @@
 // The options of the commands under `author`.
-#include "authoring/scaffold.hpp"
+#include "authoring/sample_kinds.hpp"
 #include "cli/options/table.hpp"
 
 namespace forkjoin {

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "cli/options/table.hpp"
+#include "course/examples.hpp"
 #include "support/encoding.hpp"
 #include "support/error.hpp"
 

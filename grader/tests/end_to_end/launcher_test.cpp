@@ -16,7 +16,7 @@ class Launcher : public testing::Test {
                              "exercises/a", "solutions/a", "cmake/packages.txt"}) {
       cli.write(file, "");
     }
-    script("bin/cmake", "#!/bin/sh\necho \"cmake $1\" >>calls\n");
+    script("bin/cmake", "#!/bin/sh\necho \"cmake $1\" >>calls\n[ ! -e build/default/fails ]\n");
     script("bin/apt-get", "#!/bin/sh\necho \"apt-get $*\" >>calls\n");
     script("build/default/bin/forkjoin", "#!/bin/sh\necho \"ran $*\"\n");
   }
@@ -46,6 +46,23 @@ TEST_F(Launcher, BuildsOnlyWhenASourceChanged) {
   EXPECT_EQ(calls, "");
   cli.write("grader/a.cpp", "changed");
   launch();
+  EXPECT_EQ(calls, "cmake --build\n");
+}
+
+TEST_F(Launcher, AChangedSourceOutdatesEveryPartEvenIfTheBuildIsCutShort) {
+  launch();
+  const fs::path mark = cli.write("build/default/ready/everything", "");
+  launch();
+  EXPECT_TRUE(fs::exists(mark));
+  const fs::path added = cli.write("grader/b.cpp", "");
+  script("build/default/fails", "");
+  EXPECT_EQ(launch().code, 3);
+  EXPECT_FALSE(fs::exists(mark));
+
+  // The sources are as they were, but what is built is not.
+  fs::remove(added);
+  fs::remove(cli.folder() / "build/default/fails");
+  EXPECT_EQ(launch().output, "ran list\n");
   EXPECT_EQ(calls, "cmake --build\n");
 }
 

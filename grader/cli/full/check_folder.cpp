@@ -1,7 +1,7 @@
 // `check --from`: grades the files that one student's folder holds, as `grade` would find them.
 #include <fmt/format.h>
 
-#include "cli/classroom.hpp"
+#include "cli/full/classroom.hpp"
 #include "intake/submissions.hpp"
 #include "report/layout.hpp"
 #include "report/terminal.hpp"
@@ -27,9 +27,7 @@ Result grade_found(Context& context, const Submission& student, const Exercise& 
   return result;
 }
 
-}  // namespace
-
-std::vector<Result> check_folder(Context& context, const CheckArguments& arguments) {
+std::vector<Result> grade_folder(Context& context, const CheckArguments& arguments) {
   const bool are_named = !arguments.names.empty();
   std::vector<Exercise> exercises =
       are_named ? select_exercises(context.exercises(), arguments.names) : context.exercises();
@@ -57,6 +55,12 @@ std::vector<Result> check_folder(Context& context, const CheckArguments& argumen
     }
   }
   return results;
+}
+
+}  // namespace
+
+int check_folder(Context& context, const CheckArguments& arguments) {
+  return check_and_report(context, arguments, grade_folder);
 }
 
 }  // namespace forkjoin

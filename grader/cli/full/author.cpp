@@ -7,7 +7,6 @@
 #include "cli/commands.hpp"
 #include "report/activity.hpp"
 #include "report/command_name.hpp"
-#include "study/editor.hpp"
 #include "support/error.hpp"
 
 namespace forkjoin {
@@ -17,19 +16,10 @@ std::vector<Exercise> named_or_all(Context& context, const Strings& names) {
   return names.empty() ? context.exercises() : select_exercises(context.exercises(), names);
 }
 
-const fs::path& writable_course(const Context& context) {
-  if (context.course_is_installed()) {
-    throw UsageError(
-        "the installed course is read-only; work in a clone, or set FORKJOIN_COURSE to a folder "
-        "of your own");
-  }
-  return context.course();
-}
-
 }  // namespace
 
 int author_new(Context& context, const AuthorNewArguments& arguments) {
-  const fs::path& course = writable_course(context);
+  const fs::path& course = context.writable_course();
   NewExercise wanted{arguments.id,    arguments.chapter, arguments.model,
                      arguments.timed, arguments.shape,   arguments.language};
   if (wanted.chapter.empty()) {
@@ -81,13 +71,6 @@ int author_calibrate(Context& context, const AuthorCalibrateArguments& arguments
   return calibrate(context.machine(), exercises, grade_options(arguments.grading), arguments.fresh)
              ? 0
              : 1;
-}
-
-int author_compile_commands(Context& context, const NoArguments& /*arguments*/) {
-  const fs::path folder = writable_course(context) / "build/course";
-  write_course_database(context.machine(), context.exercises(), folder);
-  fmt::print("{}\n", display_path(folder / "compile_commands.json"));
-  return 0;
 }
 
 }  // namespace forkjoin

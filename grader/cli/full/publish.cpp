@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "classroom/gradescope.hpp"
-#include "cli/classroom.hpp"
+#include "cli/full/classroom.hpp"
 #include "packaging/autograder.hpp"
 #include "packaging/handout.hpp"
 #include "report/layout.hpp"

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "assignment/assignment.hpp"
-#include "cli/commands.hpp"
-#include "report/github.hpp"
+#include "cli/check.hpp"
 
 namespace forkjoin {
 
@@ -12,11 +11,5 @@ std::optional<Assignment> named_assignment(Context& context, const AssignmentArg
 
 // Throws UsageError if the course is a handout.
 void require_references(const Assignment& assignment);
-
-// For `check --from`. Prints each result's feedback, unless JSON is asked for.
-std::vector<Result> check_folder(Context& context, const CheckArguments& arguments);
-
-// With --github. It writes where the JSON does not.
-std::optional<GithubStep> github_step(const ReportArguments& arguments);
 
 }  // namespace forkjoin

@@ -1,8 +1,4 @@
-#include "cli/classroom.hpp"
-
-#include <fmt/format.h>
-
-#include "support/error.hpp"
+#include "cli/full/classroom.hpp"
 
 namespace forkjoin {
 
@@ -26,18 +22,8 @@ std::optional<Assignment> named_assignment(Context& context, const AssignmentArg
 
 void require_references(const Assignment& assignment) {
   for (const Assigned& assigned : assignment.exercises) {
-    if (!fs::is_regular_file(assigned.exercise.reference())) {
-      throw UsageError(
-          fmt::format("the reference {} is missing; use the whole course, not a handout",
-                      display_path(assigned.exercise.reference())));
-    }
+    require_reference(assigned.exercise);
   }
-}
-
-std::optional<GithubStep> github_step(const ReportArguments& arguments) {
-  return arguments.github
-             ? std::optional<GithubStep>(std::in_place, arguments.json ? stderr : stdout)
-             : std::nullopt;
 }
 
 }  // namespace forkjoin

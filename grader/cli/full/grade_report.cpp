@@ -4,8 +4,8 @@
 #include "classroom/outputs.hpp"
 #include "classroom/results_json.hpp"
 #include "classroom/summary.hpp"
-#include "cli/classroom.hpp"
-#include "cli/grade_steps.hpp"
+#include "cli/full/classroom.hpp"
+#include "cli/full/grade_steps.hpp"
 
 namespace forkjoin {
 

@@ -1,7 +1,7 @@
 // `grade --merge`: takes the results that other runs have stored.
 #include <fmt/format.h>
 
-#include "cli/grade_steps.hpp"
+#include "cli/full/grade_steps.hpp"
 #include "support/error.hpp"
 
 namespace forkjoin {

@@ -5,8 +5,8 @@
 
 #include "classroom/outputs.hpp"
 #include "classroom/same_assignment.hpp"
-#include "cli/classroom.hpp"
-#include "cli/grade_steps.hpp"
+#include "cli/full/classroom.hpp"
+#include "cli/full/grade_steps.hpp"
 #include "intake/delivery_store.hpp"
 #include "intake/names.hpp"
 #include "report/progress_bar.hpp"

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "classroom/slurm.hpp"
-#include "cli/grade_steps.hpp"
+#include "cli/full/grade_steps.hpp"
 #include "sandbox/process.hpp"
 
 namespace forkjoin {

@@ -1,0 +1,100 @@
+// The chapters' examples: what each needs, and that each builds and runs.
+#include "course/examples.hpp"
+
+#include "course/course.hpp"
+#include "grading/simulation.hpp"
+#include "report/simulation.hpp"
+#include "tests/end_to_end/answers.hpp"
+#include "toolchain/cache.hpp"
+#include "toolchain/example.hpp"
+
+namespace forkjoin {
+namespace {
+
+ExampleNeeds needs_of_text(const std::string& name, const std::string& text) {
+  const CliFixture cli;
+  return example_needs(cli.write(name, text));
+}
+
+TEST(Examples, AnIncludeCountsHoweverItIsSpacedButNotInAComment) {
+  for (const char* line :
+       {"#include <mpi.h>", " #  include<mpi.h>\r\n", "#include \"mpi.h\" // a"}) {
+    EXPECT_TRUE(needs_of_text("a.cpp", line).mpi) << line;
+  }
+  for (const char* line : {"// #include <mpi.h>", "#include <mpi.hpp>", "#include", "#include <"}) {
+    EXPECT_FALSE(needs_of_text("a.cpp", line).mpi) << line;
+  }
+  EXPECT_TRUE(needs_of_text("a.cpp", "#include <execution>").parallel_algorithms);
+  EXPECT_TRUE(needs_of_text("a.cu", "").runs_on_simulator());
+  EXPECT_FALSE(needs_of_text("a.cu", "#include <thrust/sort.h>").runs_on_simulator());
+  const ExampleNeeds blas = needs_of_text("a.cu", "//\n// Needs a GPU.\n#include <cublas_v2.h>\n");
+  EXPECT_TRUE(blas.gpu);
+  EXPECT_EQ(blas.cuda_libraries, Strings{"cublas"});
+}
+
+TEST(Examples, AWarningIsAnErrorOnlyInTheCoursesOwnAndOnlyInAStrictBuild) {
+  const TemporaryFolder course;
+  const std::string source = "int main() { int unused; }\n";
+  write_file(course.path() / "chapters/01-own/warns.cpp", source);
+  fs::copy(fixture_course() / "exercises", course.path() / "exercises",
+           fs::copy_options::recursive);
+  const CliFixture cli(course.path());
+  EXPECT_EQ(cli.forkjoin({"run", cli.write("warns.cpp", source)}).code, 0);
+  const Outcome original = cli.forkjoin({"run", "warns"});
+  const bool strict = this_machine().tools().warnings_as_errors;
+  EXPECT_EQ(original.code, strict ? 3 : 0);
+  EXPECT_EQ(contains(original.errors, "unused variable"), strict);
+}
+
+Strings example_ids() {
+  Strings ids;
+  for (const Example& example : load_examples(source_folder())) {
+    ids.push_back(example.id);
+  }
+  return ids;
+}
+
+// Without a GPU, nvcc only compiles.
+void compile_with_nvcc(const fs::path& source, const Paths& header_folders) {
+  const Toolchain& tools = this_machine().tools();
+  const Strings command = example_compile_command(tools, {.source = source,
+                                                          .header_folders = header_folders,
+                                                          .on_gpu = true,
+                                                          .strict = tools.warnings_as_errors});
+  cached_object(this_machine(), command + Strings{"-Xcompiler=-O0"}, source, "the example");
+}
+
+class EachExample : public testing::TestWithParam<std::string> {};
+
+TEST_P(EachExample, Runs) {
+  const Toolchain& tools = this_machine().tools();
+  const std::vector<Example> examples = load_examples(source_folder());
+  const fs::path source = std::ranges::find(examples, GetParam(), &Example::id)->source;
+  const Paths header_folders = {source_folder() / "chapters"};
+  const ExampleNeeds needs = example_needs(source);
+  NEEDS(!needs.mpi || !tools.mpirun.empty(), "MPI examples (no Open MPI)");
+  if (needs.cuda && !this_machine().gpu().present()) {
+    if (!tools.nvcc.empty() && (tools.warnings_as_errors || needs.runs_on_simulator())) {
+      compile_with_nvcc(source, header_folders);
+    }
+    NEEDS(!needs.gpu, "running the examples that need a GPU");
+    NEEDS(!needs.thrust || !tools.thrust.empty(), "Thrust examples (no Thrust)");
+    if (needs.runs_on_simulator()) {  // `run` would have nvcc compile it again.
+      const Simulation simulation =
+          simulate(this_machine(), source,
+                   {.header_folders = header_folders, .uses_nvcc = false, .confined = false});
+      EXPECT_EQ(simulation.verdict, Verdict::passed) << format_simulation(simulation, {}, true);
+      return;
+    }
+  }
+  const Strings options = needs.mpi ? Strings{"--ranks", "3"} : Strings();
+  const Outcome outcome =
+      CliFixture(source_folder()).forkjoin(Strings{"run", GetParam()} + options);
+  EXPECT_TRUE(outcome.succeeded()) << outcome.output << outcome.errors;
+}
+
+INSTANTIATE_TEST_SUITE_P(Course, EachExample, testing::ValuesIn(example_ids()),
+                         [](const auto& test) { return file_stem_of(test.param); });
+
+}  // namespace
+}  // namespace forkjoin
