@@ -20,13 +20,15 @@ jobs:
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 0  # The corpus is ordered by each exercise's last change.
+          fetch-depth: 0  # The history says what to check first.
       - uses: actions/cache@v4
         with:
           path: ~/.cache/forkjoin
           key: clang-tidy-${{ github.sha }}
           restore-keys: clang-tidy-
       - run: .ci/run
+        env:
+          CI_BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
 
   ubuntu:
     runs-on: ubuntu-24.04
