@@ -15,6 +15,9 @@ dependencies:
   - icu
   - nlohmann_json
   - yaml-cpp
+  - xxhash
+  - zlib
+  - cmark-gfm
   - libarchive
   - unzip
   - xlsx2csv

@@ -15,7 +15,16 @@ foreach(folder support sandbox course toolchain timing checks grading report stu
   list(APPEND unity_targets grader-${folder})
 endforeach()
 target_include_directories(grader-support PUBLIC .)
-target_link_libraries(grader-support PUBLIC fmt::fmt Iconv::Iconv Threads::Threads)
+target_link_libraries(grader-support PUBLIC fmt::fmt Threads::Threads
+  PRIVATE ICU::uc ZLIB::ZLIB "${XXHASH_LIBRARY}" "${CMARK_EXTENSIONS_LIBRARY}" "${CMARK_LIBRARY}")
+target_include_directories(grader-support SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}" "${CMARK_INCLUDE_DIR}")
+# Those libraries are for a unit of their own, so that the warden starts without loading them.
+file(GLOB sources support/*.cpp)
+set_source_files_properties(${sources} PROPERTIES UNITY_GROUP plain)
+set_source_files_properties(support/digest.cpp support/encoding.cpp support/gzip.cpp
+                            support/markdown.cpp PROPERTIES UNITY_GROUP formats)
+set_target_properties(grader-support PROPERTIES UNITY_BUILD_MODE GROUP)
+target_link_options(grader-support INTERFACE LINKER:--as-needed)
 target_link_libraries(grader-toolchain PUBLIC gpusim-translate)
 target_link_libraries(grader-course PUBLIC yaml-cpp::yaml-cpp)
 target_link_libraries(grader-checks PUBLIC nlohmann_json::nlohmann_json)

@@ -6,6 +6,7 @@
 #include "course/corpus.hpp"
 #include "grading/programs.hpp"
 #include "report/style.hpp"
+#include "support/digest.hpp"
 #include "support/encoding.hpp"
 
 namespace forkjoin {

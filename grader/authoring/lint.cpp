@@ -7,14 +7,14 @@
 
 #include "course/answer.hpp"
 #include "course/corpus.hpp"
+#include "course/task.hpp"
+#include "support/markdown.hpp"
 
 namespace forkjoin {
 namespace {
 
 void lint_pages(const Exercise& exercise, Strings& problems) {
-  const std::string task = try_read_file(exercise.task()).value_or("");
-  const auto hints = std::ranges::count_if(
-      lines_of(task), [](const std::string& line) { return contains(line, "<summary>Hint"); });
+  const std::size_t hints = read_task(exercise).hints.size();
   if (hints != 3) {
     problems.push_back(fmt::format("{} needs three folded hints, and has {}",
                                    display_path(exercise.task()), hints));
@@ -109,14 +109,10 @@ Strings lint_exercise(const Exercise& exercise, const Model& model) {
 
 Strings anchors_of(std::string_view markdown) {
   Strings anchors;
-  bool in_code = false;
-  for (const std::string& line : lines_of(markdown)) {
-    in_code = in_code != line.starts_with("```");
-    if (in_code || !line.starts_with('#')) {
-      continue;
-    }
+  const MarkdownNode page = parse_markdown(markdown);
+  for (const MarkdownNode* heading : page.find_all({Markup::heading})) {
     std::string& anchor = anchors.emplace_back();
-    for (const unsigned char letter : trim(after(line, " "))) {
+    for (const unsigned char letter : heading->plain_text()) {
       if (std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == ' ') {
         anchor += letter == ' ' ? '-' : static_cast<char>(std::tolower(letter));
       }

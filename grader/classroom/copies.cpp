@@ -57,7 +57,7 @@ std::map<fs::path, std::string> exported_sources(const Assignment& assignment,
       continue;
     }
     const Exercise& exercise = job.exercise();
-    files[fs::path(exercise.id) / "students" / safe_file_name(job.student->id) /
+    files[fs::path(exercise.id) / "students" / safe_file_name(job.student->id, job.student->hash) /
           exercise.file_name] = decode_text(job.answer->source);
   }
   return files;

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "classroom/store.hpp"
+#include "intake/folder_hash.hpp"
 #include "intake/format_1.hpp"
 #include "report/terminal.hpp"
 #include "support/error.hpp"
@@ -32,7 +33,7 @@ DecisionMap overrides_in_reports(const fs::path& results) {
         const Override set{
             .exercise = exercise, .score = change.at("score"), .reason = change.at("reason")};
         overridden[override_key(student.at("id"), set)] =
-            fingerprint_of(reported_digests(results, student), exercise);
+            fingerprint_of(reported_digests(results, student), exercise, hash_of_folder(results));
       }
     };
     note(student.at("override"), "");

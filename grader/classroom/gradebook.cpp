@@ -126,13 +126,14 @@ class MarkSelector {
 
 // A score that the instructor has set needs neither a file nor a time.
 void apply_override(const Override& change, const Decisions& decisions, StudentGrades& grades) {
-  const std::string work = fingerprint_of(*grades.student, change.exercise);
-  if (decisions.work_overridden(change, *grades.student) != work) {
+  const Submission& student = *grades.student;
+  if (!is_fingerprint_of(decisions.work_overridden(change, student), student, change.exercise)) {
     grades.holds.push_back(
         {HoldKind::override, change.exercise,
          fmt::format("the override at {} was set for other work than is handed in now",
                      change.place),
-         fmt::format("delete the override, or keep it with 'work: {}'", work)});
+         fmt::format("delete the override, or keep it with 'work: {}'",
+                     fingerprint_of(student, change.exercise))});
     return;
   }
   std::erase_if(grades.holds, [&](const Hold& hold) {

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "support/digest.hpp"
 #include "support/error.hpp"
 
 namespace forkjoin {

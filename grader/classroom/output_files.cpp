@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "classroom/store.hpp"
+#include "support/digest.hpp"
 
 namespace forkjoin {
 namespace {
@@ -51,8 +52,8 @@ Strings replace_outputs(const fs::path& results, const std::map<fs::path, std::s
     if (present == content) {
       continue;
     }
-    if (present && digest(*present) != last) {
-      if (digest(content) == last) {
+    if (present && !is_digest_of(last, *present)) {
+      if (is_digest_of(last, content)) {
         notices.push_back(
             fmt::format("{} keeps your edits. Delete it to get a fresh one.", display_path(file)));
         continue;
@@ -65,7 +66,7 @@ Strings replace_outputs(const fs::path& results, const std::map<fs::path, std::s
   }
   for (const auto& [name, last] : earlier) {
     const std::optional<std::string> present = try_read_file(results / name);
-    if (!files.contains(name) && present && digest(*present) == last) {
+    if (!files.contains(name) && present && is_digest_of(last, *present)) {
       remove_with_empty_folders(results, name);
     }
   }

@@ -38,7 +38,7 @@ Strings write_outputs(const Gradebook& book, const std::vector<Job>& jobs, const
                       const fs::path& sources) {
   std::map<fs::path, std::string> files;
   for (const StudentGrades& grades : book.students) {
-    files["feedback/" + safe_file_name(grades.student->id) + ".txt"] =
+    files["feedback/" + safe_file_name(grades.student->id, grades.student->hash) + ".txt"] =
         format_feedback(grades, *book.assignment);
   }
   for (auto& [name, source] : exported_sources(*book.assignment, jobs)) {

@@ -7,6 +7,7 @@
 
 #include "grading/combine.hpp"
 #include "grading/score.hpp"
+#include "intake/folder_hash.hpp"
 #include "intake/names.hpp"
 #include "report/json_reader.hpp"
 #include "support/error.hpp"
@@ -46,6 +47,9 @@ Json read_state(const fs::path& file) {
   return record;
 }
 
+Store::Store(const fs::path& results)
+    : folder_(results / "state"), hash_(hash_of_folder(results)) {}
+
 std::optional<std::uint64_t> Store::seed() const {
   Json record = read_state(folder_ / "class.json");
   return record["seed"].is_number_unsigned() ? std::optional(record["seed"].get<std::uint64_t>())
@@ -53,21 +57,24 @@ std::optional<std::uint64_t> Store::seed() const {
 }
 
 void Store::record_seed(std::uint64_t seed) const {
+  record_hash_of_folder(folder_.parent_path());
   write_file(folder_ / "class.json", to_text({{"format", store_format}, {"seed", seed}}));
 }
 
 // The latest answer's result is EXERCISE.json, and any other's EXERCISE.DIGEST.json.
 fs::path Store::file_of(const Job& job, const std::string& digest) const {
-  return folder_ / "results" / safe_file_name(job.student->id) /
+  return folder_ / "results" / safe_file_name(job.student->id, hash_) /
          (job.exercise().id + (digest.empty() ? "" : "." + safe_file_name(digest)) + ".json");
 }
 
 std::optional<Stored> Store::read(const Job& job) const {
-  Json record = read_state(file_of(job, job.answer->digest));
+  // A folder that is being merged may use another hash than the job's.
+  const std::string own_digest = digest_in_folder(*job.student, *job.answer, hash_);
+  Json record = read_state(file_of(job, own_digest));
   if (record.empty()) {
     record = read_state(file_of(job, ""));
   }
-  if (digest_in(record) != job.answer->digest) {
+  if (digest_in(record) != own_digest) {
     return std::nullopt;
   }
   const auto result_in = [&](const char* field) {
@@ -76,9 +83,11 @@ std::optional<Stored> Store::read(const Job& job) const {
     return result;
   };
   try {
-    return Stored{result_in("result"),
-                  record.contains("previous") ? std::optional(result_in("previous")) : std::nullopt,
-                  record.at("key"), record.value("course", "")};
+    return Stored{
+        result_in("result"),
+        record.contains("previous") ? std::optional(result_in("previous")) : std::nullopt,
+        job.answer->digest + record.at("key").get<std::string>().substr(own_digest.size()),
+        record.value("course", "")};
   } catch (const Json::exception&) {
     return std::nullopt;
   } catch (const std::bad_optional_access&) {

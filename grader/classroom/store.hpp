@@ -31,7 +31,7 @@ Json read_state(const fs::path& file);
 // What a later version stored makes the methods throw UsageError, and is left alone.
 class Store {
  public:
-  explicit Store(const fs::path& results) : folder_(results / "state") {}
+  explicit Store(const fs::path& results);
 
   const fs::path& folder() const { return folder_; }
 
@@ -60,6 +60,7 @@ class Store {
   void write(const Job& job, const Stored& stored) const;
 
   fs::path folder_;
+  Hash hash_;
 };
 
 }  // namespace forkjoin

@@ -18,6 +18,9 @@ struct Task {
 
 Task parse_task(std::string_view markdown);
 
+// The page without its folded hints, and without a section whose heading starts with "Hint".
+std::string without_hints(std::string_view markdown);
+
 // Empty if there is no such page.
 Task read_task(const Exercise& exercise);
 

@@ -9,6 +9,7 @@
 #include "grading/program_files.hpp"
 #include "grading/programs.hpp"
 #include "sandbox/isolation.hpp"
+#include "support/digest.hpp"
 #include "support/encoding.hpp"
 #include "toolchain/cache.hpp"
 #include "toolchain/parts.hpp"

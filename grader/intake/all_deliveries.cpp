@@ -6,6 +6,7 @@
 
 #include "intake/delivery_store.hpp"
 #include "intake/download.hpp"
+#include "intake/folder_hash.hpp"
 #include "intake/format_1.hpp"
 #include "intake/identity.hpp"
 #include "support/error.hpp"
@@ -80,6 +81,11 @@ std::vector<Delivery> all_deliveries(const Machine& machine, const fs::path& pat
            });
   };
   Download download = read_download(machine, path, assignment, is_student, results);
+  const Hash hash = hash_of_folder(results);
+  for (Delivery& fresh : download.deliveries) {
+    fresh.hash = hash;
+    set_digests(fresh);
+  }
   require_same_numbering(download.deliveries, remembered, results);
   for (const std::string& stray : download.strays) {
     warnings.push_back(fmt::format("The file {} belongs to no student.", stray));
@@ -98,6 +104,7 @@ std::vector<Delivery> all_deliveries(const Machine& machine, const fs::path& pat
     if (earlier.is_from_format_1 && roster.is_empty() && leading_number<int>(earlier.owner.id)) {
       earlier.owner.platform = platform_of(download.deliveries);
     }
+    earlier.hash = hash;
     keep_ruled_owner(earlier, download.deliveries, assignment);
     all.push_back(std::move(earlier));
   }

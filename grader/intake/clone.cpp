@@ -6,6 +6,7 @@
 
 #include "intake/collector.hpp"
 #include "intake/file_choice.hpp"
+#include "intake/folder_hash.hpp"
 #include "intake/names.hpp"
 #include "sandbox/process.hpp"
 #include "support/encoding.hpp"
@@ -171,6 +172,7 @@ void read_history(const Machine& machine, const Assignment& assignment,
       attempts.push_back(std::move(uncommitted));
     }
     delivery.attempts = std::move(attempts);
+    set_digests(delivery);
   } catch (const BadArchive& fault) {
     delivery.refusal = fmt::format("its history cannot be read: {}", fault.what());
   }

@@ -11,6 +11,7 @@
 #include "intake/names.hpp"
 #include "intake/walk.hpp"
 #include "sandbox/process.hpp"
+#include "support/digest.hpp"
 
 namespace forkjoin {
 namespace {

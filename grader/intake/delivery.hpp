@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "assignment/roster.hpp"
+#include "support/digest.hpp"
 
 namespace forkjoin {
 
@@ -61,6 +62,7 @@ struct Delivery {
   Strings rulings_read;          // The entries of `submitted` that stood in the last run.
   bool is_remembered = false;    // It is from an earlier run, and not in this download.
   bool is_identified = false;
+  Hash hash = Hash::xxh3;         // Of its digests.
   bool is_from_format_1 = false;  // Rebuilt from the reports of a folder that kept no deliveries.
 };
 

@@ -6,8 +6,10 @@
 #include <nlohmann/json.hpp>
 
 #include "assignment/person_name.hpp"
+#include "intake/folder_hash.hpp"
 #include "intake/names.hpp"
 #include "report/json_reader.hpp"
+#include "support/digest.hpp"
 #include "support/error.hpp"
 
 namespace forkjoin {
@@ -21,6 +23,7 @@ namespace {
 Delivery reported_delivery(const fs::path& results, const Json& student,
                            const Assignment& assignment) {
   const std::string id = student.at("id");
+  const Hash hash = hash_of_folder(results);
   Delivery delivery{.owner = {.id = id, .name = student.at("name")},
                     .refusal = student.at("refusal").is_null() ? "" : student.at("refusal"),
                     .is_remembered = true,
@@ -36,7 +39,7 @@ Delivery reported_delivery(const fs::path& results, const Json& student,
       continue;
     }
     const auto source = try_read_file(results / "sources" / exercise_id / "students" /
-                                      safe_file_name(id) / exercise->file_name);
+                                      safe_file_name(id, hash) / exercise->file_name);
     if (!source) {
       delivery.refusal = "its files are no longer in sources/; grade a download that has them";
       continue;
@@ -44,7 +47,7 @@ Delivery reported_delivery(const fs::path& results, const Json& student,
     (result.at("late") == true ? late : on_time)
         .files.push_back(
             {result.at("file"), *source,
-             digests.contains(exercise_id) ? digests.at(exercise_id) : digest(*source)});
+             digests.contains(exercise_id) ? digests.at(exercise_id) : digest(*source, hash)});
   }
   if (!on_time.files.empty() || late.files.empty()) {
     delivery.attempts.push_back(std::move(on_time));
@@ -76,7 +79,8 @@ Json reported_students(const fs::path& results) {
 
 std::map<std::string, std::string> reported_digests(const fs::path& results, const Json& student) {
   std::map<std::string, std::string> digests;
-  const fs::path folder = results / "state/results" / safe_file_name(student.at("id"));
+  const fs::path folder =
+      results / "state/results" / safe_file_name(student.at("id"), hash_of_folder(results));
   for (const Json& result : student.at("results")) {
     const std::string exercise = result.at("exercise");
     const Json record = parse_json(try_read_file(folder / (exercise + ".json")).value_or(""));

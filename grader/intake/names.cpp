@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "assignment/unicode.hpp"
+#include "support/digest.hpp"
 
 namespace forkjoin {
 namespace {
@@ -135,7 +136,7 @@ bool is_in_course(const std::string& path, const std::string& top, const Exercis
   return contains("/" + path, "/" + top + "/" + exercise.chapter + "/" + exercise.id + "/");
 }
 
-std::string safe_file_name(const std::string& id) {
+std::string safe_file_name(const std::string& id, Hash hash) {
   std::string name = id.substr(0, 80);
   std::ranges::replace_if(
       name,
@@ -147,7 +148,7 @@ std::string safe_file_name(const std::string& id) {
     return name;
   }
   name.erase(0, name.find_first_not_of("._-"));
-  return name + (name.empty() ? "" : "-") + digest(id).substr(0, 8);
+  return name + (name.empty() ? "" : "-") + digest(id, hash).substr(0, 8);
 }
 
 }  // namespace forkjoin

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "course/course.hpp"
+#include "support/digest.hpp"
 
 namespace forkjoin {
 
@@ -42,6 +43,6 @@ bool is_clutter(std::string_view name);
 bool is_in_course(const std::string& path, const std::string& top, const Exercise& exercise);
 
 // For a file of the grader's own about that student. Different ids give different names.
-std::string safe_file_name(const std::string& id);
+std::string safe_file_name(const std::string& id, Hash hash = Hash::xxh3);
 
 }  // namespace forkjoin

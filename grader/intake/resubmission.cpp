@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "support/digest.hpp"
+
 namespace forkjoin {
 namespace {
 
@@ -11,7 +13,7 @@ std::string content_digest(const Delivery& delivery) {
   for (const DeliveredFile& file : delivery.attempts.back().files) {
     files.insert(file.digest + std::to_string(file.upload));
   }
-  return digest(join({files.begin(), files.end()}, " ") + delivery.refusal);
+  return digest(join({files.begin(), files.end()}, " ") + delivery.refusal, delivery.hash);
 }
 
 std::uint64_t latest_upload(const Delivery& delivery) {

@@ -7,8 +7,21 @@
 #include "assignment/person_name.hpp"
 #include "assignment/unicode.hpp"
 #include "intake/file_choice.hpp"
+#include "support/digest.hpp"
 
 namespace forkjoin {
+namespace {
+
+std::string fingerprint_in_folder(const Submission& student, const std::string& exercise,
+                                  Hash hash) {
+  std::map<std::string, std::string> digests;
+  for (const auto& [id, answers] : student.answers) {
+    digests[id] = digest_in_folder(student, answers[0], hash);
+  }
+  return fingerprint_of(digests, exercise, hash);
+}
+
+}  // namespace
 
 std::string yaml_text(const std::string& text) {
   static const Pattern plain(R"((?!null$)\w[-\w./@]*)");
@@ -16,20 +29,26 @@ std::string yaml_text(const std::string& text) {
 }
 
 std::string fingerprint_of(const std::map<std::string, std::string>& digests_by_exercise,
-                           const std::string& exercise) {
+                           const std::string& exercise, Hash hash) {
   std::string all;
   for (const auto& [id, file] : digests_by_exercise) {
     all += exercise.empty() || id == exercise ? id + file : "";
   }
-  return digest(all).substr(0, 8);
+  return digest(all, hash).substr(0, 8);
 }
 
 std::string fingerprint_of(const Submission& student, const std::string& exercise) {
-  std::map<std::string, std::string> digests;
-  for (const auto& [id, answers] : student.answers) {
-    digests[id] = answers[0].digest;
-  }
-  return fingerprint_of(digests, exercise);
+  return fingerprint_in_folder(student, exercise, student.hash);
+}
+
+bool is_fingerprint_of(const std::string& work, const Submission& student,
+                       const std::string& exercise) {
+  return work == fingerprint_in_folder(student, exercise, Hash::xxh3) ||
+         work == fingerprint_in_folder(student, exercise, Hash::murmur);
+}
+
+std::string digest_in_folder(const Submission& student, const SubmittedAnswer& answer, Hash hash) {
+  return hash == student.hash ? answer.digest : digest(answer.source, hash);
 }
 
 bool has_begun(const Submission& student, const Exercise& exercise) {

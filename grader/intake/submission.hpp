@@ -47,7 +47,8 @@ struct Submission {
   std::map<std::string, std::vector<SubmittedAnswer>>
       answers;  // By exercise, the latest chosen one first.
   std::vector<Hold> holds;
-  Strings notes;  // For the student too.
+  Strings notes;           // For the student too.
+  Hash hash = Hash::xxh3;  // Of the answers' digests: that of the results folder.
 };
 
 // A text as it must be written in an assignment file.
@@ -55,8 +56,15 @@ std::string yaml_text(const std::string& text);
 
 // Changes when other files are handed in for the exercise, or for any if it is empty.
 std::string fingerprint_of(const std::map<std::string, std::string>& digests_by_exercise,
-                           const std::string& exercise);
+                           const std::string& exercise, Hash hash);
 std::string fingerprint_of(const Submission& student, const std::string& exercise);
+
+// Whether a results folder with either hash gives that fingerprint to the student's files.
+bool is_fingerprint_of(const std::string& work, const Submission& student,
+                       const std::string& exercise);
+
+// The answer's digest in a results folder with that hash.
+std::string digest_in_folder(const Submission& student, const SubmittedAnswer& answer, Hash hash);
 
 // Whether there is a file for it that is neither empty nor the stub.
 bool has_begun(const Submission& student, const Exercise& exercise);

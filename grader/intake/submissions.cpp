@@ -8,6 +8,7 @@
 #include "intake/all_deliveries.hpp"
 #include "intake/answers.hpp"
 #include "intake/collector.hpp"
+#include "intake/folder_hash.hpp"
 #include "intake/identity.hpp"
 #include "intake/submitter_work.hpp"
 #include "intake/walk.hpp"
@@ -152,6 +153,10 @@ Submissions read_submissions(const Machine& machine, const fs::path& path,
   const Identities identities = identify(deliveries, work.roster, assignment);
   work.warnings = work.warnings + identities.warnings;
   work.students = students_of(identities, work, deliveries);
+  const Hash hash = hash_of_folder(results);
+  for (Submission& student : work.students) {
+    student.hash = hash;
+  }
   Rulings rulings = resolve_rulings(assignment, work.students);
   const bool has_due_date = is_anybody_marked_late(deliveries, work.roster);
   const bool is_others_new = is_new(rulings.others_submitted, deliveries);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "course/task.hpp"
 #include "intake/file_choice.hpp"
 #include "packaging/course_copy.hpp"
 #include "packaging/pages.hpp"
@@ -135,7 +136,7 @@ Paths copy_stub_and_task(const Exercise& exercise, bool hints, const fs::path& r
   const Exercise copy = copy_exercise(exercise, root, strays);
   copy_tree(copy.stub(), copy.spare_stub());
   if (!hints && fs::exists(copy.task())) {
-    write_file(copy.task(), without_hints(read_file(copy.task())));
+    write_file(copy.task(), without_hints(decode_text(read_file(copy.task()))));
   }
   return strays;
 }

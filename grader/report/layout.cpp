@@ -3,28 +3,19 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "support/encoding.hpp"
+
 namespace forkjoin {
 namespace {
 
 constexpr std::string_view no_colour = "\x1b[0m";
 
 // A character, or the code for a colour.
-struct Glyph {
-  std::string_view bytes;
-  std::size_t columns = 1;
-};
-
 Glyph first_glyph(std::string_view text) {
   if (text[0] == '\x1b') {
     return {text.substr(0, std::min(text.find('m'), text.size() - 1) + 1), 0};
   }
-  std::size_t size = 1;
-  while (size < text.size() && (text[size] & 0xC0) == 0x80) {
-    ++size;
-  }
-  // By the first byte: the scripts of East Asia, and emoji.
-  const auto lead = static_cast<unsigned char>(text[0]);
-  return {text.substr(0, size), lead >= 0xE3 && lead != 0xEE ? 2U : 1U};
+  return first_character(text);
 }
 
 enum class LongWords : std::uint8_t { cut, keep };

@@ -5,71 +5,31 @@
 
 #include "report/layout.hpp"
 #include "support/encoding.hpp"
+#include "support/markdown.hpp"
 
 namespace forkjoin {
 namespace {
 
-// What stands between the `mark` at the start of `text` and the next one, with no space inside
-// them.
-std::string_view enclosed_by(std::string_view mark, std::string_view text) {
-  const std::size_t end = text.find(mark, mark.size() + 1);
-  const bool is_enclosed = text.starts_with(mark) && end != std::string_view::npos &&
-                           (mark == "`" || (text[mark.size()] != ' ' && text[end - 1] != ' '));
-  return is_enclosed ? text.substr(mark.size(), end - mark.size()) : "";
-}
-
-std::string render_spans(std::string_view text, const Style& style) {
+std::string render_spans(const MarkdownNode& parent, const Style& style) {
+  const auto marked = [&](const char* colour, const char* mark, const std::string& text) {
+    return style.colour ? style.paint(colour, text) : mark + text + mark;
+  };
   std::string shown;
-  while (!text.empty()) {
-    const std::string_view label = before(after(text, "["), "]");
-    const std::string_view target = after(text, "]");
-    if (const std::string_view code = enclosed_by("`", text); !code.empty()) {
-      shown += style.colour ? style.paint("36", code) : "`" + std::string(code) + "`";
-      text.remove_prefix(code.size() + 2);
-    } else if (const std::string_view bold = enclosed_by("**", text); !bold.empty()) {
-      shown += style.strong(render_spans(bold, Style()));
-      text.remove_prefix(bold.size() + 4);
-    } else if (const std::string_view italic = enclosed_by("*", text); !italic.empty()) {
-      shown += style.colour ? style.paint("3", italic) : "*" + std::string(italic) + "*";
-      text.remove_prefix(italic.size() + 2);
-    } else if ((text[0] == '[' || text.starts_with("![")) && target.starts_with('(') &&
-               contains(target, ")")) {
-      shown += render_spans(label, style);
-      text = after(target, ")");
+  for (const MarkdownNode& span : parent.children) {
+    if (span.kind == Markup::code) {
+      shown += marked("36", "`", span.literal);
+    } else if (span.kind == Markup::emphasis) {
+      shown += marked("3", "*", render_spans(span, Style()));
+    } else if (span.kind == Markup::strong) {
+      shown += style.strong(render_spans(span, Style()));
+    } else if (span.children.empty()) {
+      // An entity, such as &#27;, may stand for a control character.
+      shown += printable(replace_all(span.plain_text(), "\n", " "));
     } else {
-      const bool is_escape =
-          text[0] == '\\' && text.size() > 1 && contains("*_[]<>|`", text.substr(1, 1));
-      shown += text[is_escape ? 1 : 0];
-      text.remove_prefix(is_escape ? 2 : 1);
+      shown += render_spans(span, style);
     }
   }
   return shown;
-}
-
-// The length of "- " or "12. " with the spaces before it; 0 if the line starts no item.
-std::size_t item_mark(std::string_view line) {
-  const std::size_t start = std::min(line.find_first_not_of(' '), line.size());
-  const std::size_t end = std::min(line.find_first_not_of("0123456789", start), line.size());
-  const std::string_view mark = line.substr(end, 2);
-  return (end > start ? mark == ". " : mark == "- " || mark == "* ") ? end + 2 : 0;
-}
-
-bool starts_block(std::string_view line) {
-  const std::string_view text = trim(line);
-  return text.empty() || item_mark(line) > 0 || text.starts_with("```") || line.starts_with('|') ||
-         line.starts_with('#') || text.starts_with("<!--");
-}
-
-Strings cells_of(const std::string& row, const Style& style) {
-  Strings cells;
-  for (const std::string& cell :
-       split(replace_all(std::string(trim(row)).substr(1), "\\|", "\r"), '|')) {
-    cells.push_back(render_spans(replace_all(std::string(trim(cell)), "\r", "|"), style));
-  }
-  if (cells.back().empty()) {
-    cells.pop_back();
-  }
-  return cells;
 }
 
 // The widest columns give way until the table fits.
@@ -88,12 +48,16 @@ std::vector<std::size_t> column_widths(const std::vector<Strings>& table, std::s
   return widths;
 }
 
-std::string render_table(const Strings& lines, const Style& style, std::size_t columns) {
+std::string render_table(const MarkdownNode& node, const Style& style, std::size_t columns) {
   std::vector<Strings> table;
-  for (const std::string& line : lines) {
-    const bool is_rule =
-        contains(line, "--") && line.find_first_not_of("|-: ") == std::string::npos;
-    table.push_back(is_rule ? Strings() : cells_of(line, style));
+  for (const MarkdownNode& row : node.children) {
+    Strings& cells = table.emplace_back();
+    for (const MarkdownNode& cell : row.children) {
+      cells.push_back(render_spans(cell, style));
+    }
+    if (table.size() == 1) {
+      table.emplace_back();  // The rule under the headings.
+    }
   }
   const std::vector<std::size_t> widths = column_widths(table, columns);
   std::string shown;
@@ -114,45 +78,98 @@ std::string render_table(const Strings& lines, const Style& style, std::size_t c
   return shown;
 }
 
-std::string render_paragraph(const Strings& lines, const Style& style, std::size_t columns) {
-  const std::size_t indent = std::max(item_mark(lines[0]), lines[0].find_first_not_of(' '));
-  std::string text = lines[0].substr(indent);
-  for (std::size_t i = 1; i < lines.size(); ++i) {
-    text += " " + std::string(trim(lines[i]));
+std::string render_code(const MarkdownNode& code, const Style& style) {
+  std::string shown;
+  for (const std::string& line : lines_of(code.literal)) {
+    shown += line.empty() ? "\n" : "    " + style.paint("36", line) + "\n";
   }
-  return join(fold_line(lines[0].substr(0, indent) + render_spans(text, style), columns, indent),
-              "\n") +
-         "\n";
+  return shown;
+}
+
+std::string render_paragraph(std::string_view text, std::size_t columns) {
+  return join(fold_line(text, columns, 0), "\n") + "\n";
+}
+
+// A fold is shown open, and a comment not at all.
+std::string render_html(const MarkdownNode& html, std::size_t columns) {
+  std::string text = html.literal;
+  for (const char* tag : {"<details>", "<details open>", "</details>", "<summary>", "</summary>"}) {
+    text = replace_all(std::move(text), tag, " ");
+  }
+  text = join(words_of(text), " ");
+  return text.empty() || text.starts_with("<!--") ? "" : render_paragraph(text, columns);
+}
+
+std::string render_blocks(const MarkdownNode& parent, std::string_view page, const Style& style,
+                          std::size_t columns);
+
+// An item or a quotation: its blocks, with `first` before the first row and `rest` before the
+// others.
+std::string render_nested(const MarkdownNode& node, const std::string& first,
+                          const std::string& rest, std::string_view page, const Style& style,
+                          std::size_t columns) {
+  const std::size_t room = columns - std::min(first.size(), columns / 2);
+  std::string shown;
+  for (const std::string& row : lines_of(render_blocks(node, page, style, room))) {
+    const std::string& margin = shown.empty() ? first : rest;
+    shown += (row.empty() ? std::string(trim(margin)) : margin + row) + "\n";
+  }
+  return shown;
+}
+
+std::string render_block(const MarkdownNode& block, std::string_view page, const Style& style,
+                         std::size_t columns) {
+  switch (block.kind) {
+    case Markup::heading:
+      return style.strong(render_spans(block, Style())) + "\n";
+    case Markup::code_block:
+      return render_code(block, style);
+    case Markup::html_block:
+      return render_html(block, columns);
+    case Markup::table:
+      return render_table(block, style, columns);
+    case Markup::rule:
+      return "---\n";
+    case Markup::list:
+      return render_blocks(block, page, style, columns);
+    case Markup::quote:
+      return render_nested(block, "> ", "> ", page, style, columns);
+    case Markup::item: {
+      const std::string mark = block.number < 0 ? "- " : std::to_string(block.number) + ". ";
+      return render_nested(block, mark, std::string(mark.size(), ' '), page, style, columns);
+    }
+    default:
+      return render_paragraph(render_spans(block, style), columns);
+  }
+}
+
+bool follows_blank_line(const MarkdownNode& block, std::string_view page) {
+  const std::string_view earlier = page.substr(0, block.begin);
+  const std::size_t last_word = earlier.find_last_not_of(" \t\n>");
+  return last_word != std::string_view::npos &&
+         std::ranges::count(earlier.substr(last_word), '\n') > 1;
+}
+
+// Blocks are as far apart as in the page, but by one blank line at most.
+std::string render_blocks(const MarkdownNode& parent, std::string_view page, const Style& style,
+                          std::size_t columns) {
+  std::string shown;
+  bool is_apart = false;
+  for (const MarkdownNode& block : parent.children) {
+    is_apart = is_apart || follows_blank_line(block, page);
+    if (const std::string rows = render_block(block, page, style, columns); !rows.empty()) {
+      shown += (is_apart && !shown.empty() ? "\n" : "") + rows;
+      is_apart = false;
+    }
+  }
+  return shown;
 }
 
 }  // namespace
 
 std::string render_markdown(std::string_view markdown, const Style& style, std::size_t columns) {
-  const Strings lines = lines_of(printable(markdown));
-  const auto is_fence = [](const std::string& line) { return trim(line).starts_with("```"); };
-  const auto is_row = [](const std::string& line) { return line.starts_with('|'); };
-  std::string shown;
-  for (auto line = lines.begin(); line != lines.end();) {
-    auto end = line + 1;
-    if (is_fence(*line)) {
-      for (; end != lines.end() && !is_fence(*end); ++end) {
-        shown += end->empty() ? "\n" : "    " + style.paint("36", *end) + "\n";
-      }
-      end += end == lines.end() ? 0 : 1;
-    } else if (is_row(*line)) {
-      end = std::find_if_not(line, lines.end(), is_row);
-      shown += render_table({line, end}, style, columns);
-    } else if (line->starts_with('#')) {
-      shown += style.strong(render_spans(after(*line, " "), Style())) + "\n";
-    } else if (trim(*line).empty()) {
-      shown += shown.empty() || shown.ends_with("\n\n") ? "" : "\n";
-    } else if (!trim(*line).starts_with("<!--")) {
-      end = std::find_if(end, lines.end(), starts_block);
-      shown += render_paragraph({line, end}, style, columns);
-    }
-    line = end;
-  }
-  return shown.ends_with("\n\n") ? shown.substr(0, shown.size() - 1) : shown;
+  const std::string page = printable(markdown);
+  return render_blocks(parse_markdown(page), page, style, columns);
 }
 
 }  // namespace forkjoin

@@ -7,6 +7,7 @@
 #include "report/command_name.hpp"
 #include "sandbox/process.hpp"
 #include "study/progress.hpp"
+#include "support/digest.hpp"
 #include "support/encoding.hpp"
 
 namespace forkjoin {
@@ -65,7 +66,7 @@ bool stub_has_changed(const Exercise& exercise, const fs::path& copy) {
     return false;
   }
   const auto origin = try_read_file(copy.parent_path() / origin_name);
-  return origin ? trim(*origin) != stub_digest(exercise)
+  return origin ? !is_digest_of(trim(*origin), decode_text(read_file(exercise.stub())))
                 : fs::last_write_time(exercise.stub()) > fs::last_write_time(copy);
 }
 

@@ -1,81 +1,74 @@
 #include "support/encoding.hpp"
 
 #include <fmt/format.h>
-#include <iconv.h>
+#include <unicode/uchar.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
-#include <cstdint>
-#include <memory>
-#include <optional>
+#include <array>
 
 #include "support/text.hpp"
 
 namespace forkjoin {
 namespace {
 
-// The length of the UTF-8 sequence that `bytes` starts with, or 0 if it is not valid.
-std::size_t sequence_length(std::string_view bytes) {
-  const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(bytes[i]); };
-  if (byte(0) < 0x80) {
-    return 1;
-  }
-  const std::size_t length = 2 + (byte(0) >= 0xE0 ? 1 : 0) + (byte(0) >= 0xF0 ? 1 : 0);
-  if (byte(0) < 0xC2 || byte(0) > 0xF4 || bytes.size() < length) {
-    return 0;
-  }
-  std::uint32_t code = byte(0) & (0x7FU >> length);
-  for (std::size_t i = 1; i < length; ++i) {
-    if ((byte(i) & 0xC0) != 0x80) {
-      return 0;
-    }
-    code = (code << 6) | (byte(i) & 0x3F);
-  }
-  const bool overlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
-  const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-  return overlong || surrogate || code > 0x10FFFF ? 0 : length;
+struct CodePoint {
+  UChar32 value = 0;  // Negative if the first byte starts no valid UTF-8 sequence.
+  std::string_view bytes;
+};
+
+CodePoint first_code_point(std::string_view text) {
+  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  std::size_t length = 0;
+  UChar32 value = 0;
+  U8_NEXT(bytes, length, text.size(), value);
+  return {value, text.substr(0, value < 0 ? 1 : length)};
 }
 
-std::optional<std::string> convert(std::string bytes, const char* encoding) {
-  iconv_t opened = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(opened) == -1) {
-    return std::nullopt;
+// Null for other encodings. Without a byte order mark, UTF-16 shows by its zero bytes: every other
+// one, in text that is mostly ASCII. ICU's charset detector cannot replace this count, because it
+// reads only 30 bytes, and so misses a roster with a Greek heading.
+const char* detect_utf16(std::string_view bytes) {
+  UErrorCode status = U_ZERO_ERROR;
+  const char* const marked = ucnv_detectUnicodeSignature(
+      bytes.data(), static_cast<std::int32_t>(bytes.size()), nullptr, &status);
+  if (marked != nullptr && std::string_view(marked).starts_with("UTF-16")) {
+    return marked;
   }
-  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
-  std::string text(2 * bytes.size(), '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  iconv(converter.get(), &in, &in_left, &out, &out_left);
-  text.resize(text.size() - out_left);
-  return in_left == 0 ? std::optional(text) : std::nullopt;
+  std::array<std::size_t, 2> zeros{};  // At even and at odd offsets.
+  for (auto at = bytes.find('\0'); at != std::string_view::npos; at = bytes.find('\0', at + 1)) {
+    ++zeros.at(at % 2);
+  }
+  if (std::ranges::max(zeros) <= bytes.size() / 4) {
+    return nullptr;
+  }
+  return zeros[1] > zeros[0] ? "UTF-16LE" : "UTF-16BE";
 }
 
-// Source code is mostly ASCII, so in UTF-16 every other byte is mostly zero.
-const char* utf16_flavour(std::string_view bytes) {
-  std::size_t even_zeros = 0;
-  std::size_t odd_zeros = 0;
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    (i % 2 == 0 ? even_zeros : odd_zeros) += bytes[i] == '\0' ? 1 : 0;
-  }
-  if (bytes.starts_with("\xFF\xFE") || odd_zeros > std::max(even_zeros, bytes.size() / 4)) {
-    return "UTF-16LE";
-  }
-  return bytes.starts_with("\xFE\xFF") || even_zeros > bytes.size() / 4 ? "UTF-16BE" : nullptr;
+// Nothing unless all of it is valid in that encoding.
+std::optional<std::string> convert_to_utf8(std::string_view bytes, const char* encoding) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUConverterPointer converter(ucnv_open(encoding, &status));
+  ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
+                      &status);
+  const icu::UnicodeString text(bytes.data(), static_cast<std::int32_t>(bytes.size()),
+                                converter.getAlias(), status);
+  std::string utf8;
+  return U_SUCCESS(status) != 0 ? std::optional(text.toUTF8String(utf8)) : std::nullopt;
 }
 
 // Keeps valid UTF-8 and reads every other byte as Latin-1, so a file that mixes both works.
 std::string repair_utf8(std::string_view bytes) {
   std::string text;
   while (!bytes.empty()) {
-    const std::size_t length = sequence_length(bytes);
-    if (length == 0) {
-      const auto byte = static_cast<unsigned char>(bytes[0]);
-      text += static_cast<char>(0xC0 | (byte >> 6));
-      text += static_cast<char>(0x80 | (byte & 0x3F));
+    const CodePoint next = first_code_point(bytes);
+    if (next.value < 0) {
+      icu::UnicodeString(UChar32{static_cast<unsigned char>(bytes[0])}).toUTF8String(text);
+    } else {
+      text += next.bytes;
     }
-    text += bytes.substr(0, length);
-    bytes.remove_prefix(std::max<std::size_t>(length, 1));
+    bytes.remove_prefix(next.bytes.size());
   }
   return text;
 }
@@ -83,11 +76,9 @@ std::string repair_utf8(std::string_view bytes) {
 }  // namespace
 
 std::string decode_text(std::string_view bytes) {
-  std::string text(bytes);
-  if (const char* flavour = utf16_flavour(bytes)) {
-    text = convert(text, flavour).value_or(text);
-  }
-  text = repair_utf8(text);
+  const char* const utf16 = detect_utf16(bytes);
+  const auto converted = utf16 == nullptr ? std::nullopt : convert_to_utf8(bytes, utf16);
+  std::string text = converted ? *converted : repair_utf8(bytes);
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   while (text.starts_with(byte_order_mark)) {
     text.erase(0, byte_order_mark.size());
@@ -98,20 +89,28 @@ std::string decode_text(std::string_view bytes) {
 std::string printable(std::string_view bytes) {
   std::string text;
   while (!bytes.empty()) {
-    const auto first = static_cast<unsigned char>(bytes[0]);
-    std::size_t length = sequence_length(bytes);
-    const bool low_control = (first < 0x20 && first != '\n' && first != '\t') || first == 0x7F;
-    const bool high_control =
-        length == 2 && first == 0xC2 && static_cast<unsigned char>(bytes[1]) < 0xA0;
-    if (length == 0 || low_control || high_control) {
-      text += fmt::format("\\x{:02x}", first);
-      length = 1;
+    const CodePoint next = first_code_point(bytes);
+    const bool is_control =
+        u_isISOControl(next.value) != 0 && next.value != '\n' && next.value != '\t';
+    if (next.value < 0 || is_control) {
+      for (const unsigned char byte : next.bytes) {
+        text += fmt::format("\\x{:02x}", byte);
+      }
     } else {
-      text += bytes.substr(0, length);
+      text += next.bytes;
     }
-    bytes.remove_prefix(length);
+    bytes.remove_prefix(next.bytes.size());
   }
   return text;
+}
+
+Glyph first_character(std::string_view text) {
+  const CodePoint next = first_code_point(text);
+  if ((U_GET_GC_MASK(next.value) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) != 0) {
+    return {next.bytes, 0};
+  }
+  const int width = u_getIntPropertyValue(next.value, UCHAR_EAST_ASIAN_WIDTH);
+  return {next.bytes, width == U_EA_WIDE || width == U_EA_FULLWIDTH ? 2U : 1U};
 }
 
 std::string printable_name(std::string_view bytes) {

@@ -14,7 +14,17 @@ std::string decode_text(std::string_view bytes);
 // tab become \xNN.
 std::string printable(std::string_view bytes);
 
-// The same for a file's or a person's name, in UTF-8 or Latin-1. It stays on one line.
+// A character, and the columns that it takes on a terminal: none for an accent, two for an
+// ideograph.
+struct Glyph {
+  std::string_view bytes;
+  std::size_t columns = 1;
+};
+
+// `text` must not be empty.
+Glyph first_character(std::string_view text);
+
+// As printable(), for a file's or a person's name, in UTF-8 or Latin-1. It stays on one line.
 std::string printable_name(std::string_view bytes);
 
 // Printable text that stays text in XML and HTML, in an attribute too.

@@ -134,8 +134,4 @@ std::string suggestion(std::string_view word, const Strings& choices, std::strin
   return otherwise.empty() ? "choose from " + join(choices, ", ") : std::string(otherwise);
 }
 
-std::string digest(std::string_view text) {
-  return fmt::format("{:016x}", std::hash<std::string_view>()(text));
-}
-
 }  // namespace forkjoin

@@ -38,9 +38,6 @@ std::string closest_choice(std::string_view word, const Strings& choices);
 std::string suggestion(std::string_view word, const Strings& choices,
                        std::string_view otherwise = {});
 
-// A short hash, for cache keys. It does not resist deliberate collisions.
-std::string digest(std::string_view text);
-
 // The number that `text` starts with.
 template <typename Number>
 std::optional<Number> leading_number(std::string_view text) {

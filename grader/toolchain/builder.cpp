@@ -4,6 +4,7 @@
 #include <semaphore.h>
 
 #include "sandbox/process.hpp"
+#include "support/gzip.hpp"
 #include "toolchain/cache.hpp"
 #include "toolchain/intrinsics.hpp"
 #include "toolchain/parts.hpp"
@@ -136,12 +137,8 @@ std::string Builder::optimisation_record() const {
            folder);
   for (const fs::path& file : entries_of(folder)) {
     if (file.extension() == ".gz") {
-      // Through a pipe: gzip would set the times of a file, which the sandbox forbids.
-      Command unpack = machine_.tool(
-          {"/usr/bin/env", "gzip", "--decompress", "--stdout", file.filename()}, folder);
-      unpack.limits.output_bytes = 32 * megabyte;  // More would keep the student waiting.
-      const Outcome unpacked = run(unpack);
-      return unpacked.succeeded() ? unpacked.output : "";
+      // More would keep the student waiting.
+      return try_read_gzip_file(file, 32 * megabyte).value_or("");
     }
   }
   return "";

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "sandbox/process.hpp"
+#include "support/digest.hpp"
 
 namespace forkjoin {
 namespace {

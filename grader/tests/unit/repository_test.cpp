@@ -1,5 +1,6 @@
 // Promises about the repository itself: its pages, and the shape of the grader.
 #include "authoring/lint.hpp"
+#include "support/markdown.hpp"
 #include "tests/support.hpp"
 
 namespace forkjoin {
@@ -35,14 +36,16 @@ std::string unindented(const Strings& lines) {
 TEST(Pages, EveryListingMatchesConsecutiveLinesOfItsFile) {
   int listings = 0;
   for (const fs::path& page : all_pages()) {
-    const Strings lines = lines_of(read_file(page));
-    for (auto line = lines.begin() + 1; line < lines.end(); ++line) {
-      const std::string name(before(after(line[-1], "<!-- listing: "), " -->"));
-      if (!line->starts_with("```") || name.empty()) {
-        EXPECT_NE(*line, "```cpp") << page << ": C++ needs a <!-- listing: FILE --> before it";
+    const MarkdownNode tree = parse_markdown(read_file(page));
+    const MarkdownNode* previous = &tree;
+    for (const MarkdownNode* block : tree.find_all({Markup::html_block, Markup::code_block})) {
+      const MarkdownNode& comment = *std::exchange(previous, block);
+      const std::string name(before(after(comment.literal, "<!-- listing: "), " -->"));
+      if (comment.kind != Markup::html_block || comment.end != block->begin || name.empty()) {
+        EXPECT_NE(block->detail, "cpp") << page << ": C++ needs a <!-- listing: FILE --> before it";
         continue;
       }
-      const std::string shown = unindented({line + 1, std::find(line + 1, lines.end(), "```")});
+      const std::string shown = unindented(lines_of(block->literal));
       EXPECT_TRUE(contains(unindented(lines_of(read_file(page.parent_path() / name))), shown))
           << page << " shows what is not in " << name << ":" << shown;
       ++listings;
@@ -53,11 +56,11 @@ TEST(Pages, EveryListingMatchesConsecutiveLinesOfItsFile) {
 
 TEST(Pages, EveryLocalLinkHasATarget) {
   for (const fs::path& page : all_pages()) {
-    const std::string text = read_file(page);
-    for (auto rest = after(text, "]("); !rest.empty(); rest = after(rest, "](")) {
-      const std::string_view link = before(rest, ")");
-      if (contains(link, "://") || contains(link, " ") || link.empty()) {
-        continue;  // A web address, or a lambda.
+    const MarkdownNode tree = parse_markdown(read_file(page));
+    for (const MarkdownNode* node : tree.find_all({Markup::link, Markup::image})) {
+      const std::string& link = node->detail;
+      if (contains(link, "://")) {
+        continue;
       }
       const fs::path target = link.starts_with('#') ? page : page.parent_path() / before(link, "#");
       EXPECT_TRUE(fs::exists(target)) << page << " links to " << link;

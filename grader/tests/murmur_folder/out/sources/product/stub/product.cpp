@@ -1,0 +1,3 @@
+#include "product.hpp"
+
+void product(const float* a, const float* b, float* c, int n) {}
