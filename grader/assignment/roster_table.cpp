@@ -1,3 +1,7 @@
+// Finds the table in a roster whose separator and title rows are unknown. The text is parsed with
+// each usual separator, and each of the first 100 rows is scored by how many known headings it has;
+// it needs one for ids. A row with the shape of Moodle's worksheet outranks all others. The best
+// score, and then the widest row, decides both the separator and the header.
 #include "assignment/roster_table.hpp"
 
 #include <fmt/format.h>

@@ -1,6 +1,11 @@
 // Was the work shared? The compiler makes the student's code call the harness at every basic
 // block. That measures each thread's work, and lets the harness hold a thread in the middle of it:
-// if the work is shared, the others carry on. No clock is involved, so one busy core will do.
+// if the work is shared, the others make progress. No clock is involved, so one busy core will do.
+//
+// A first call counts the work, in steps of 128 basic blocks. Up to four more calls then hold a
+// thread at seven points spread over that count, and note how often the others work meanwhile. If
+// they do, a last stage makes early threads wait for later ones, to see that at least three can
+// take part. If not, the steps of each thread tell one busy thread from several that ran in turn.
 #include <gtest/gtest.h>
 #include <unistd.h>
 
@@ -33,7 +38,7 @@ constexpr int overlaps_needed = 2;
 // brief overlaps count if there are more of them, and no thread does nearly everything.
 constexpr int steps_of_a_brief_overlap = 8;
 constexpr int brief_overlaps_needed = 3;
-constexpr int lopsided_percent = 80;
+constexpr int imbalance_percent = 80;
 
 // Of the four threads that a test offers. Two would let work that is always cut in half pass.
 constexpr int threads_needed = 3;
@@ -49,15 +54,15 @@ struct SharingState {
   std::atomic<std::int64_t> steps;
   std::atomic<std::int64_t> steps_between_holds;  // 0: hold nobody.
   std::array<std::atomic<std::int64_t>, holds> hold_at_step;
-  std::atomic<bool> gathering;  // Threads wait for company, and are not held otherwise.
-  std::array<std::atomic<pid_t>, threads_needed> waiting_for_company;
+  std::atomic<bool> gathering;  // Threads wait for others to start, and are not held otherwise.
+  std::array<std::atomic<pid_t>, threads_needed> waiting_threads;
   std::atomic<int> held;
   std::atomic<int> overlaps;
   std::atomic<int> brief_overlaps;  // Or longer.
   std::atomic<int> workers;
   std::array<std::atomic<std::int64_t>, 512> steps_of_worker;
 };
-SharingState watch;
+SharingState sharing;
 
 struct Worker {
   int blocks_until_step = blocks_per_step;
@@ -76,38 +81,39 @@ const bool shuffling = harness::setting_is_on("FORKJOIN_SHUFFLE");
 bool others_can_run() {
   return std::ranges::any_of(harness::program_tasks(), [](const harness::TaskState& task) {
     return task.id != gettid() && task.activity == Activity::running &&
-           std::ranges::none_of(watch.waiting_for_company,
+           std::ranges::none_of(sharing.waiting_threads,
                                 [&](const auto& id) { return id == task.id; });
   });
 }
 
 // Waits until the others have done a quarter of the work between two holds, or cannot.
 bool others_make_progress() {
-  const std::int64_t goal = watch.steps + std::max<std::int64_t>(1, watch.steps_between_holds / 4);
+  const std::int64_t goal =
+      sharing.steps + std::max<std::int64_t>(1, sharing.steps_between_holds / 4);
   const double deadline = harness::seconds_now() + 5;
-  ++watch.held;
-  for (int idle = 0; idle < 3 && watch.steps < goal;) {
-    const std::int64_t before = watch.steps;
+  ++sharing.held;
+  for (int idle = 0; idle < 3 && sharing.steps < goal;) {
+    const std::int64_t before = sharing.steps;
     harness::sleep_briefly(100);
-    idle = others_can_run() || watch.held > 1 || watch.steps != before ? 0 : idle + 1;
+    idle = others_can_run() || sharing.held > 1 || sharing.steps != before ? 0 : idle + 1;
     if (harness::seconds_now() > deadline) {
       worker.tries_left = 0;
       break;
     }
   }
-  --watch.held;
-  return watch.steps >= goal;
+  --sharing.held;
+  return sharing.steps >= goal;
 }
 
 // So that a thread which could take a part gets one, even if the first two could do it all.
 void wait_for_other_threads() {
   const double deadline = harness::seconds_now() + 5;
-  watch.waiting_for_company.at(worker.slot) = gettid();
-  for (int idle = 0; idle < 3 && watch.workers < threads_needed;) {
+  sharing.waiting_threads.at(worker.slot) = gettid();
+  for (int idle = 0; idle < 3 && sharing.workers < threads_needed;) {
     harness::sleep_briefly(100);
     idle = others_can_run() && harness::seconds_now() < deadline ? 0 : idle + 1;
   }
-  watch.waiting_for_company.at(worker.slot) = 0;
+  sharing.waiting_threads.at(worker.slot) = 0;
 }
 
 // Returns the number of blocks until the next step.
@@ -115,23 +121,23 @@ int step() {
   if (shuffling && ++worker.steps % 64 == 1) {
     harness::sleep_briefly(1);
   }
-  if (!watch.active) {
+  if (!sharing.active) {
     return blocks_per_step;
   }
-  if (worker.round != watch.round) {
-    worker = {.round = watch.round, .slot = watch.workers++};
+  if (worker.round != sharing.round) {
+    worker = {.round = sharing.round, .slot = sharing.workers++};
   }
-  if (watch.gathering) {
-    if (watch.workers < threads_needed && worker.steps++ % 64 == 0) {
+  if (sharing.gathering) {
+    if (sharing.workers < threads_needed && worker.steps++ % 64 == 0) {
       wait_for_other_threads();
     }
     return blocks_per_step;
   }
   if (worker.tries_left == 0) {
-    ++watch.steps_of_worker[worker.slot % watch.steps_of_worker.size()];
-    const std::int64_t done = ++watch.steps;
-    if (watch.steps_between_holds == 0 ||
-        std::ranges::none_of(watch.hold_at_step, [&](const auto& at) { return at == done; })) {
+    ++sharing.steps_of_worker[worker.slot % sharing.steps_of_worker.size()];
+    const std::int64_t done = ++sharing.steps;
+    if (sharing.steps_between_holds == 0 ||
+        std::ranges::none_of(sharing.hold_at_step, [&](const auto& at) { return at == done; })) {
       return blocks_per_step;
     }
     worker.tries_left = tries_per_hold;
@@ -139,11 +145,11 @@ int step() {
   }
   --worker.tries_left;
   if (others_make_progress()) {
-    ++watch.overlaps;
+    ++sharing.overlaps;
     worker.tries_left = 0;
   }
-  if (worker.tries_left == 0 && watch.steps - worker.steps_at_hold >= steps_of_a_brief_overlap) {
-    ++watch.brief_overlaps;
+  if (worker.tries_left == 0 && sharing.steps - worker.steps_at_hold >= steps_of_a_brief_overlap) {
+    ++sharing.brief_overlaps;
   }
   return worker.tries_left > 0 ? 1 : blocks_per_step;
 }
@@ -154,43 +160,43 @@ int step() {
 void place_holds(std::int64_t gap, int attempt) {
   for (int hold = 0; hold < holds; ++hold) {
     const double shift = std::fmod((attempt * holds + hold + 1) * std::numbers::phi, 1);
-    watch.hold_at_step.at(hold) = std::llround((hold + 0.5 + shift) * static_cast<double>(gap));
+    sharing.hold_at_step.at(hold) = std::llround((hold + 0.5 + shift) * static_cast<double>(gap));
   }
 }
 
-void watch_call(const std::function<void()>& call, std::int64_t steps_between_holds) {
-  ++watch.round;
-  watch.steps = 0;
-  watch.overlaps = 0;
-  watch.brief_overlaps = 0;
-  watch.workers = 0;
-  std::ranges::fill(watch.steps_of_worker, 0);
-  watch.steps_between_holds = steps_between_holds;
-  watch.active = true;
+void observe_call(const std::function<void()>& call, std::int64_t steps_between_holds) {
+  ++sharing.round;
+  sharing.steps = 0;
+  sharing.overlaps = 0;
+  sharing.brief_overlaps = 0;
+  sharing.workers = 0;
+  std::ranges::fill(sharing.steps_of_worker, 0);
+  sharing.steps_between_holds = steps_between_holds;
+  sharing.active = true;
   call();
-  watch.active = false;
+  sharing.active = false;
 }
 
 std::int64_t percent_of_busiest() {
   std::int64_t most = 0;
-  for (const std::int64_t steps : watch.steps_of_worker) {
+  for (const std::int64_t steps : sharing.steps_of_worker) {
     most = std::max(most, steps);
   }
-  return 100 * most / std::max<std::int64_t>(1, watch.steps);
+  return 100 * most / std::max<std::int64_t>(1, sharing.steps);
 }
 
 bool enough_threads_take_part(const std::function<void()>& call) {
-  watch.gathering = true;
-  for (int attempt = 0; attempt < 2 && watch.workers < threads_needed; ++attempt) {
-    watch_call(call, 0);
+  sharing.gathering = true;
+  for (int attempt = 0; attempt < 2 && sharing.workers < threads_needed; ++attempt) {
+    observe_call(call, 0);
   }
-  watch.gathering = false;
-  return watch.workers >= threads_needed;
+  sharing.gathering = false;
+  return sharing.workers >= threads_needed;
 }
 
 bool was_shared() {
-  return watch.overlaps >= overlaps_needed ||
-         (watch.brief_overlaps >= brief_overlaps_needed && percent_of_busiest() < lopsided_percent);
+  return sharing.overlaps >= overlaps_needed || (sharing.brief_overlaps >= brief_overlaps_needed &&
+                                                 percent_of_busiest() < imbalance_percent);
 }
 
 // The host's threads do none of the work there.
@@ -215,15 +221,15 @@ void expect_shared_work(const std::function<void()>& call) {
     expect_shared_on_gpu(call);
     return;
   }
-  watch_call(call, 0);
+  observe_call(call, 0);
   for (int attempt = 0; attempt < attempts && !was_shared(); ++attempt) {
-    const std::int64_t gap = watch.steps / (holds + 1);
+    const std::int64_t gap = sharing.steps / (holds + 1);
     place_holds(gap, attempt);
-    watch_call(call, gap);
+    observe_call(call, gap);
   }
   int threads = 0;
-  for (const std::int64_t steps : watch.steps_of_worker) {
-    threads += steps > watch.steps / 1000 ? 1 : 0;
+  for (const std::int64_t steps : sharing.steps_of_worker) {
+    threads += steps > sharing.steps / 1000 ? 1 : 0;
   }
   const std::int64_t percent = percent_of_busiest();
   if (was_shared()) {
@@ -235,7 +241,7 @@ void expect_shared_work(const std::function<void()>& call) {
   } else if (threads <= 1) {
     detail::report_mismatch({"seen", "one thread did all the work"});
     FAIL() << "Split the work into parts, and give each thread one.";
-  } else if (percent >= lopsided_percent) {
+  } else if (percent >= imbalance_percent) {
     detail::report_mismatch({"seen", "one thread did " + show(percent) + "% of the work"});
     FAIL() << "Give the threads parts of about the same size.";
   } else {

@@ -1,3 +1,8 @@
+// The files whose names fit an exercise are sorted by two groups of criteria. Firm ones decide
+// alone: the file is more than the stub, lies outside a copy of the course, or has a later upload
+// or copy number. Weak ones only order the rest: the exact name, and a shallow path. The best file
+// is chosen. A rival with other tokens that it beats only weakly is graded too, so that the
+// gradebook can hold the student if the choice changes the mark.
 #include "intake/file_choice.hpp"
 
 #include <fmt/format.h>

@@ -1,3 +1,12 @@
+// An owner's id and name are looked up separately, and the two results are compared. First the
+// whole class votes on whether the platform's ids are the roster's: they are if id and name lead to
+// the same row more often than not.
+//
+// A numbered upload (Canvas, Moodle, Brightspace) matches if both agree, or else by a team's name,
+// by id alone or by name alone, as far as that vote allows. A plain folder is tried as an id, an
+// alias, a name and a repository's name. Anything contradictory or ambiguous gets a reason for a
+// hold. Similar names, by edit distance without accents, never match: they only choose who is held
+// with the work.
 #include "intake/matching.hpp"
 
 #include <fmt/format.h>

@@ -1,3 +1,12 @@
+// A group sequential test on paired samples. The answer and the reference run in pairs, in
+// alternating order, so that a drift of the machine affects both alike. Each pair gives a ratio of
+// their fastest calls, and the estimate is the median ratio with a distribution-free confidence
+// interval.
+//
+// The interval is tested against the pass mark after 8, 16, 32 and 64 pairs, with a Bonferroni
+// correction. The answer is too slow only if the whole interval is under the mark. It passes if the
+// interval is above the mark, or holds it and is narrow. Otherwise the machine is too noisy to
+// tell.
 #include "timing/comparison.hpp"
 
 #include <algorithm>
@@ -7,18 +16,18 @@
 namespace forkjoin {
 namespace {
 
-// The interval is looked at only after these numbers of pairs. Each look is a chance to be wrong,
-// so they share a 5% risk.
+// The interim tests come after these numbers of pairs. The 5% significance level is split over
+// them.
 constexpr std::array<int, 4> checkpoints = {8, 16, 32, 64};
-constexpr double risk_per_look = 0.05 / checkpoints.size();
+constexpr double risk_per_test = 0.05 / checkpoints.size();
 
 constexpr double precise = 1.06;  // high / low: the ratio is known well enough to show.
 constexpr double narrow = 1.20;   // high / low: an interval that holds the mark still passes.
 constexpr double far = 2;         // A factor between the interval and the mark.
-constexpr double patience_seconds = 60;
+constexpr double time_budget_seconds = 60;
 
-// An answer whose every pair is this far under the mark is not kept running until the first look.
-constexpr double hopeless = 10;
+// An answer whose every pair is this far under the mark is not kept running until the first test.
+constexpr double give_up_factor = 10;
 constexpr std::size_t pairs_to_give_up = 2;
 constexpr double seconds_to_give_up = 10;
 
@@ -64,7 +73,7 @@ template <typename Quantity>
 Estimate estimate(const std::vector<Pair>& pairs, Quantity quantity) {
   std::vector<double> values(pairs.size());
   std::ranges::transform(pairs, values.begin(), quantity);
-  return estimate_median(values, risk_per_look);
+  return estimate_median(values, risk_per_test);
 }
 
 double untimed(const Sample& sample) {
@@ -107,7 +116,9 @@ Comparison judge(const std::vector<Pair>& pairs, double pass_mark) {
 }
 
 bool is_far_too_slow(const std::vector<Pair>& pairs, double pass_mark) {
-  const auto is_far_under = [&](const Pair& pair) { return ratio_of(pair) * hopeless < pass_mark; };
+  const auto is_far_under = [&](const Pair& pair) {
+    return ratio_of(pair) * give_up_factor < pass_mark;
+  };
   return pairs.size() >= pairs_to_give_up && std::ranges::all_of(pairs, is_far_under);
 }
 
@@ -142,7 +153,7 @@ Comparison compare_speed(const std::function<Sample(Side side, int pair)>& measu
     const double spent = answer.seconds_spent() + reference.seconds_spent();
     const bool is_known =
         is_enough ? is_enough(result.ratio) : is_conclusive(result.ratio, pass_mark);
-    if (is_known || 2 * spent > patience_seconds) {
+    if (is_known || 2 * spent > time_budget_seconds) {
       break;
     }
   }

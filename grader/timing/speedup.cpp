@@ -1,3 +1,7 @@
+// A round times the answer and the reference once on each number of threads, and every other round
+// runs in reverse. Speed-ups are computed within a round, so that slow drifts cancel, and Amdahl's
+// serial fraction is fitted to each round by least squares. Every figure is then the median over 6
+// to 21 rounds, with its confidence interval.
 #include "timing/speedup.hpp"
 
 #include <algorithm>
@@ -10,7 +14,7 @@ constexpr int most_threads = 64;
 constexpr double speedup_risk = 0.05;
 constexpr int fewest_rounds = 6;  // With fewer, there is no interval at that risk.
 constexpr int most_rounds = 21;
-constexpr double speedup_patience_seconds = 30;
+constexpr double speedup_budget_seconds = 30;
 
 using Round = std::map<int, double>;  // Seconds, by the number of threads.
 
@@ -65,7 +69,7 @@ Speedups measure_speedups(const std::function<Sample(Side side, int threads, int
   std::vector<double> busy_cores;
   double spent = 0;
   int round = 0;
-  for (; round < fewest_rounds || (round < most_rounds && spent < speedup_patience_seconds);
+  for (; round < fewest_rounds || (round < most_rounds && spent < speedup_budget_seconds);
        ++round) {
     times[Side::answer].emplace_back();
     times[Side::reference].emplace_back();

@@ -1,3 +1,11 @@
+// A lane is a fiber that runs one GPU thread after another. At a stop it switches straight to the
+// next released lane of its warp, and only the last one returns to the scheduler. A loop's back
+// edge needs no switch: the lane records up to eight, and the scheduler replays them to keep the
+// warp's order.
+//
+// Every so many iterations a lane hashes its stack. Brent's cycle detection on these hashes, while
+// no memory changes, shows that it is stuck. A lane that is stuck or polls is parked, so that
+// others run.
 #include "gpusim/runtime/lanes.hpp"
 
 #include <cstring>
@@ -13,14 +21,14 @@ constinit thread_local Lane* running = nullptr;
 namespace {
 
 // So that a lane that polls lets others run after a few iterations.
-constexpr int patience_for_a_poll = Lane::spin_check_interval / 8;
+constexpr int poll_weight = Lane::spin_check_interval / 8;
 
 Mask bit_of(const Lane& lane) {
   return 1U << (lane.thread % 32);
 }
 
 // Goes straight from one released lane to the next, and from the last to the scheduler.
-[[gnu::always_inline]] inline void pass_on(Warp& warp, Fiber& from) {
+[[gnu::always_inline]] inline void switch_to_next(Warp& warp, Fiber& from) {
   Fiber* to = &warp.grid->scheduler;
   running = nullptr;
   if (warp.released != 0) {
@@ -38,7 +46,7 @@ Mask bit_of(const Lane& lane) {
     const bool is_ready = (lane.warp->ready & bit_of(lane)) != 0;
     resolve_possible_race(lane, is_ready && lane.stop == Stop::access && is_read(lane.pending.use));
   }
-  pass_on(*lane.warp, lane.fiber);
+  switch_to_next(*lane.warp, lane.fiber);
   lane.back_edge_count = 0;
   lane.back_edges_followed = 0;
   if (lane.has_possible_race) {
@@ -58,7 +66,7 @@ Mask bit_of(const Lane& lane) {
 }
 
 // A lane is one thread after another, for as long as the program runs.
-[[noreturn]] void live() {
+[[noreturn]] void run_threads_forever() {
   Lane& lane = *running;
   while (true) {
     run_kernel(*lane.warp->grid);
@@ -105,12 +113,12 @@ Mask bit_of(const Lane& lane) {
 
 std::unique_ptr<Lane> new_lane(unsigned thread) {
   auto lane = std::make_unique<Lane>(thread);
-  lane->fiber = lane->stack.fiber_for(live);
+  lane->fiber = lane->stack.fiber_for(run_threads_forever);
   return lane;
 }
 
 [[gnu::noipa]] void run_released(Warp& warp) {
-  pass_on(warp, warp.grid->scheduler);
+  switch_to_next(warp, warp.grid->scheduler);
 }
 
 void stop_for(Stop stop, Lane& lane, Address pc) {
@@ -140,7 +148,7 @@ void end_iteration(Lane& lane, Address start) {
 
 void note_poll(Lane& lane, Address address) {
   lane.has_polled = true;
-  lane.until_spin_check -= patience_for_a_poll;
+  lane.until_spin_check -= poll_weight;
   lane.spin.polled = address;
   lane.spin.poll = lane.at;
 }

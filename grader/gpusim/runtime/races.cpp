@@ -1,3 +1,14 @@
+// A happens-before race detector with shadow memory. Each cell of the shadow holds the last write
+// and two later accesses, each with its block, thread and logical time. The time advances at every
+// barrier and fence. A new access races with one in the cell if their kinds conflict and nothing
+// orders them: program order, a barrier of the block or the warp, a fence followed by a flag that
+// this warp has read, or a wait for the stream. Instead of a vector clock for each thread, a block
+// and a warp keep only the time of their last synchronisation.
+//
+// Two patterns that are usual in CUDA are not reported. Threads may all store the same value, so a
+// conflicting store is reported only if it turns out to change the memory. And a plain read may
+// supply the first guess of a compare-and-swap loop. The shadow also shows reads of memory that
+// nothing has written.
 #include "gpusim/runtime/races.hpp"
 
 #include <cstring>
@@ -36,9 +47,9 @@ const char* verb_of(Use use, bool past) {
     return device().streams.unfinished(earlier.unit, grid.clock) == nullptr;
   }
   const unsigned warp = earlier.thread / 32;
-  const bool has_heard = earlier.time < std::max(own.acquired, block.acquired);
+  const bool has_acquired = earlier.time < std::max(own.acquired, block.acquired);
   if (earlier.unit != block.unit) {
-    const auto fences = has_heard ? grid.fences.find(earlier.unit) : grid.fences.end();
+    const auto fences = has_acquired ? grid.fences.find(earlier.unit) : grid.fences.end();
     return fences != grid.fences.end() &&
            earlier.time < std::max(fences->second.block, fences->second.warps[warp]);
   }
@@ -48,7 +59,7 @@ const char* verb_of(Use use, bool past) {
         earlier.time < own.synced_pairs[thread % 32][earlier.thread % 32]))) {
     return true;
   }
-  return has_heard && earlier.time < block.warps[warp].fenced;
+  return has_acquired && earlier.time < block.warps[warp].fenced;
 }
 
 Place place_of_access(const Access& access, const Work& work, bool past) {
@@ -122,8 +133,8 @@ const char* advice_on_race(const Access& earlier, const Access& mine, Space spac
 }
 
 // Many threads may set a flag to the same value. Whether they do is known only after the store.
-[[gnu::noinline]] void suspect(Lane& lane, Access earlier, Access mine, const Region& region,
-                               Shadow& shadow) {
+[[gnu::noinline]] void check_conflict(Lane& lane, Access earlier, Access mine, const Region& region,
+                                      Shadow& shadow) {
   const PendingAccess& pending = lane.pending;
   if (mine.use != Use::write || earlier.unit < lane.warp->grid->work.first ||
       pending.bytes > lane.possible_race.old.size()) {
@@ -215,7 +226,7 @@ class Checker {
   [[gnu::always_inline]] void compare(Lane& lane, const Access& earlier) const {
     if ((conflicting_uses_ >> static_cast<unsigned>(earlier.use) & 1) != 0 &&
         !comes_after(earlier)) {
-      suspect(lane, earlier, mine_, region_, shadow_);
+      check_conflict(lane, earlier, mine_, region_, shadow_);
     }
   }
 

@@ -1,3 +1,13 @@
+// Every GPU thread is a fiber on one host thread, and stops before each memory access, warp
+// operation and barrier. Within a warp, the lanes at the earliest position in the code run next, as
+// a group. So lanes that diverged reconverge, and an access is served for all its lanes at once, as
+// one request. A warp runs until each lane has ended or waits; when all warps wait at a barrier,
+// the block passes it.
+//
+// Normally one block runs to its end before the next starts. If a pass over the resident blocks
+// makes no progress, their number is doubled, up to what a GPU would hold, in case they wait for a
+// later block. When no more can start and the lanes still only spin, it is a deadlock or an endless
+// loop.
 #include "gpusim/runtime/scheduler.hpp"
 
 #include <atomic>
@@ -21,8 +31,8 @@ namespace {
 // Before a warp or the resident blocks must let others have a turn.
 constexpr int most_retries = 64;
 
-// A wait whose state keeps changing, because it counts its rounds, is given this many in all.
-constexpr std::uint64_t most_futile_laps = 10'000'000;
+// A wait whose state keeps changing, because it counts its iterations, is given this many in all.
+constexpr std::uint64_t most_futile_iterations = 10'000'000;
 
 // At the time limit, a block that has run this long is taken to be the cause.
 constexpr std::chrono::seconds long_for_a_block{2};
@@ -202,17 +212,17 @@ class Scheduler {
   void run() {
     for (admit(); !blocks_.empty();) {
       const std::uint64_t progress = grid_.progress;
-      const std::uint64_t back_edges = grid_.free_iterations;
+      const std::uint64_t iterations = grid_.free_iterations;
       const bool some_ended = run_blocks();
       const bool is_quiet = grid_.progress == progress;
       passes_without_end_ = some_ended ? 0 : passes_without_end_ + 1;
       if (blocks_.empty() || is_quiet || passes_without_end_ % most_retries == most_retries - 1) {
         admit();
       }
-      futile_laps_ = is_quiet ? futile_laps_ + grid_.free_iterations - back_edges : 0;
-      stuck_passes_ = is_quiet && grid_.free_iterations == back_edges ? stuck_passes_ + 1 : 0;
+      futile_iterations_ = is_quiet ? futile_iterations_ + grid_.free_iterations - iterations : 0;
+      stuck_passes_ = is_quiet && grid_.free_iterations == iterations ? stuck_passes_ + 1 : 0;
       const bool is_full = next_ == grid_.work.end || blocks_.size() == room_;
-      if (is_full && (stuck_passes_ >= 3 || futile_laps_ > most_futile_laps)) {
+      if (is_full && (stuck_passes_ >= 3 || futile_iterations_ > most_futile_iterations)) {
         report_spin();
       }
     }
@@ -224,7 +234,7 @@ class Scheduler {
     const std::size_t wanted = std::clamp<std::size_t>(2 * blocks_.size(), 1, room_);
     while (blocks_.size() < wanted && next_ < grid_.work.end) {
       blocks_.push_back(start_block(grid_, next_++));
-      futile_laps_ = 0;
+      futile_iterations_ = 0;
       stuck_passes_ = -1;
     }
   }
@@ -271,7 +281,7 @@ class Scheduler {
   Unit next_;
   std::size_t room_ = 1;
   std::vector<std::unique_ptr<Block>> blocks_;
-  std::uint64_t futile_laps_ = 0;
+  std::uint64_t futile_iterations_ = 0;
   int stuck_passes_ = 0;
   int passes_without_end_ = 0;
 };

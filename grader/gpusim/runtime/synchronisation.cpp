@@ -1,3 +1,7 @@
+// A lane that reaches a shuffle, a vote or a reduction leaves its operands and waits. The operation
+// completes when all living lanes of its mask wait at the same operation with the same mask: each
+// then gets its result, and is released. A barrier opens when every living thread of the block is
+// at one. A block in which all threads wait and nothing can complete is a deadlock.
 #include "gpusim/runtime/synchronisation.hpp"
 
 #include <cstdio>

@@ -1,3 +1,11 @@
+// Counts memory traffic as a profiler would. A request is one access by the lanes of a warp. It
+// costs the 32-byte sectors that it touches in global memory, or the wavefronts that its bank
+// conflicts need in shared memory.
+//
+// The simulated code is not optimised, so it makes accesses that nvcc would merge or keep in a
+// register. A warp therefore keeps its latest 16 requests open. A new access joins an open request
+// if it falls at the same offset of each lane's aligned window, of up to 16 bytes. A request is
+// counted when it is evicted or closed.
 #include "gpusim/runtime/traffic.hpp"
 
 #include "gpusim/runtime/device.hpp"

@@ -1,3 +1,8 @@
+// waiting.cpp detects a deadlock; this file explains it. Every rank has written why it waits, which
+// gives a wait-for graph. The causes are tried from the most specific to the least: a cycle of
+// blocked sends, a message with the wrong tag, a collective call that some rank does not reach, a
+// send with no receive, and a receive with no send. The first that fits gives the message and the
+// advice.
 #include "harness/mpi/deadlock.hpp"
 
 #include <algorithm>
@@ -13,7 +18,7 @@ const WaitReason& wait_reason_of(int rank) {
   return shared_state().rank_states.at(rank).wait_reason;
 }
 
-Ranks ranks_held_by(Kind kind) {
+Ranks ranks_waiting_in(Kind kind) {
   Ranks ranks = 0;
   for (int rank = 0; rank < self().team_size; ++rank) {
     ranks |= wait_reason_of(rank).kind == kind ? only(rank) : 0;
@@ -71,7 +76,7 @@ std::vector<Fault::Place> places_of_waits() {
 }
 
 // A rank that is stuck in a send, and would go on if some message on its chain were buffered.
-bool sends_wait_in_a_circle() {
+bool sends_form_a_cycle() {
   for (int first = 0; first < self().team_size; ++first) {
     int rank = first;
     for (int step = 0; step < self().team_size && wait_reason_of(rank).kind == Kind::send; ++step) {
@@ -102,11 +107,11 @@ std::optional<std::string> tag_mismatch() {
 }
 
 Fault diagnose() {
-  const Ranks returned = ranks_held_by(Kind::returned);
+  const Ranks returned = ranks_waiting_in(Kind::returned);
   const std::string never_buffered =
       " The grader never buffers a send, and MPI does not promise to: small messages often get "
       "through where large ones hang.";
-  if (sends_wait_in_a_circle()) {
+  if (sends_form_a_cycle()) {
     return {"deadlock", "the ranks wait for each other to receive",
             "A send may wait until its receive has begun, and each of these ranks sends first." +
                 never_buffered +
@@ -119,13 +124,13 @@ Fault diagnose() {
             "send in the order of the receives." +
                 never_buffered};
   }
-  if (ranks_held_by(Kind::collective) != 0) {
+  if (ranks_waiting_in(Kind::collective) != 0) {
     return {"deadlock", "not every rank reaches a collective call",
             "Every rank of the communicator must make each collective call, in the same order, "
             "even if it has no data. Is it under an `if`, after an early `return`, or in a loop "
             "whose length differs between ranks? Any collective call may wait for all ranks."};
   }
-  if (returned != 0 && ranks_held_by(Kind::receive) == 0) {
+  if (returned != 0 && ranks_waiting_in(Kind::receive) == 0) {
     return {"deadlock", "a message is sent and never received",
             "Every send needs a receive. Count both for this input." + never_buffered};
   }
@@ -134,7 +139,7 @@ Fault diagnose() {
             "A lone rank may be its own partner, and cannot take turns with itself. Begin its send "
             "and its receive together."};
   }
-  if (ranks_held_by(Kind::send) == 0) {
+  if (ranks_waiting_in(Kind::send) == 0) {
     return {"deadlock", "a message is awaited and never sent",
             returned != 0
                 ? "Every receive needs a send. Count both for this input: does a rank with nothing "
@@ -150,7 +155,7 @@ Fault diagnose() {
 }  // namespace
 
 Fault explain_deadlock() {
-  if (ranks_held_by(Kind::returned) == self().team()) {
+  if (ranks_waiting_in(Kind::returned) == self().team()) {
     return {"grader-error", "the ranks of test.cpp do not make the same calls of Team::call"};
   }
   Fault fault = diagnose();

@@ -1,3 +1,8 @@
+// Every blocking call is a loop that polls. Deadlock is detected by counting turns instead of
+// seconds: a turn ends when each rank of the team has polled without success, and any progress
+// resets the count. A rank that computes or waits for a core does not poll, so it stops the count,
+// however busy the machine is. After 250 turns, and more for the bytes in flight, rank 0 reports a
+// deadlock.
 #include "harness/mpi/waiting.hpp"
 
 #include <algorithm>
