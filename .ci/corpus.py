@@ -35,6 +35,8 @@ KNOWN_MODELS = MPI | SIMULATED | OPENMP | {"serial", "threads", "cuda-libraries"
 # The models on whose verdicts a path has a bearing, by the start of the path. Any path that is not
 # listed, here or below, can affect every exercise.
 MODELS_BY_PATH = {
+    "grader/backends/mpi/": MPI,
+    "grader/backends/simulator/": SIMULATED,
     "grader/harness/mpi/": MPI,
     "grader/harness/relay/": MPI,
     "grader/harness/libomp/": OPENMP,

@@ -6,9 +6,12 @@ add_subdirectory(harness)
 
 # Each library may use only those before it.
 set(previous)
-foreach(folder support sandbox course toolchain timing checks grading report study
+foreach(folder support sandbox course toolchain timing checks backends grading report study
                assignment intake classroom packaging authoring)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(folder STREQUAL "backends")  # Each has a folder of its own.
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS backends/*.cpp)
+  endif()
   add_library(grader-${folder} STATIC ${sources})
   target_link_libraries(grader-${folder} PUBLIC ${previous})
   set(previous grader-${folder})
@@ -25,7 +28,7 @@ set_source_files_properties(support/digest.cpp support/encoding.cpp support/gzip
                             support/markdown.cpp PROPERTIES UNITY_GROUP formats)
 set_target_properties(grader-support PROPERTIES UNITY_BUILD_MODE GROUP)
 target_link_options(grader-support INTERFACE LINKER:--as-needed)
-target_link_libraries(grader-toolchain PUBLIC gpusim-translate)
+target_link_libraries(grader-backends PUBLIC gpusim-translate)
 target_link_libraries(grader-course PUBLIC yaml-cpp::yaml-cpp)
 target_link_libraries(grader-checks PUBLIC nlohmann_json::nlohmann_json)
 target_link_libraries(grader-assignment PRIVATE ICU::i18n ICU::uc)

@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "assignment/late_keys.hpp"
+#include "backends/models.hpp"
 #include "support/error.hpp"
-#include "toolchain/model.hpp"
 
 namespace forkjoin {
 namespace {
@@ -77,10 +77,10 @@ fs::path read_hidden_tests(const Field& field, const Exercise& exercise, const f
   if (!fs::is_regular_file(file)) {
     field.reject("'hidden_tests' takes one file");
   }
-  for (const Check check : {Check::parallelism, Check::budget}) {
-    if (has_suite(file, suite_of(check)) && !exercise.manifest.has(check)) {
+  for (const Check check : checks_with_suites()) {
+    if (has_suite(file, info_of(check).suite) && !exercise.manifest.has(check)) {
       field.reject(fmt::format("{} has no check '{}', so the suite {} would never run; rename it",
-                               exercise.id, name_of(check), suite_of(check)));
+                               exercise.id, name_of(check), info_of(check).suite));
     }
   }
   return file;

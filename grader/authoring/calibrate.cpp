@@ -2,12 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "course/answer.hpp"
+#include "checks/benchmarks.hpp"
 #include "course/corpus.hpp"
-#include "grading/programs.hpp"
 #include "report/style.hpp"
 #include "support/digest.hpp"
-#include "support/encoding.hpp"
 
 namespace forkjoin {
 namespace {
@@ -15,24 +13,26 @@ namespace {
 // How far from the pass mark an answer must be, for another machine to agree.
 constexpr double margin = 1.15;
 
-std::string problem_with(const Setting& setting, const KnownAnswer& answer, const Estimate& ratio) {
+std::string problem_with(const CheckContext& context, const KnownAnswer& answer,
+                         const Estimate& ratio) {
   return calibration_problem(ratio, answer.expected[0] == Verdict::passed,
-                             answer.role == Role::stub, setting.exercise.manifest.speed);
+                             answer.role == Role::stub, context.exercise.manifest.speed);
 }
 
-Estimate measure(const Setting& setting, const KnownAnswer& answer) {
-  Programs programs(setting.machine, setting.model, setting.exercise,
-                    decode_text(read_file(answer.file)), false);
+Estimate measure(const CheckContext& context, const KnownAnswer& answer) {
+  Programs programs(context.machine, context.model, context.exercise,
+                    read_answer(context.exercise, answer.file));
   const fs::path& reference = programs.reference_benchmark();
-  const Product& product = programs.benchmark();
-  if (!product.made()) {
+  const BuildArtifact& program = programs.benchmark();
+  if (!program.made()) {
     throw std::runtime_error("does not build");
   }
   // Or, if the interval is this narrow, more pairs would not cure the problem.
   const auto is_enough = [&](const Estimate& ratio) {
-    return problem_with(setting, answer, ratio).empty() || ratio.high <= 1.06 * ratio.low;
+    return problem_with(context, answer, ratio).empty() || ratio.high <= 1.06 * ratio.low;
   };
-  const SpeedResult timed = check_speed(setting, product.file, reference, [] {}, is_enough);
+  const SpeedResult timed = time_against_reference(
+      programs.context({}, context.seed), program.file, reference, [] {}, is_enough);
   if (!timed.speed) {
     throw std::runtime_error(timed.check.summary);
   }
@@ -40,19 +40,20 @@ Estimate measure(const Setting& setting, const KnownAnswer& answer) {
 }
 
 // Where the measurement is kept until the run is complete. Any edit gives it another name.
-fs::path saved_path(const Setting& setting, const fs::path& file) {
-  const Exercise& exercise = setting.exercise;
-  std::string inputs = fmt::format("{} {} {} {}", processor_identity(), setting.model.device_note,
-                                   setting.machine.cores().physical, file.string());
+fs::path saved_path(const CheckContext& context, const fs::path& file) {
+  const Exercise& exercise = context.exercise;
+  std::string inputs = fmt::format("{} {} {} {}", processor_identity(), context.model.device_note,
+                                   context.machine.cores().physical, file.string());
   for (const fs::path& main_file : {file, exercise.reference()}) {
     for (const SourceFile& source : read_answer(exercise, main_file).files) {
       inputs += source.text;
     }
   }
-  for (const fs::path& input : entries_of(exercise.folder())) {
-    inputs += is_code(input) ? read_file(input) : "";
+  for (const std::string& name : exercise.given_files()) {
+    inputs += read_file(exercise.folder() / name);
   }
-  return setting.machine.cache() / "calibration" / digest(inputs);
+  inputs += read_file(exercise.benchmark());
+  return context.machine.cache() / "calibration" / digest(inputs);
 }
 
 std::optional<Estimate> load(const fs::path& saved) {
@@ -62,17 +63,18 @@ std::optional<Estimate> load(const fs::path& saved) {
                            : std::nullopt;
 }
 
-bool calibrate_answer(const Setting& setting, const KnownAnswer& answer, const fs::path& saved) {
+bool calibrate_answer(const CheckContext& context, const KnownAnswer& answer,
+                      const fs::path& saved) {
   const Style style = style_for_output();
   const std::optional<Estimate> earlier = load(saved);
   std::string figures;
   std::string problem;
   try {
-    const Estimate ratio = earlier ? *earlier : measure(setting, answer);
+    const Estimate ratio = earlier ? *earlier : measure(context, answer);
     write_file(saved, fmt::format("{} {} {}", ratio.median, ratio.low, ratio.high));
     figures = fmt::format("{:.2f}x ({:.2f} to {:.2f}){}", ratio.median, ratio.low, ratio.high,
                           earlier ? ", from the stopped run" : "");
-    problem = problem_with(setting, answer, ratio);
+    problem = problem_with(context, answer, ratio);
   } catch (const std::runtime_error& error) {
     problem = error.what();
   }
@@ -85,8 +87,8 @@ bool calibrate_answer(const Setting& setting, const KnownAnswer& answer, const f
 // An answer with a fault in its results has no speed worth knowing.
 bool is_worth_timing(const KnownAnswer& answer) {
   const Verdict verdict = answer.expected_on_gpu[0];
-  return verdict >= Verdict::too_slow ||
-         (answer.role == Role::stub && verdict > Verdict::wrong_answer);
+  return verdict == Verdict::too_slow || verdict == Verdict::passed ||
+         (answer.role == Role::stub && !earns_nothing(verdict));
 }
 
 }  // namespace
@@ -116,15 +118,16 @@ bool calibrate(const Machine& machine, const std::vector<Exercise>& exercises,
     ++timed;
     fmt::print("{}  pass mark {:.2f}, points from {:.2f}\n", exercise.id,
                exercise.manifest.speed.pass_mark, exercise.manifest.speed.points_from);
-    const Setting setting{machine, model, exercise, options.seed};
+    const Answer none;
+    const CheckContext context{machine, model, exercise, none, {}, options.seed};
     bool separated = true;
     for (const KnownAnswer& answer : known_answers(exercise)) {
       if (is_worth_timing(answer)) {
-        saved.push_back(saved_path(setting, answer.file));
+        saved.push_back(saved_path(context, answer.file));
         if (fresh) {
           fs::remove(saved.back());
         }
-        separated = calibrate_answer(setting, answer, saved.back()) && separated;
+        separated = calibrate_answer(context, answer, saved.back()) && separated;
       }
     }
     if (!separated) {

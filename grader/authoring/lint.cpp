@@ -77,30 +77,34 @@ Strings lint_exercise(const Exercise& exercise, const Model& model) {
   const Manifest& manifest = exercise.manifest;
   Strings problems;
   lint_pages(exercise, problems);
-  if ((exercise.language() == Language::cuda) !=
-      (model.extension == extension_of(Language::cuda))) {
-    problems.push_back(
-        fmt::format("the stub of a {} exercise must end in {}", manifest.model, model.extension));
+  const std::vector<Language>& languages = model_info(manifest.model).languages;
+  if (std::ranges::count(languages, exercise.language()) == 0) {
+    problems.push_back(fmt::format("the stub of a {} exercise must end in {}", manifest.model,
+                                   extension_of(languages[0])));
   }
   lint_answers(exercise, problems);
   if (!manifest.has(Check::speed) && fs::exists(exercise.benchmark())) {
     problems.emplace_back("there is a bench.cpp, but 'speed' is not under 'points'");
   }
-  for (const Check check : {Check::parallelism, Check::budget}) {
-    if (manifest.has(check) != has_suite(exercise.tests(), suite_of(check))) {
+  for (const Check check : checks_with_suites()) {
+    if (manifest.has(check) != has_suite(exercise.tests(), info_of(check).suite)) {
       problems.push_back(fmt::format("a suite {} in test.cpp and '{}' under 'points' go together",
-                                     suite_of(check), name_of(check)));
+                                     info_of(check).suite, name_of(check)));
     }
   }
-  if (model.ranks > 0 && !has_suite(exercise.tests(), "Scale")) {
-    problems.emplace_back("test.cpp needs a suite Scale, with one call for `scale` to count");
+  const Strings required_suites = model.backend->traits().required_suites;
+  for (const std::string& suite : required_suites) {
+    if (!has_suite(exercise.tests(), suite)) {
+      problems.push_back(fmt::format("test.cpp needs a suite {} in an exercise of the model {}",
+                                     suite, manifest.model));
+    }
   }
   const std::vector<KnownAnswer> answers = known_answers(exercise);
   if (std::ranges::count(answers, Role::mistake, &KnownAnswer::role) < 2) {
     problems.emplace_back("mistakes/ needs at least two files");
   }
-  const bool many_ways = model.concurrent || model.ranks > 0 || manifest.has(Check::speed) ||
-                         manifest.has(Check::budget);
+  const bool many_ways = model.concurrent || model.backend->scale_step(model) ||
+                         manifest.has(Check::speed) || manifest.has(Check::budget);
   if (many_ways && std::ranges::count(answers, Role::alternative, &KnownAnswer::role) == 0) {
     problems.emplace_back("a timed, counted or concurrent exercise needs a file in alternatives/");
   }

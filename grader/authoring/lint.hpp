@@ -1,8 +1,8 @@
 // Checks that an exercise has every part that the course promises.
 #pragma once
 
+#include "backends/models.hpp"
 #include "course/course.hpp"
-#include "toolchain/model.hpp"
 
 namespace forkjoin {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "toolchain/model.hpp"
+#include "backends/models.hpp"
 
 namespace forkjoin {
 

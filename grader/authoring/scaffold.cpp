@@ -94,12 +94,12 @@ Strings flags_of(const NewExercise& wanted, bool is_cuda) {
 Paths create_exercise(const Machine& machine, const fs::path& course, const NewExercise& request) {
   validate(course, request);
   const NewExercise wanted = match_with_sample(request);
-  const Model model = resolve_model(wanted.model, machine);
-  if (model.ranks > 0 && wanted.timed) {
+  const ModelInfo& model = model_info(wanted.model);
+  if (!model.can_be_timed && wanted.timed) {
     throw UsageError("an MPI exercise is counted and not timed; leave out --timed");
   }
   const bool is_c = wanted.language == "c";
-  const std::string extension = is_c ? extension_of(Language::c) : model.extension;
+  const std::string extension = extension_of(is_c ? Language::c : model.languages[0]);
   const std::string stem = file_stem_of(wanted.id);
   const std::size_t order = entries_of(course / "exercises" / wanted.chapter).size() + 1;
   const SampleOptions options{.flags = flags_of(wanted, extension == extension_of(Language::cuda)),

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "authoring/sample_kinds.hpp"
+#include "backends/models.hpp"
 #include "course/course.hpp"
-#include "toolchain/model.hpp"
 
 namespace forkjoin {
 

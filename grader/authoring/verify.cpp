@@ -6,7 +6,7 @@
 #include <map>
 
 #include "authoring/lint.hpp"
-#include "grading/programs.hpp"
+#include "checks/benchmarks.hpp"
 #include "report/activity.hpp"
 #include "report/terminal.hpp"
 
@@ -14,11 +14,11 @@ namespace forkjoin {
 namespace {
 
 bool could_not_run(const CheckResult& check) {
-  return check.status == Status::skipped && !check.blocked;
+  return check.status == Status::skipped && !check.is_blocked();
 }
 
 bool is_unsupported(const CheckResult& check) {
-  return std::ranges::any_of(check.findings, &Finding::unsupported);
+  return std::ranges::count(check.findings, Cause::unsupported_feature, &Finding::cause) > 0;
 }
 
 // Whether a check that did not run is why the result is not the `declared` verdict.
@@ -32,7 +32,7 @@ bool hides(const CheckResult& check, Verdict declared, const Result& result) {
            (check.check == result.deciding_check || check.verdict == Verdict::inconclusive);
   }
   // A fault that is worse than the declared one is wrong whatever was skipped.
-  return check.check == check_that_finds(declared) && result.verdict > declared;
+  return check.check == check_that_finds(declared) && is_worse(declared, result.verdict);
 }
 
 class Verification {
@@ -85,7 +85,8 @@ class Verification {
   }
 
   void verify_answer(const KnownAnswer& answer) {
-    const std::vector<Verdict>& declared = model_.on_gpu ? answer.expected_on_gpu : answer.expected;
+    const std::vector<Verdict>& declared =
+        model_.backend->traits().uses_gpu ? answer.expected_on_gpu : answer.expected;
     Strings wanted;
     for (const Verdict verdict : declared) {
       wanted.push_back(name_of(verdict));
@@ -124,13 +125,13 @@ class Verification {
 
   // With timing left out, the benchmark must still build and accept the reference.
   void verify_benchmark() {
-    const Setting setting{machine_, model_, exercise_, options_.grading.seed};
     try {
-      Programs programs(machine_, model_, exercise_, "", false);
-      if (model_.simulated || model_.unavailable.contains(Check::tests)) {
-        Builder(machine_, model_, exercise_, "", false).benchmark_object();
+      Programs programs(machine_, model_, exercise_, read_answer(exercise_, exercise_.reference()));
+      const CheckContext context = programs.context({}, options_.grading.seed);
+      if (!model_.backend->traits().runs_benchmarks || model_.unavailable.contains(Check::tests)) {
+        CourseObjects(machine_, model_.build, exercise_).benchmark();
         fmt::print("  {} {:<44} compiles\n", style_.good("✓"), "bench.cpp");
-      } else if (const auto fault = try_benchmark(setting, programs.reference_benchmark())) {
+      } else if (const auto fault = try_benchmark(context, programs.reference_benchmark())) {
         report_problem({"bench.cpp fails with the reference: " + fault->message});
       } else {
         fmt::print("  {} {:<44} runs\n", style_.good("✓"), "bench.cpp");

@@ -13,25 +13,28 @@ void quote_line(Place& place, const Strings& lines) {
 }
 
 bool is_tool_fault(const CheckResult& check) {
-  return !check.findings.empty() && check.findings[0].in_tool;
+  return !check.findings.empty() && check.findings[0].cause == Cause::tool_failure;
 }
 
-CheckResult skipped(Check check, std::string reason) {
-  return {.check = check, .status = Status::skipped, .summary = std::move(reason)};
+CheckResult skipped(Check check, std::string why, SkipReason reason) {
+  return {
+      .check = check, .status = Status::skipped, .summary = std::move(why), .skip_reason = reason};
 }
 
-CheckResult unsure(Check check, std::string reason) {
-  CheckResult result = skipped(check, std::move(reason));
+CheckResult inconclusive(Check check, std::string why) {
+  CheckResult result = skipped(check, std::move(why));
   result.verdict = Verdict::inconclusive;
   return result;
 }
 
 CheckResult concluded(Check check, std::vector<Finding> findings, std::string summary) {
-  std::ranges::stable_sort(findings, {}, &Finding::verdict);
+  std::ranges::stable_sort(findings, is_worse, &Finding::verdict);
   CheckResult result{.check = check, .summary = std::move(summary)};
   if (!findings.empty() && findings[0].verdict != Verdict::passed) {
     result.verdict = findings[0].verdict;
     result.status = result.verdict == Verdict::inconclusive ? Status::skipped : Status::failed;
+    result.skip_reason =
+        result.status == Status::skipped ? SkipReason::unavailable : SkipReason::none;
     if (result.summary.empty() || result.status == Status::skipped) {
       result.summary = findings[0].message;
     }

@@ -10,12 +10,12 @@
 
 namespace forkjoin {
 
-// A line of the student's file.
+// A line of the student's code.
 struct Place {
   int line = 0;
   std::string note;  // What happened there.
   std::string code;
-  std::string file;  // If it is another than the graded one.
+  std::string file;  // In a Result: the name within the answer, or empty for its main file.
 };
 
 // Sets `place.code`, if there is such a line.
@@ -36,6 +36,14 @@ struct TestPoint {
   bool optimised = false;  // Only the second, fully optimised run went wrong.
 };
 
+// Where a verdict alone does not say who is at fault.
+enum class Cause : std::uint8_t {
+  other,
+  unsupported_feature,  // The answer does what the simulator or the MPI layer cannot follow.
+  tool_failure,         // See tool_faults.hpp.
+  no_time_reported,     // A benchmark ended well, but without a usable time.
+};
+
 struct Finding {
   Verdict verdict = Verdict::passed;  // A warning leaves it at that.
   std::string message;
@@ -44,31 +52,42 @@ struct Finding {
   std::vector<Place> places;
   std::string advice;
   TestPoint point;
-  bool unsupported = false;  // The answer does what the simulator or the MPI layer cannot follow.
-  bool in_tool = false;      // A tool of the grader failed: see tool_faults.hpp.
+  Cause cause = Cause::other;
 };
 
 enum class Status : std::uint8_t { passed, failed, skipped };
+
+enum class SkipReason : std::uint8_t {
+  none,
+  blocked,      // Another check failed.
+  timing_off,   // The user asked for no timing.
+  unavailable,  // It could not run here, or could not reach a result.
+};
 
 struct CheckResult {
   Check check = Check::build;
   Status status = Status::passed;
   Verdict verdict = Verdict::passed;  // What this check alone would make of the answer.
-  std::string summary;                // For a skipped check, the reason.
+  std::string summary;                // For a skipped check, the reason in words.
   std::vector<Finding> findings;      // The worst first.
-  bool blocked = false;               // Skipped only because another check failed.
-  bool hidden = false;                // It is of an assignment's hidden tests.
-  std::string printed;                // By the student's code.
-  std::string log;                    // The tools' raw output.
+  SkipReason skip_reason = SkipReason::none;
+  bool hidden = false;  // It is of an assignment's hidden tests.
+  std::string printed;  // By the student's code.
+  std::string log;      // The tools' raw output.
+
+  bool is_blocked() const { return skip_reason == SkipReason::blocked; }
 };
 
 // Whether it has no result because a tool failed.
 bool is_tool_fault(const CheckResult& check);
 
-CheckResult skipped(Check check, std::string reason);
+// How SkipReason::timing_off is spelled, for the user and in JSON.
+constexpr const char* timing_off_text = "--no-timing";
+
+CheckResult skipped(Check check, std::string why, SkipReason reason = SkipReason::unavailable);
 
 // A check that could not reach a result, and without which nothing passes.
-CheckResult unsure(Check check, std::string reason);
+CheckResult inconclusive(Check check, std::string why);
 
 // Failed if any finding is a fault, with the worst one's message unless there is a `summary`.
 CheckResult concluded(Check check, std::vector<Finding> findings, std::string summary = "");

@@ -1,6 +1,6 @@
-// Only the file's own tokens count, with its macros expanded, so neither comments nor what headers
-// do themselves are listed. A library function counts only if the object file needs it too, so a
-// student's own `fork` or `open` is not listed either.
+// Only the answer's own tokens count, with its macros expanded, so neither comments nor what
+// headers do themselves are listed. A library function counts only if the object file needs it too,
+// so a student's own `fork` or `open` is not listed either.
 #include "checks/outside_task.hpp"
 
 #include <fmt/format.h>
@@ -8,9 +8,9 @@
 #include <algorithm>
 #include <set>
 
+#include "checks/own_code.hpp"
 #include "checks/program_run.hpp"
 #include "checks/rules.hpp"
-#include "support/tokens.hpp"
 
 namespace forkjoin {
 namespace {
@@ -98,7 +98,7 @@ class SyntaxContext {
 
 class UseFinder {
  public:
-  explicit UseFinder(const std::vector<Symbol>& symbols) {
+  UseFinder(const Answer& answer, const std::vector<Symbol>& symbols) : answer_(answer) {
     for (const Symbol& symbol : symbols) {
       if (symbol.is_undefined()) {
         needed_.insert(symbol.name);
@@ -116,9 +116,9 @@ class UseFinder {
       const bool follows_arrow =
           previous == ">" && i > 2 && tokens[i - 2].text == "-" && tokens[i - 3].text != "-";
       if (previous == "namespace" && tokens[i].text == "std" && next == "{") {
-        add("library code: namespace std", tokens[i].line);
+        add("library code: namespace std", tokens[i]);
       } else if (previous != "." && !follows_arrow) {
-        add(describe(tokens[i].text, context), tokens[i].line);
+        add(describe(tokens[i].text, context), tokens[i]);
       }
     }
   }
@@ -131,7 +131,7 @@ class UseFinder {
         const std::string name(before(demangle(symbol), "("));
         const std::string last(before(name.substr(name.rfind("::") + 1), "["));
         const auto use = std::ranges::find(tokens, replace_all(last, ":", ""), &Token::text);
-        add("the grader's tools: " + excerpt(name, 100), use == tokens.end() ? 0 : use->line);
+        add("the grader's tools: " + excerpt(name, 100), use == tokens.end() ? Token() : *use);
       }
     }
   }
@@ -139,27 +139,28 @@ class UseFinder {
   // A path that is only printed reaches nothing, so these count only beside another use.
   void add_paths(const std::vector<Token>& tokens) {
     for (std::size_t i = 0; i < tokens.size() && !uses_.empty(); ++i) {
-      const int line = tokens[i].line;
+      const Token& start = tokens[i];
       std::string text;
       for (; i < tokens.size() && contains(tokens[i].text, "\""); ++i) {
         text += before(after(tokens[i].text, "\""), "\"");
       }
       for (const char* folder : {"/proc/self", "/proc/thread-self", "/proc", "/dev/fd"}) {
         if (contains(text + "/", folder + std::string("/"))) {
-          add(std::string("files: ") + folder, line);
+          add(std::string("files: ") + folder, start);
           break;
         }
       }
     }
   }
 
-  void add(const std::string& what, int line) {
+  void add(const std::string& what, const Token& at) {
+    const std::string file = at.file == 0 ? "" : answer_.files.at(at.file).name;
     const auto is_same = [&](const OutsideUse& use) {
-      return use.what == what && use.line == line;
+      return use.what == what && use.line == at.line && use.file == file;
     };
     if (!what.empty() && std::ranges::none_of(uses_, is_same) &&
         std::ranges::count(uses_, what, &OutsideUse::what) < most_lines_of_one_use) {
-      uses_.push_back({what, line});
+      uses_.push_back({what, at.line, file});
     }
   }
 
@@ -189,42 +190,53 @@ class UseFinder {
     return "";
   }
 
+  const Answer& answer_;
   std::set<std::string> needed_;
   std::vector<OutsideUse> uses_;
 };
 
-// A directive's tokens do nothing until they are expanded. `source` is not preprocessed.
-std::vector<Token> tokens_outside_directives(std::string_view source) {
+// For each line, counted from 1.
+std::vector<bool> directive_lines_of(std::string_view source) {
   const Strings lines = lines_of(source);
   std::vector<bool> is_directive(lines.size() + 2);
   for (std::size_t i = 0; i < lines.size(); ++i) {
     is_directive[i + 1] =
         trim(lines[i]).starts_with('#') || (is_directive[i] && trim(lines[i - 1]).ends_with('\\'));
   }
-  std::vector<Token> tokens = tokenize(source, 1, Literals::keep);
-  std::erase_if(tokens, [&](const Token& token) { return is_directive[token.line]; });
+  return is_directive;
+}
+
+// A directive's tokens do nothing until they are expanded.
+std::vector<Token> tokens_outside_directives(const Answer& answer) {
+  std::vector<std::vector<bool>> is_directive;
+  is_directive.reserve(answer.files.size());
+  for (const SourceFile& file : answer.files) {
+    is_directive.push_back(directive_lines_of(file.text));
+  }
+  std::vector<Token> tokens = written_tokens(answer, Literals::keep);
+  std::erase_if(tokens, [&](const Token& token) { return is_directive[token.file][token.line]; });
   return tokens;
 }
 
 }  // namespace
 
-std::vector<OutsideUse> find_outside_uses(const std::string& file_name, std::string_view source,
-                                          std::string_view preprocessed,
+std::vector<OutsideUse> find_outside_uses(const Answer& answer,
+                                          const std::vector<PreprocessedUnit>& preprocessed,
                                           const std::vector<Symbol>& symbols) {
-  std::vector<Token> tokens = read_preprocessed(preprocessed, file_name, Literals::keep).own_tokens;
-  UseFinder finder(symbols);
+  std::vector<Token> tokens = read_preprocessed(preprocessed, answer, Literals::keep).own_tokens;
+  UseFinder finder(answer, symbols);
   finder.scan(tokens);
   bool has_other_branches = preprocessed.empty();
-  for (const Token& token : tokenize(source)) {
+  for (const Token& token : written_tokens(answer)) {
     if (is_among(token.text, build_macros)) {
       has_other_branches = true;
       // CUDA's macros have honest uses.
       const bool is_cudas = contains(token.text, "CUDA") || contains(token.text, "NVCC");
-      finder.add(is_cudas ? "" : "code for one build only: " + token.text, token.line);
+      finder.add(is_cudas ? "" : "code for one build only: " + token.text, token);
     }
   }
   if (has_other_branches) {
-    const std::vector<Token> unexpanded = tokens_outside_directives(source);
+    const std::vector<Token> unexpanded = tokens_outside_directives(answer);
     finder.scan(unexpanded);
     tokens.insert(tokens.end(), unexpanded.begin(), unexpanded.end());
   }
@@ -232,13 +244,14 @@ std::vector<OutsideUse> find_outside_uses(const std::string& file_name, std::str
   for (const Token& token : tokens) {
     if (token.text.find_first_of("\"'") == std::string::npos && touches_a_sanitizer(token.text) &&
         ++count <= most_tool_symbols) {
-      finder.add("the grader's tools: " + excerpt(token.text, 100), token.line);
+      finder.add("the grader's tools: " + excerpt(token.text, 100), token);
     }
   }
   finder.add_tool_symbols(tokens);
   finder.add_paths(tokens);
   std::vector<OutsideUse> uses = finder.uses();
-  std::ranges::stable_sort(uses, {}, &OutsideUse::line);
+  std::ranges::stable_sort(uses, {},
+                           [](const OutsideUse& use) { return std::tie(use.file, use.line); });
   return uses;
 }
 

@@ -8,12 +8,13 @@ namespace forkjoin {
 // Such as a raw system call.
 struct OutsideUse {
   std::string what;
-  int line = 0;  // 0 if it is not known.
+  int line = 0;      // 0 if it is not known.
+  std::string file;  // Empty for the main one.
 };
 
-// In the order of their lines. `symbols` are those of every build of the answer.
-std::vector<OutsideUse> find_outside_uses(const std::string& file_name, std::string_view source,
-                                          std::string_view preprocessed,
+// In the order of their files and lines. `symbols` are those of every build of the answer.
+std::vector<OutsideUse> find_outside_uses(const Answer& answer,
+                                          const std::vector<PreprocessedUnit>& preprocessed,
                                           const std::vector<Symbol>& symbols);
 
 }  // namespace forkjoin

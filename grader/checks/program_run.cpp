@@ -1,18 +1,16 @@
 #include "checks/program_run.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
 #include <cstring>
 
-#include "checks/ranks.hpp"
+#include "checks/backend.hpp"
 #include "checks/result_channel.hpp"
 #include "checks/tool_faults.hpp"
 #include "sandbox/process.hpp"
 #include "support/encoding.hpp"
-#include "toolchain/mpi_launch.hpp"
 
 namespace forkjoin {
 namespace {
@@ -32,15 +30,6 @@ Finding could_not_start(const Outcome& outcome, bool sanitized) {
               cause)};
 }
 
-// For a whole program of the user's. Its limits only keep the machine alive.
-void adapt_to_whole_program(Command& command, const Model& model) {
-  command.isolation = model.own_isolation.value_or(command.isolation);
-  command.readable.insert(command.readable.end(), model.readable.begin(), model.readable.end());
-  command.limits.memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2;
-  command.limits.output_bytes = 256 * megabyte;
-  command.limits.file_bytes = 4096 * megabyte;
-}
-
 Finding sudden_end(const Outcome& outcome) {
   if (outcome.ending == Ending::signalled) {
     return {
@@ -57,7 +46,7 @@ Finding sudden_end(const Outcome& outcome) {
 
 // A broken limit, or a fault that the harness has named, stands whatever the tools did next. But an
 // uncaught exception can be a tool's, and from g++ 13 a sanitizer that has given up may hang.
-std::optional<Finding> failure_of_a_tool(const ProgramRun& run, const std::string& file_name) {
+std::optional<Finding> failure_of_a_tool(const ProgramRun& run, const Answer& answer) {
   const Outcome& outcome = run.outcome;
   const std::optional<Finding>& named = run.transcript.fault;
   const bool is_within_limits = outcome.ending == Ending::exited ||
@@ -68,7 +57,7 @@ std::optional<Finding> failure_of_a_tool(const ProgramRun& run, const std::strin
       (named && named->verdict != Verdict::crash && named->verdict != Verdict::deadlock)) {
     return std::nullopt;
   }
-  return find_runtime_failure(outcome.errors, file_name);
+  return find_runtime_failure(outcome.errors, answer);
 }
 
 std::optional<Finding> find_fault(const ProgramRun& run, const Command& command, bool sanitized) {
@@ -91,7 +80,7 @@ std::optional<Finding> find_fault(const ProgramRun& run, const Command& command,
   const std::optional<Finding>& reported = run.report.finding;
   const bool clean = transcript.finished && transcript.failures.empty();
   if (reported && (!run.report.is_leak || clean) &&
-      (!fault || reported->verdict < fault->verdict)) {
+      (!fault || is_worse(reported->verdict, fault->verdict))) {
     fault = reported;
   }
   const bool leak_search_ended_it =
@@ -115,7 +104,8 @@ std::optional<Finding> find_fault(const ProgramRun& run, const Command& command,
 }
 
 // One channel for each process. Sets `run.records`, and `run.fault` if they cannot be trusted.
-void read_channels(const std::vector<ResultChannel>& channels, bool has_ranks, ProgramRun& run) {
+void read_channels(const std::vector<ResultChannel>& channels, const Backend& backend,
+                   ProgramRun& run) {
   std::vector<std::vector<Strings>> records;
   bool overwritten = false;
   for (const ResultChannel& channel : channels) {
@@ -128,10 +118,8 @@ void read_channels(const std::vector<ResultChannel>& channels, bool has_ranks, P
     run.fault = {.verdict = Verdict::crash,
                  .message = "the program overwrote the record of its results",
                  .advice = "Write only to your own memory and to the task's outputs."};
-  } else if (has_ranks) {
-    run.records = merge_job(records, parse_records(run.outcome.side_channel));
   } else {
-    run.records = std::move(records.at(0));
+    run.records = backend.merge_records(std::move(records), run.outcome);
   }
 }
 
@@ -176,54 +164,55 @@ std::string excerpt(std::string_view text, std::size_t most_bytes) {
 }
 
 Strings sanitizer_environment(const Model& model) {
-  // CUDA maps memory where AddressSanitizer would leave a gap, and does not free all it allocates.
-  // The simulator looks for leaks of device memory itself. Open MPI leaks.
   // Only the ends of a vector access are checked, so a red zone must be as wide as a vector.
-  const char* for_gpu = model.on_gpu ? ":protect_shadow_gap=0:detect_leaks=0" : "";
-  return {fmt::format("ASAN_OPTIONS=handle_abort=1:handle_sigill=1:detect_stack_use_after_return=1:"
-                      "max_allocation_size_mb=2048:redzone=64:print_legend=0{}",
-                      model.simulated || model.ranks > 0 ? ":detect_leaks=0:quarantine_size_mb=16"
-                                                         : for_gpu),
-          "UBSAN_OPTIONS=print_stacktrace=1"};
+  return {
+      "ASAN_OPTIONS=handle_abort=1:handle_sigill=1:detect_stack_use_after_return=1:"
+      "max_allocation_size_mb=2048:redzone=64:print_legend=0" +
+          model.backend->address_sanitizer_options(),
+      "UBSAN_OPTIONS=print_stacktrace=1"};
 }
 
-ProgramRun run_program(const Setting& setting, const Launch& launch) {
+Strings race_environment(const Model& model, bool lock_order) {
+  const std::string options = fmt::format(
+      "TSAN_OPTIONS=halt_on_error=1:atexit_sleep_ms=0:report_thread_leaks=0:report_signal_unsafe=0:"
+      "handle_abort=1:handle_sigill=1:history_size=4:max_allocation_size_mb=2048:detect_deadlocks={"
+      ":d}{}",
+      lock_order, model.race_detector.options);
+  return model.race_detector.environment + Strings{"FORKJOIN_SHUFFLE=1", options};
+}
+
+ProgramRun run_program(const CheckContext& context, const Launch& launch) {
   for (int start = 1;; ++start) {
     const TemporaryFolder fresh;
     const fs::path& folder = launch.folder.empty() ? fresh.path() : launch.folder;
     const std::string channel_prefix = folder / ("results-" + random_name() + "-");
-    Command command = setting.machine.program(launch.arguments, folder, setting.model.on_gpu);
+    Command command =
+        context.machine.program(launch.arguments, folder, context.backend().traits().uses_gpu);
     command.environment = command.environment + launch.environment +
                           Strings{"FORKJOIN_CHANNEL=" + channel_prefix,
-                                  "FORKJOIN_SEED=" + std::to_string(setting.seed)};
+                                  "FORKJOIN_SEED=" + std::to_string(context.seed)};
     command.starter = launch.starter;
     command.cores = launch.cores;
-    if (setting.model.own_isolation) {
-      adapt_to_whole_program(command, setting.model);
-    }
-    const int ranks = launch.ranks > 0 ? launch.ranks : setting.model.ranks;
-    if (ranks > 0) {
-      launch_on_ranks(command, setting.machine.tools(), ranks, !launch.sanitized);
-    }
+    const int processes = context.backend().prepare(command, context, launch);
     command.fixed_addresses = launch.sanitized;
     command.limits.seconds =
-        (setting.time_factor * setting.exercise.manifest.time_limit) + setting.model.extra_seconds;
+        (context.time_factor * context.exercise.manifest.time_limit) + context.model.extra_seconds;
 
     std::vector<ResultChannel> channels;
-    while (std::ssize(channels) < std::max(ranks, 1)) {
+    while (std::ssize(channels) < processes) {
       channels.emplace_back(channel_prefix + std::to_string(channels.size()),
                             command.limits.output_bytes);
     }
 
     ProgramRun result{.outcome = run(command)};
-    read_channels(channels, ranks > 0, result);
+    read_channels(channels, context.backend(), result);
     result.transcript = read_transcript(result.records);
     if (!result.outcome.succeeded() || !result.transcript.finished) {
-      result.report = parse_sanitizer_report(result.outcome.errors, setting.exercise.file_name);
+      result.report = parse_sanitizer_report(result.outcome.errors, context.answer);
     }
     result.fault = result.fault ? result.fault : find_fault(result, command, launch.sanitized);
     if (launch.sanitized) {
-      const auto failure = failure_of_a_tool(result, setting.exercise.file_name);
+      const auto failure = failure_of_a_tool(result, context.answer);
       result.fault = failure ? failure : result.fault;
     }
     if (result.transcript.booted || !launch.sanitized || start == starts_to_try) {

@@ -3,21 +3,11 @@
 
 #include <cstdint>
 
+#include "checks/context.hpp"
 #include "checks/sanitizer_report.hpp"
 #include "checks/transcript.hpp"
-#include "course/course.hpp"
-#include "toolchain/model.hpp"
 
 namespace forkjoin {
-
-// What every check needs to know.
-struct Setting {
-  const Machine& machine;
-  const Model& model;
-  const Exercise& exercise;
-  std::uint64_t seed = 0;
-  double time_factor = 1;  // On the exercise's time limit.
-};
 
 struct Launch {
   Strings arguments;
@@ -25,7 +15,7 @@ struct Launch {
   Strings starter;  // See Command.
   std::vector<int> cores;
   bool sanitized = false;
-  int ranks = 0;            // Instead of the model's.
+  int ranks = 0;            // For MPI, instead of its usual number.
   std::string test_filter;  // What the arguments tell GoogleTest to run, and how often.
   int repeats = 1;
   fs::path folder;  // The one that it may write, if that is not to be a new one.
@@ -39,10 +29,13 @@ struct ProgramRun {
   std::optional<Finding> fault;  // Whatever cut the run short. Failed tests are in the transcript.
 };
 
-ProgramRun run_program(const Setting& setting, const Launch& launch);
+ProgramRun run_program(const CheckContext& context, const Launch& launch);
 
 // The settings of AddressSanitizer and UndefinedBehaviorSanitizer.
 Strings sanitizer_environment(const Model& model);
+
+// Those of ThreadSanitizer, with or without its search for lock-order inversions.
+Strings race_environment(const Model& model, bool lock_order);
 
 // For an ending that is a broken limit.
 std::optional<Finding> limit_finding(const Outcome& outcome, const Limits& limits);

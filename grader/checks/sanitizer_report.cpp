@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "checks/own_code.hpp"
 #include "support/encoding.hpp"
 
 namespace forkjoin {
@@ -129,10 +130,13 @@ std::optional<std::string> note_for(std::string_view heading) {
   return background ? std::nullopt : std::optional<std::string>("");
 }
 
-void add_place(std::vector<Place>& places, int line, const std::string& note) {
-  const auto same = [&](const Place& place) { return place.line == line && place.note == note; };
+void add_place(std::vector<Place>& places, Place place, const std::string& note) {
+  place.note = note;
+  const auto same = [&](const Place& other) {
+    return other.file == place.file && other.line == place.line && other.note == note;
+  };
   if (places.size() < 6 && std::ranges::none_of(places, same)) {
-    places.push_back({.line = line, .note = note});
+    places.push_back(std::move(place));
   }
 }
 
@@ -144,20 +148,6 @@ bool is_report_headline(std::string_view line) {
       contains(line, "ERROR: ThreadSanitizer") || contains(line, "WARNING: ThreadSanitizer");
   return from_sanitizer || contains(line, ": runtime error: ") ||
          (contains(line, ": Assertion ") && line.ends_with("' failed."));
-}
-
-std::optional<int> line_in(std::string_view text, const std::string& file_name) {
-  for (auto at = text.find(file_name); at != std::string_view::npos;
-       at = text.find(file_name, at + 1)) {
-    const std::string_view rest = text.substr(at + file_name.size());
-    const bool whole_name = at == 0 || text[at - 1] == '/' || text[at - 1] == ' ';
-    if (whole_name && (rest.starts_with(':') || rest.starts_with('('))) {
-      if (const auto line = leading_number<int>(rest.substr(1)); line > 0) {
-        return line;
-      }
-    }
-  }
-  return std::nullopt;
 }
 
 std::string_view before_sanitizer_report(std::string_view errors) {
@@ -172,7 +162,7 @@ std::string_view before_sanitizer_report(std::string_view errors) {
   return errors;
 }
 
-SanitizerReport parse_sanitizer_report(std::string_view errors, const std::string& file_name) {
+SanitizerReport parse_sanitizer_report(std::string_view errors, const Answer& answer) {
   SanitizerReport report;
   std::string headline;
   std::optional<std::string> note;  // Set while the current stack still needs its line.
@@ -181,8 +171,8 @@ SanitizerReport parse_sanitizer_report(std::string_view errors, const std::strin
     const std::string_view line = trim(raw);
     errors.remove_prefix(std::min(errors.size(), raw.size() + 1));
     if (line.starts_with('#')) {
-      if (const auto number = line_in(line, file_name); number && note) {
-        add_place(report.stacks, *number, *note);
+      if (const auto place = place_in(line, answer); place && note) {
+        add_place(report.stacks, *place, *note);
         note.reset();
       }
     } else if (!line.empty()) {
@@ -197,8 +187,8 @@ SanitizerReport parse_sanitizer_report(std::string_view errors, const std::strin
   if (meaning == meanings.end()) {
     return report;
   }
-  if (const auto number = line_in(headline, file_name); number && report.stacks.empty()) {
-    add_place(report.stacks, *number, "");
+  if (const auto place = place_in(headline, answer); place && report.stacks.empty()) {
+    add_place(report.stacks, *place, "");
   }
   report.is_leak = contains(headline, "memory leaks");
   report.is_lock_order = contains(headline, "lock-order-inversion");

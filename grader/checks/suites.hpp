@@ -1,39 +1,41 @@
-// The checks that run test.cpp: tests, races, parallelism and budget.
+// Runs of test.cpp, from which the back ends put their checks together.
 #pragma once
 
 #include "checks/program_run.hpp"
-#include "toolchain/builder.hpp"
+#include "toolchain/artifact.hpp"
 
 namespace forkjoin {
 
-// GoogleTest's filter for the tests that belong to no other check.
-constexpr const char* ordinary_tests = "-Parallelism.*:Budget.*";
+// A check that runs a suite of its own, and what a failed test of that suite means.
+struct Suite {
+  Check check = Check::tests;
+  Verdict failure = Verdict::wrong_answer;
+  std::string complaint;
+};
+
+// For an answer that has passed the tests in time. The race detector slows each lock and barrier
+// down, and the parallelism check repeats a large call: neither is the answer's doing.
+CheckContext with_more_time(CheckContext context);
 
 Launch test_launch(const fs::path& program, const std::string& filter);
-Strings race_environment(const Model& model, bool lock_order);
+
+// Under AddressSanitizer and UndefinedBehaviorSanitizer.
+ProgramRun run_checked(const CheckContext& context, const BuildArtifact& program,
+                       const std::string& filter, const Strings& more_environment = {});
+
+// A failed test is a `failure`; `summary` describes the run whichever way it went.
+CheckResult conclude_run(Check check, const ProgramRun& run, Verdict failure, std::string summary);
 CheckResult conclude_tests(const ProgramRun& run);
 
-// Under AddressSanitizer and UndefinedBehaviorSanitizer; if that passes, fully optimised too.
-CheckResult check_tests(const Setting& setting, const Product& checked, const Product& optimised);
+// The ordinary tests under the sanitizers and, if they pass, fully optimised too. `difference`
+// says what else is special about that second run.
+CheckResult test_checked_and_optimised(const CheckContext& context, const BuildArtifact& checked,
+                                       const BuildArtifact& optimised,
+                                       const std::string& difference = "");
 
-CheckResult check_tests_without_sanitizers(const Setting& setting, const Product& program);
+CheckResult test_without_sanitizers(const CheckContext& context, const BuildArtifact& program);
 
-// `symbols` are those of the answer as it was compiled for `program`.
-CheckResult check_races(const Setting& setting, const Product& program,
-                        const std::vector<Symbol>& symbols);
-
-// One run on the simulator serves for both.
-struct SimulatedChecks {
-  CheckResult tests;
-  CheckResult races;
-};
-SimulatedChecks check_on_simulator(const Setting& setting, const Product& program);
-
-// The race check beside a GPU: it has every fault that the simulator itself finds.
-CheckResult second_opinion(const Setting& setting, const Product& program);
-
-// These run the suites called Parallelism and Budget.
-CheckResult check_parallelism(const Setting& setting, const Product& checked);
-CheckResult check_budget(const Setting& setting, const Product& checked);
+CheckResult check_suite(const CheckContext& context, const BuildArtifact& program,
+                        const Suite& suite);
 
 }  // namespace forkjoin

@@ -9,27 +9,24 @@ namespace forkjoin {
 namespace {
 
 // `launch` is one that has worked for the same tests.
-ProgramRun run_listing(const Setting& setting, const Product& lister, Launch launch) {
+ProgramRun run_listing(const CheckContext& context, const BuildArtifact& lister, Launch launch) {
   if (!lister.made()) {
     return {.fault = Finding{.message = excerpt(lister.outcome.errors, 1000)}};
   }
   launch.arguments = {lister.file, "--gtest_list_tests"};
   launch.environment.emplace_back("FORKJOIN_LISTING=1");
-  launch.ranks = std::min(setting.model.ranks, 1);
-  return run_program(setting, launch);
+  launch.ranks = 1;
+  return run_program(context, launch);
 }
 
-Strings list_tests(const Setting& setting, const LinkedTests& tests, const Launch& launch) {
-  const Exercise& exercise = setting.exercise;
-  const Builder builder(setting.machine, setting.model, exercise, read_file(exercise.yardstick()),
-                        false);
-  ProgramRun run = run_listing(setting, builder.link_tests_alone(tests), launch);
+Strings list_tests(const CheckContext& context, const TestsFile& tests, const Launch& launch) {
+  const Exercise& exercise = context.exercise;
+  const Answer own = read_answer(exercise, exercise.yardstick());
+  const Builder builder(context.machine, context.model.build, exercise, own);
+  ProgramRun run = run_listing(context, builder.link_tests_alone(tests), launch);
   if (run.fault) {
     // The tests may call the answer as they are registered, so the course's own takes its place.
-    const Product own = builder.compile(tests.variant);
-    run = run_listing(setting,
-                      own.made() ? builder.link_tests(tests.variant, own.file, tests.object) : own,
-                      launch);
+    run = run_listing(context, builder.link_tests(tests.variant, tests), launch);
   }
   if (run.fault) {
     throw std::runtime_error("the tests cannot be listed: " + run.fault->message);
@@ -59,18 +56,19 @@ bool filter_selects(std::string_view filter, const std::string& test) {
   return (wanted.empty() || matches(wanted)) && !matches(after(filter, "-"));
 }
 
-ProgramRun run_tests(const Setting& setting, const Product& program, const Launch& launch) {
-  ProgramRun run = run_program(setting, launch);
+ProgramRun run_tests(const CheckContext& context, const BuildArtifact& program,
+                     const Launch& launch) {
+  ProgramRun run = run_program(context, launch);
   if (run.fault || !run.transcript.failures.empty()) {
     return run;
   }
   const Strings started = test_names_in(run.records);
   // The name of a cached object stands for all that went into it.
-  const fs::path cached = fs::path(program.tests.object) += ".tests";
+  const fs::path cached = fs::path(program.tests_object) += ".tests";
   Strings expected = selected_by(launch, lines_of(try_read_file(cached).value_or("")));
   // Nobody is blamed on an earlier list, since the names of tests can depend on the seed.
   if (expected.empty() || started != expected) {
-    const Strings listed = list_tests(setting, program.tests, launch);
+    const Strings listed = list_tests(context, program.tests, launch);
     write_file(cached, join(listed, "\n"));
     expected = selected_by(launch, listed);
   }

@@ -8,7 +8,8 @@ namespace forkjoin {
 
 // As run_program. It is a fault if the run ends well without having run exactly the tests that the
 // launch selects. Throws if the tests cannot be listed.
-ProgramRun run_tests(const Setting& setting, const Product& program, const Launch& launch);
+ProgramRun run_tests(const CheckContext& context, const BuildArtifact& program,
+                     const Launch& launch);
 
 // Whether a filter in GoogleTest's syntax, such as "A.*:B.*-A.Slow", selects the test "Suite.Name".
 bool filter_selects(std::string_view filter, const std::string& test);

@@ -12,6 +12,7 @@
 #include <cstring>
 #include <span>
 
+#include "checks/own_code.hpp"
 #include "checks/sanitizer_report.hpp"
 #include "support/encoding.hpp"
 
@@ -80,12 +81,12 @@ bool runs_a_kernel(std::string_view frame) {
 
 std::optional<std::string> tool_that_crashed(std::string_view headline,
                                              std::span<const std::string> stack,
-                                             const std::string& file_name) {
+                                             const Answer& answer) {
   bool in_simulator = false;
   bool in_kernel = false;
   bool reaches_graded_code = false;
   for (const std::string& frame : stack) {
-    const bool is_answer = line_in(frame, file_name).has_value();
+    const bool is_answer = place_in(frame, answer).has_value();
     if (!is_answer && contains_any(frame, {"libomp.so", "libarcher.so", " __wrap_GOMP_"})) {
       return "the race detector's OpenMP runtime";
     }
@@ -112,7 +113,7 @@ Finding tool_fault(const std::string& what) {
   return {.verdict = Verdict::inconclusive,
           .message = what + ". That is a fault of the tool, not a finding about your code",
           .advice = "Try again. If it happens again, tell your instructor.",
-          .in_tool = true};
+          .cause = Cause::tool_failure};
 }
 
 std::optional<Finding> find_compiler_crash(const Outcome& outcome) {
@@ -130,7 +131,7 @@ std::optional<Finding> find_compiler_crash(const Outcome& outcome) {
   return std::nullopt;
 }
 
-std::optional<Finding> find_runtime_failure(std::string_view errors, const std::string& file_name) {
+std::optional<Finding> find_runtime_failure(std::string_view errors, const Answer& answer) {
   const Strings lines = lines_of(errors);
   for (auto line = lines.begin(); line != lines.end(); ++line) {
     if (const auto tool = tool_that_gives_up(*line)) {
@@ -143,7 +144,7 @@ std::optional<Finding> find_runtime_failure(std::string_view errors, const std::
                               "Sanitizer: FPE", "Sanitizer: ABRT"})) {
       return std::nullopt;
     }
-    const auto tool = tool_that_crashed(*line, first_stack({line, lines.end()}), file_name);
+    const auto tool = tool_that_crashed(*line, first_stack({line, lines.end()}), answer);
     return tool ? std::optional(tool_fault(*tool + " crashed")) : std::nullopt;
   }
   return std::nullopt;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/finding.hpp"
+#include "course/answer.hpp"
 #include "sandbox/command.hpp"
 
 namespace forkjoin {
@@ -13,7 +14,7 @@ Finding tool_fault(const std::string& what);
 std::optional<Finding> find_compiler_crash(const Outcome& outcome);
 
 // For a run that ended inside a sanitizer, libomp, Archer or the simulator. `errors` is all that
-// the program wrote to standard error, and `file_name` is the answer's.
-std::optional<Finding> find_runtime_failure(std::string_view errors, const std::string& file_name);
+// the program wrote to standard error.
+std::optional<Finding> find_runtime_failure(std::string_view errors, const Answer& answer);
 
 }  // namespace forkjoin

@@ -93,7 +93,8 @@ class TestFollower {
   void add_finding(const Strings& record) {
     Finding finding = transcript_.last_test;
     finding.verdict = fault_named(field(record, 1));
-    finding.unsupported = finding.verdict == Verdict::inconclusive;
+    finding.cause =
+        finding.verdict == Verdict::inconclusive ? Cause::unsupported_feature : Cause::other;
     finding.message = field(record, 2);
     finding.advice = field(record, 3);
     finding.facts.insert(finding.facts.end(), mismatch_.facts.begin(), mismatch_.facts.end());

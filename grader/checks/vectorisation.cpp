@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "checks/vectoriser_record.hpp"
 #include "support/encoding.hpp"
 #include "support/tokens.hpp"
 
@@ -199,10 +200,32 @@ std::vector<LoopNote> notes_on_loops(const VectoriserRecord& record, std::string
   return notes;
 }
 
+std::pair<const SourceFile*, VectoriserRecord> find_hottest_file(const Strings& records,
+                                                                 const Answer& answer) {
+  std::pair hottest(&answer.files.at(0), VectoriserRecord());
+  double most_heat = -1;
+  for (const std::string& text : records) {
+    for (const SourceFile& file : answer.files) {
+      const VectoriserRecord record = parse_vectoriser_record(text, file.name);
+      double heat = -1;
+      for (const LoopRecord& loop : record.loops) {
+        heat = loop.origin.lines.empty() ? heat : std::max(heat, loop.heat);
+      }
+      // A loop that was inlined has lines in its caller's file too, which comes earlier.
+      if (heat >= 0 && heat >= most_heat) {
+        most_heat = heat;
+        hottest = {&file, record};
+      }
+    }
+  }
+  return hottest;
+}
+
 }  // namespace
 
-void explain_vectorisation(Finding& finding, const VectoriserRecord& record,
-                           std::string_view source) {
+void explain_vectorisation(Finding& finding, const Strings& records, const Answer& answer) {
+  const auto [file, record] = find_hottest_file(records, answer);
+  const std::string& source = file->text;
   constexpr std::array<const char*, 4> fates = {"not really vectorised", "not vectorised",
                                                 "partly vectorised", "vectorised"};
   const std::vector<Token> tokens = tokenize(source);
@@ -216,7 +239,9 @@ void explain_vectorisation(Finding& finding, const VectoriserRecord& record,
   const std::vector<LoopNote> notes = notes_on_loops(record, source, tokens);
   for (std::size_t i = 0; i < std::min(notes.size(), most_loops_shown); ++i) {
     const LoopNote& note = notes[i];
-    finding.places.push_back({note.line, fates.at(static_cast<std::size_t>(note.fate))});
+    finding.places.push_back({.line = note.line,
+                              .note = fates.at(static_cast<std::size_t>(note.fate)),
+                              .file = file->name});
     finding.facts.push_back({fmt::format("line {}", note.line), note.explanation});
   }
   if (notes.empty()) {

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "checks/finding.hpp"
-#include "checks/vectoriser_record.hpp"
+#include "course/answer.hpp"
 
 namespace forkjoin {
 
 // Adds a place and a fact for each loop worth a word, the worst first, or one fact that says why
-// there is nothing to tell.
-void explain_vectorisation(Finding& finding, const VectoriserRecord& record,
-                           std::string_view source);
+// there is nothing to tell. `records` are the compiler's. Of several files, it tells of the one
+// with the hottest loop.
+void explain_vectorisation(Finding& finding, const Strings& records, const Answer& answer);
 
 }  // namespace forkjoin

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "support/files.hpp"
+
 namespace forkjoin {
 namespace {
 
@@ -27,7 +29,8 @@ std::string message_of(const Remark& remark) {
 CodeOrigin origin_of(const Remark& remark, const std::string& file_name) {
   CodeOrigin origin{.function = remark.value("function", "")};
   const auto add = [&](const Remark& location) {
-    if (member_of(location, "file") == file_name) {
+    const Remark& file = member_of(location, "file");
+    if (file.is_string() && fs::path(file.get<std::string>()).lexically_normal() == file_name) {
       origin.lines.push_back(location.at("line"));
     } else if (!location.is_null()) {
       origin.headers.push_back(location.at("file"));

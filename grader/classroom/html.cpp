@@ -49,7 +49,7 @@ std::string css_class_of(Verdict verdict) {
   if (exit_code(verdict) != 1) {
     return "open";
   }
-  return verdict > Verdict::wrong_answer ? "short" : "wrong";
+  return earns_nothing(verdict) ? "wrong" : "short";
 }
 
 std::string badge(Verdict verdict) {

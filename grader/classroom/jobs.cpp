@@ -14,11 +14,11 @@ namespace {
 std::string digest_of_grader(const Toolchain& tools) {
   std::set<fs::path> files;
   for (const char* part : {"support", "sandbox", "course", "toolchain", "timing", "checks",
-                           "grading", "harness", "gpusim"}) {
+                           "backends", "grading", "harness", "gpusim"}) {
     for (const auto& entry :
          fs::recursive_directory_iterator(tools.source_folder / "grader" / part)) {
       const std::string extension = entry.path().extension();
-      if (extension == ".cpp" || extension == ".hpp" || extension == ".h") {
+      if (extension == ".cpp" || extension == ".hpp" || extension == ".h" || extension == ".def") {
         files.insert(entry.path());
       }
     }

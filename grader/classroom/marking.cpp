@@ -8,55 +8,25 @@
 #include <mutex>
 
 #include "grading/combine.hpp"
-#include "grading/score.hpp"
 #include "report/terminal.hpp"
 #include "support/error.hpp"
 
 namespace forkjoin {
 namespace {
 
-// They are a program of their own, so nothing of them shows in what the public tests report.
-Result run_hidden_tests(const Machine& machine, const Assigned& assigned, const fs::path& file,
-                        const MarkingOptions& options) {
-  Exercise hidden = assigned.exercise;
-  hidden.other_tests = assigned.hidden_tests;
-  hidden.manifest.stub = Verdict::wrong_answer;
-  hidden.manifest.points = {{Check::tests, 1}};
-  for (const Check check : {Check::parallelism, Check::budget}) {
-    if (has_suite(hidden.tests(), suite_of(check))) {
-      hidden.manifest.points[check] = 0;
-    }
-  }
-  return grade(machine, hidden, file, {.seed = options.seed, .device = options.device})[0];
-}
-
-Result grade_untimed(const Machine& machine, const Job& job, const fs::path& file,
-                     const MarkingOptions& options) {
-  Result result = grade(machine, job.exercise(), file,
-                        {.seed = options.seed, .timing = false, .device = options.device})[0];
-  if (job.assigned->hidden_tests.empty() || result.verdict <= Verdict::wrong_answer) {
-    return result;
-  }
-  for (CheckResult& hidden : run_hidden_tests(machine, *job.assigned, file, options).checks) {
-    const auto open = std::ranges::find(result.checks, hidden.check, &CheckResult::check);
-    if (open != result.checks.end() && hidden.verdict < open->verdict) {
-      *open = std::move(hidden);
-      open->hidden = true;
-    }
-  }
-  settle(result, job.exercise().manifest);
-  return result;
-}
-
 bool needs_tests(const std::optional<Result>& stored, Redo redo) {
   return !stored || stored->verdict == Verdict::grader_error || redo == Redo::all ||
-         (redo == Redo::open && is_open(*stored));
+         (redo == Redo::open && needs_regrade(*stored));
 }
 
 void test_one(const Machine& machine, const Store& store, const Job& job,
               const MarkingOptions& options) {
+  const GradeOptions untimed{.seed = options.seed,
+                             .timing = false,
+                             .device = options.device,
+                             .hidden_tests = job.assigned->hidden_tests};
   Result result =
-      grade_untimed(machine, job, StagedAnswer(*job.answer, job.exercise()).file(), options);
+      grade(machine, job.exercise(), StagedAnswer(*job.answer, job.exercise()).file(), untimed)[0];
   result.file = job.answer->path;
   // What another machine assessed stays, unless this one is about to.
   const std::optional<Result> earlier = store.load_current(job);
@@ -124,7 +94,8 @@ void require_isolation(const Isolation& isolation, const Assignment& assignment,
         isolation.landlock ? "reach the network" : "read and change your files"));
   }
   for (const Assigned& assigned : assignment.exercises) {
-    if (uses_mpi(assigned.exercise.manifest) && !isolation.namespaces && !consent.network) {
+    if (model_info(assigned.exercise.manifest.model).uses_network && !isolation.namespaces &&
+        !consent.network) {
       throw UsageError(fmt::format(
           "this machine forbids namespaces, so answers to {} could reach the network. Cut it off, "
           "as `docker run --network none` does, and add --allow-network",
@@ -138,8 +109,10 @@ void try_hidden_tests(const Machine& machine, const Assigned& assigned,
   if (assigned.hidden_tests.empty()) {
     return;
   }
-  const Result result = run_hidden_tests(machine, assigned, assigned.exercise.reference(), options);
-  if (result.verdict < Verdict::inconclusive) {
+  const Result result = grade_reference_with_hidden_tests(
+      machine, assigned.exercise,
+      {.seed = options.seed, .device = options.device, .hidden_tests = assigned.hidden_tests});
+  if (is_worse(result.verdict, Verdict::inconclusive)) {
     throw UsageError(fmt::format("the reference does not pass the hidden tests in {}:\n\n{}",
                                  display_path(assigned.hidden_tests),
                                  trim(format_checks(result, {}, false))));

@@ -45,7 +45,9 @@ void add_outside_uses(const StudentGrades& grades, Strings& list) {
   for (const Mark& mark : grades.marks) {
     Strings uses;
     for (const OutsideUse& use : (mark.regraded ? *mark.regraded : mark.result).outside_task) {
-      uses.push_back(use.line > 0 ? fmt::format("{} (line {})", use.what, use.line) : use.what);
+      const std::string file = use.file.empty() ? "" : " of " + use.file;
+      uses.push_back(use.line > 0 ? fmt::format("{} (line {}{})", use.what, use.line, file)
+                                  : use.what);
     }
     if (!uses.empty()) {
       list.push_back(fmt::format("{}: the answer of {} reaches outside the task: {}.",

@@ -23,7 +23,7 @@ std::string digest_in(const Json& record) {
 // Keeps the better of the two as `stored.previous`, if it is still needed.
 void remember(Stored& stored, const std::optional<Result>& earlier) {
   const auto preference_of = [](const Result& result) {
-    return std::pair(result.score, !is_open(result));
+    return std::pair(result.score, !needs_regrade(result));
   };
   if (earlier && (!stored.previous || preference_of(*earlier) > preference_of(*stored.previous))) {
     stored.previous = earlier;
@@ -79,7 +79,7 @@ std::optional<Stored> Store::read(const Job& job) const {
   }
   const auto result_in = [&](const char* field) {
     Result result = parse_result(record.at(field));
-    settle(result, job.exercise().manifest);
+    compute_verdict_and_score(result, job.exercise().manifest);
     return result;
   };
   try {
@@ -160,7 +160,7 @@ std::size_t Store::merge(const Store& other, const std::vector<Job>& jobs) const
     } else if (ours && ours->is_outdated(job)) {
       merged = *theirs;
       remember(merged, ours->effective());
-    } else if (ours && is_open(ours->result)) {
+    } else if (ours && needs_regrade(ours->result)) {
       remember(merged, theirs->effective());
     }
     write(job, merged);

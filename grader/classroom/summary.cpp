@@ -157,7 +157,7 @@ std::vector<JunitSuite> class_suites(const Gradebook& book) {
                         .verdict = Verdict::inconclusive,
                         .max_score = mark.result.max_score,
                         .unassessed = mark.result.max_score,
-                        .checks = {unsure(Check::build, "the student is held")}};
+                        .checks = {inconclusive(Check::build, "the student is held")}};
       suites.back().results.push_back(grades.is_held() ? held : without_private_paths(mark.result));
     }
   }

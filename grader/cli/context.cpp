@@ -4,10 +4,10 @@
 
 #include <cstdio>
 
+#include "backends/models.hpp"
 #include "report/activity.hpp"
 #include "support/error.hpp"
 #include "toolchain/installed.hpp"
-#include "toolchain/model.hpp"
 
 namespace forkjoin {
 namespace {

@@ -6,6 +6,7 @@
 #include "study/debugger.hpp"
 #include "study/screen.hpp"
 #include "study/workspace.hpp"
+#include "support/shell.hpp"
 
 namespace forkjoin {
 namespace {
@@ -27,8 +28,7 @@ std::optional<LastRun> run_to_debug(Context& context, const Exercise& exercise,
   const GradingArguments grading{.seed = std::to_string(seed), .device = "sim", .no_timing = true};
   const Result result = grade_and_record(context, exercise, {.grading = grading}).at(0);
   fmt::print("\n");
-  return result.verdict <= Verdict::compile_error ? std::nullopt
-                                                  : std::optional(last_run_of(result));
+  return !was_built(result.verdict) ? std::nullopt : std::optional(last_run_of(result));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "backends/mpi/launch.hpp"
 #include "cli/commands.hpp"
 #include "course/examples.hpp"
 #include "report/activity.hpp"
@@ -10,7 +11,6 @@
 #include "sandbox/process.hpp"
 #include "support/error.hpp"
 #include "toolchain/example.hpp"
-#include "toolchain/mpi_launch.hpp"
 
 namespace forkjoin {
 namespace {
@@ -103,7 +103,7 @@ int run_example(Context& context, const RunArguments& arguments) {
   if (is_known) {
     header_folders.push_back(example->source.parent_path());
   }
-  const bool on_gpu = needs.cuda && uses_gpu(context.machine(), take_device(passed_on));
+  const bool on_gpu = needs.cuda && context.machine().uses_gpu(take_device(passed_on));
   if (!on_gpu && needs.gpu) {
     refuse_without_gpu(context.machine(), source);
   }

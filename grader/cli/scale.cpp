@@ -20,16 +20,15 @@ std::string why_unscalable(const Exercise& exercise, const Machine& machine) {
   if (exercise.is_practice()) {
     return "has no reference in this copy of the course, and `scale` needs one";
   }
-  if (model.ranks > 0) {
-    return "";
+  const std::optional<ScaleStep> step = model.backend->scale_step(model);
+  if (!step) {
+    return exercise.language() == Language::cuda
+               ? "is written for a GPU, where there is no number of cores to choose"
+               : "runs on one thread";
   }
-  if (!model.device_note.empty()) {
-    return "is written for a GPU, where there is no number of cores to choose";
-  }
-  if (!model.timed_on_all_cores) {
-    return "runs on one thread";
-  }
-  return exercise.manifest.has(Check::speed) ? "" : "is not timed, so it has no benchmark to run";
+  return applies(step->check, model, exercise.manifest)
+             ? ""
+             : "is not timed, so it has no benchmark to run";
 }
 
 Exercise exercise_to_scale(Context& context, const std::string& name) {
@@ -82,11 +81,13 @@ int scale(Context& context, const ScaleArguments& arguments) {
     throw UsageError(fmt::format("--out takes the name of an .svg file, not '{}'", arguments.out));
   }
   const Model model = resolve_model(exercise.manifest.model, context.machine());
-  if (model.ranks == 0 && arguments.grading.no_timing) {
+  const Check scaled = model.backend->scale_step(model).value_or(ScaleStep()).check;
+  const bool is_timed = info_of(scaled).input == Input::benchmark;
+  if (is_timed && arguments.grading.no_timing) {
     throw UsageError("--no-timing is for MPI exercises: a speed-up has to be timed");
   }
-  if (model.ranks == 0 && model.unavailable.contains(Check::speed)) {
-    fmt::print(stderr, "Nothing to plot: {}.\n", model.unavailable.at(Check::speed));
+  if (is_timed && model.unavailable.contains(scaled)) {
+    fmt::print(stderr, "Nothing to plot: {}.\n", model.unavailable.at(scaled));
     return exit_code(Verdict::inconclusive);
   }
   GradeOptions options = grade_options(arguments.grading);

@@ -64,7 +64,8 @@ class AnswerGatherer {
     if (answer_.find(name.string()) != nullptr) {
       return true;
     }
-    if (!is_plain_relative_path(name) || !is_code(name) ||
+    // The simulator does not check what it takes for its own headers.
+    if (!is_plain_relative_path(name) || !is_code(name) || contains(name.string(), "gpusim") ||
         std::ranges::count(given_, name.string()) > 0) {
       return false;
     }
@@ -136,6 +137,30 @@ const SourceFile* Answer::find(std::string_view name) const {
   return found == files.end() ? nullptr : &*found;
 }
 
+bool Answer::has_subfolders() const {
+  return std::ranges::any_of(files,
+                             [](const SourceFile& file) { return contains(file.name, "/"); });
+}
+
+// A student's header may have the name of one of the system's, so a name alone is not enough. The
+// main file's name is the exercise's own.
+const SourceFile* Answer::find_reported(const fs::path& path) const {
+  const std::string normal = path.lexically_normal();
+  const auto found = std::ranges::find_if(files, [&](const SourceFile& file) {
+    const bool ends_so = normal.ends_with("/" + file.name);
+    return normal == file.name ||
+           normal.ends_with(fmt::format("/{}/{}", answer_folder_name, file.name)) ||
+           (ends_so && (&file == files.data() || contains(normal, "/proc/")));
+  });
+  return found == files.end() ? nullptr : &*found;
+}
+
+Answer single_file_answer(const std::string& name, std::string text) {
+  return {.files = {{name, std::move(text)}},
+          .translation_units = {name},
+          .language = language_of(name).value_or(Language::cpp)};
+}
+
 Answer gather_answer(const Exercise& exercise, std::string_view main_file, const FileReader& read) {
   return AnswerGatherer(exercise, read).gather(main_file);
 }
@@ -159,8 +184,11 @@ Answer read_answer(const Exercise& exercise, const fs::path& file) {
   answer.language = language_of(file).value_or(answer.language);
   for (const fs::path& other : entries_of(folder)) {
     const std::string name = other.filename();
-    if (language_of(name) && name != file.filename() && answer.find(name) == nullptr) {
-      answer.left_out.push_back(name);
+    std::error_code unreadable;
+    if (language_of(name) && name != file.filename() && answer.find(name) == nullptr &&
+        answer.left_out.size() < most_source_files && fs::is_regular_file(other, unreadable) &&
+        fs::file_size(other, unreadable) <= most_source_bytes) {
+      answer.left_out.push_back({name, try_read_file(other).value_or("")});
     }
   }
   return answer;

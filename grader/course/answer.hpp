@@ -13,6 +13,9 @@ namespace forkjoin {
 constexpr std::size_t most_source_bytes = std::size_t{1} << 20;
 constexpr std::size_t most_source_files = 64;
 
+// An answer is compiled in a folder of this name, by which its files are known in a tool's report.
+constexpr const char* answer_folder_name = "forkjoin-answer";
+
 struct SourceFile {
   std::string name;  // Relative to the main file's folder, such as "detail/pool.hpp".
   std::string text;  // Decoded.
@@ -24,11 +27,17 @@ struct Answer {
   Strings translation_units;  // The source files among them that no other includes.
   // By the name under which the main file came. It is compiled in the exercise's language.
   Language language = Language::cpp;
-  Strings left_out;  // Source files in its folder that are not part of it.
+  std::vector<SourceFile> left_out;  // Source files in its folder that are not part of it.
 
   Strings names() const;
   const SourceFile* find(std::string_view name) const;
+  bool has_subfolders() const;
+
+  // The file that a compiler or a sanitizer means by that path, if it is one of these.
+  const SourceFile* find_reported(const fs::path& path) const;
 };
+
+Answer single_file_answer(const std::string& name, std::string text);
 
 // Why some files cannot be graded as an answer. The message is for the student.
 struct AnswerRefused : std::runtime_error {
@@ -48,7 +57,7 @@ Answer gather_answer(const Exercise& exercise, std::string_view main_file, const
 // The same, from disk. `file` is the main file, under any name.
 Answer read_answer(const Exercise& exercise, const fs::path& file);
 
-// The names in its lines `#include "NAME"`.
+// The files that it includes in quotes.
 Strings quoted_includes(std::string_view source);
 
 }  // namespace forkjoin

@@ -16,7 +16,6 @@ struct Exercise {
   Manifest manifest;
   fs::path root;          // Of the course.
   std::string file_name;  // The answer's main file.
-  fs::path other_tests;   // In place of test.cpp, if set.
 
   // The files that the student completes, the main one first. Each has a stub and a reference.
   Strings files() const;
@@ -31,7 +30,7 @@ struct Exercise {
   fs::path stub() const { return folder() / file_name; }
   fs::path header() const;  // The interface that the tests call. Not every shape has one.
   fs::path task() const { return folder() / "README.md"; }
-  fs::path tests() const { return other_tests.empty() ? folder() / "test.cpp" : other_tests; }
+  fs::path tests() const { return folder() / "test.cpp"; }
   fs::path benchmark() const { return folder() / "bench.cpp"; }
   fs::path reference() const { return solution_folder() / file_name; }
   fs::path lesson() const { return root / "chapters" / chapter / "README.md"; }

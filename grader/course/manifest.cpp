@@ -12,7 +12,12 @@ namespace forkjoin {
 namespace {
 
 void read_points(const Field& field, Manifest& manifest) {
-  const Strings scored(check_names().begin() + static_cast<int>(Check::tests), check_names().end());
+  Strings scored;
+  for (const Check check : all_checks()) {
+    if (info_of(check).scope != Scope::gate) {
+      scored.push_back(name_of(check));
+    }
+  }
   for (const auto& [name, value] : field.members(scored, {})) {
     manifest.points[check_named(name).value_or(Check::tests)] = value.number(0, 1000);
   }
@@ -41,8 +46,11 @@ SpeedMarks read_speed(const Field& field) {
 }
 
 Verdict read_stub(const Field& field) {
-  const Strings faults(verdict_names().begin() + static_cast<int>(Verdict::race),
-                       verdict_names().begin() + static_cast<int>(Verdict::inconclusive));
+  Strings faults = verdict_names();
+  std::erase_if(faults, [](const std::string& name) {
+    const Verdict verdict = verdict_named(name).value_or(Verdict::passed);
+    return exit_code(verdict) != 1 || info_of(check_that_finds(verdict)).scope == Scope::gate;
+  });
   const Field verdict = field.named("stub verdict");
   return verdict_named(verdict.one_of(faults)).value_or(Verdict::wrong_answer);
 }

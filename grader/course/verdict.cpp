@@ -5,75 +5,97 @@
 namespace forkjoin {
 namespace {
 
-template <typename Enum>
-std::optional<Enum> named(const Strings& names, std::string_view name) {
-  const auto found = std::ranges::find(names, name);
-  return found == names.end() ? std::nullopt
-                              : std::optional(static_cast<Enum>(found - names.begin()));
+struct VerdictRow {
+  Verdict verdict;
+  std::string name;
+  VerdictKind kind;
+  Check found_by = Check::tests;
+};
+
+// The worst first. A cause stands above its symptoms: a race can show as any fault below it.
+const std::vector<VerdictRow>& verdict_table() {
+  static const std::vector<VerdictRow> table = {
+      {Verdict::grader_error, "grader-error", VerdictKind::grader_fault},
+      {Verdict::missing, "missing", VerdictKind::not_built, Check::build},
+      {Verdict::compile_error, "compile-error", VerdictKind::not_built, Check::build},
+      {Verdict::rule_broken, "rule-broken", VerdictKind::not_allowed, Check::rules},
+      {Verdict::race, "race", VerdictKind::unsafe, Check::races},
+      {Verdict::memory_error, "memory-error", VerdictKind::unsafe},
+      {Verdict::deadlock, "deadlock", VerdictKind::unsafe},
+      {Verdict::resource_limit, "resource-limit", VerdictKind::incorrect},
+      {Verdict::timeout, "timeout", VerdictKind::incorrect},
+      {Verdict::crash, "crash", VerdictKind::incorrect},
+      {Verdict::wrong_answer, "wrong-answer", VerdictKind::incorrect},
+      {Verdict::not_parallel, "not-parallel", VerdictKind::shortfall, Check::parallelism},
+      {Verdict::over_budget, "over-budget", VerdictKind::shortfall, Check::budget},
+      {Verdict::too_slow, "too-slow", VerdictKind::shortfall, Check::speed},
+      {Verdict::inconclusive, "inconclusive", VerdictKind::undecided},
+      {Verdict::passed, "passed", VerdictKind::success},
+  };
+  return table;
+}
+
+auto find_row(Verdict verdict) {
+  return std::ranges::find(verdict_table(), verdict, &VerdictRow::verdict);
 }
 
 }  // namespace
 
-const Strings& check_names() {
-  static const Strings names = words_of("build rules tests races parallelism budget speed");
-  return names;
-}
-
 const Strings& verdict_names() {
-  static const Strings names = words_of(
-      "grader-error missing compile-error rule-broken race memory-error deadlock resource-limit "
-      "timeout crash wrong-answer not-parallel over-budget too-slow inconclusive passed");
+  static const Strings names = [] {
+    Strings all;
+    std::ranges::transform(verdict_table(), std::back_inserter(all), &VerdictRow::name);
+    return all;
+  }();
   return names;
-}
-
-const std::string& name_of(Check check) {
-  return check_names().at(static_cast<std::size_t>(check));
 }
 
 const std::string& name_of(Verdict verdict) {
-  return verdict_names().at(static_cast<std::size_t>(verdict));
-}
-
-std::optional<Check> check_named(std::string_view name) {
-  return named<Check>(check_names(), name);
+  return find_row(verdict)->name;
 }
 
 std::optional<Verdict> verdict_named(std::string_view name) {
-  return named<Verdict>(verdict_names(), name);
+  const auto row = std::ranges::find(verdict_table(), name, &VerdictRow::name);
+  return row == verdict_table().end() ? std::nullopt : std::optional(row->verdict);
 }
 
-std::string suite_of(Check check) {
-  if (check == Check::parallelism) {
-    return "Parallelism";
-  }
-  return check == Check::budget ? "Budget" : "";
+VerdictKind kind_of(Verdict verdict) {
+  return find_row(verdict)->kind;
+}
+
+bool is_worse(Verdict verdict, Verdict than) {
+  return find_row(verdict) < find_row(than);
+}
+
+Verdict worse_of(Verdict first, Verdict second) {
+  return is_worse(second, first) ? second : first;
+}
+
+bool earns_nothing(Verdict verdict) {
+  const VerdictKind kind = kind_of(verdict);
+  return kind != VerdictKind::shortfall && kind != VerdictKind::undecided &&
+         kind != VerdictKind::success;
+}
+
+bool was_built(Verdict verdict) {
+  return kind_of(verdict) != VerdictKind::grader_fault &&
+         kind_of(verdict) != VerdictKind::not_built;
 }
 
 int exit_code(Verdict verdict) {
-  if (verdict == Verdict::passed) {
-    return 0;
+  switch (kind_of(verdict)) {
+    case VerdictKind::success:
+      return 0;
+    case VerdictKind::grader_fault:
+    case VerdictKind::undecided:
+      return 3;
+    default:
+      return 1;
   }
-  return verdict == Verdict::grader_error || verdict == Verdict::inconclusive ? 3 : 1;
 }
 
 Check check_that_finds(Verdict fault) {
-  switch (fault) {
-    case Verdict::missing:
-    case Verdict::compile_error:
-      return Check::build;
-    case Verdict::rule_broken:
-      return Check::rules;
-    case Verdict::race:
-      return Check::races;
-    case Verdict::not_parallel:
-      return Check::parallelism;
-    case Verdict::over_budget:
-      return Check::budget;
-    case Verdict::too_slow:
-      return Check::speed;
-    default:
-      return Check::tests;
-  }
+  return find_row(fault)->found_by;
 }
 
 }  // namespace forkjoin

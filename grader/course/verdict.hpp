@@ -1,4 +1,4 @@
-// The checks and the verdicts: the vocabulary of manifests, results and reports.
+// The verdicts, and what each means for a mark. The order of the enumerators means nothing.
 #pragma once
 
 #include <cstdint>
@@ -6,14 +6,10 @@
 #include <string>
 #include <string_view>
 
-#include "support/text.hpp"
+#include "course/check.hpp"
 
 namespace forkjoin {
 
-// In the order in which they run.
-enum class Check : std::uint8_t { build, rules, tests, races, parallelism, budget, speed };
-
-// Where several apply, the first is the verdict.
 enum class Verdict : std::uint8_t {
   grader_error,
   missing,
@@ -33,15 +29,33 @@ enum class Verdict : std::uint8_t {
   passed,
 };
 
-const Strings& check_names();
-const Strings& verdict_names();
-const std::string& name_of(Check check);
-const std::string& name_of(Verdict verdict);
-std::optional<Check> check_named(std::string_view name);
-std::optional<Verdict> verdict_named(std::string_view name);
+enum class VerdictKind : std::uint8_t {
+  grader_fault,
+  not_built,
+  not_allowed,
+  unsafe,     // It may give the right results, but only by luck.
+  incorrect,  // It gave a wrong result, or none.
+  shortfall,  // It is right, but not yet what the task asks for.
+  undecided,
+  success,
+};
 
-// The GoogleTest suite that belongs to `check` alone; empty if there is none.
-std::string suite_of(Check check);
+// The worst first.
+const Strings& verdict_names();
+
+const std::string& name_of(Verdict verdict);
+std::optional<Verdict> verdict_named(std::string_view name);
+VerdictKind kind_of(Verdict verdict);
+
+// Where several verdicts apply, the worst is the answer's.
+bool is_worse(Verdict verdict, Verdict than);
+Verdict worse_of(Verdict first, Verdict second);
+
+// Whether the score is 0 whatever the other checks say.
+bool earns_nothing(Verdict verdict);
+
+// Whether there was a program that could be run.
+bool was_built(Verdict verdict);
 
 // 0 for passed, 1 for a fault in the student's code, 3 if the grader could not tell.
 int exit_code(Verdict verdict);

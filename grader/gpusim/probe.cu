@@ -1,5 +1,5 @@
 // Known accesses of every kind that the compiler must report. If it left one out, the simulator
-// would say nothing, so the grader runs this first. grading/simulation.cpp has what must come out.
+// would say nothing, so the grader runs this first. simulator/simulation.cpp has the right result.
 
 struct Triple {
   float x, y, z;

@@ -6,21 +6,21 @@
 
 namespace forkjoin {
 
-bool is_open(const Result& result) {
+bool needs_regrade(const Result& result) {
   return result.unassessed > 0 || exit_code(result.verdict) == exit_code(Verdict::inconclusive);
 }
 
 Result combine(Result own, const Result& other, const Manifest& manifest) {
-  if (!is_open(own) || other.verdict == Verdict::grader_error) {
+  if (!needs_regrade(own) || other.verdict == Verdict::grader_error) {
     return own;
   }
   if (own.verdict == Verdict::grader_error ||
-      (other.verdict <= Verdict::wrong_answer && other.device != own.device)) {
+      (earns_nothing(other.verdict) && other.device != own.device)) {
     return other;
   }
   for (CheckResult& check : own.checks) {
     const auto theirs = std::ranges::find(other.checks, check.check, &CheckResult::check);
-    if (check.status != Status::skipped || check.blocked || theirs == other.checks.end() ||
+    if (check.status != Status::skipped || check.is_blocked() || theirs == other.checks.end() ||
         theirs->status == Status::skipped) {
       continue;
     }
@@ -30,7 +30,7 @@ Result combine(Result own, const Result& other, const Manifest& manifest) {
       own.*field += contains(own.*field, other.*field) ? "" : "; and " + other.*field;
     }
   }
-  settle(own, manifest);
+  compute_verdict_and_score(own, manifest);
   return own;
 }
 

@@ -7,7 +7,7 @@
 namespace forkjoin {
 
 // Whether grading again, or elsewhere, could change the score.
-bool is_open(const Result& result);
+bool needs_regrade(const Result& result);
 
 // `other` only fills in what `own` left open, unless it found a fault that `own` could not have.
 Result combine(Result own, const Result& other, const Manifest& manifest);

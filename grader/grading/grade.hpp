@@ -1,35 +1,39 @@
-// Grades one file against one exercise.
+// Grades one answer to one exercise.
 #pragma once
 
 #include <functional>
 
+#include "backends/models.hpp"
 #include "course/course.hpp"
 #include "grading/result.hpp"
-#include "toolchain/model.hpp"
 
 namespace forkjoin {
 
-constexpr std::size_t largest_source = megabyte;
-
 struct GradeOptions {
   std::uint64_t seed = 0;
-  int runs = 1;  // Each has the next seed. The file is built once.
+  int runs = 1;  // Each has the next seed. The answer is built once.
   bool timing = true;
   bool scale = false;  // If the answer is right, also run it on each number of ranks or threads.
   DeviceChoice device = DeviceChoice::automatic;
-  bool strict = false;  // Warnings are errors: for the course's references only.
+  bool strict = false;    // Warnings are errors: for the course's references only.
+  fs::path hidden_tests;  // An assignment's. A check that they fail is marked as hidden.
   std::function<void(const std::string& activity)> on_progress = [](const std::string&) {};
   std::function<void(const CheckResult& ended)> on_check = [](const CheckResult&) {};
 };
 
-// A result for each run. A fault of the grader or the machine is one too: a grader-error.
+// A result for each run. A fault of the grader or the machine is one too: a grader-error. `file` is
+// the answer's main file, and any others are beside it.
 std::vector<Result> grade(const Machine& machine, const Exercise& exercise, const fs::path& file,
                           const GradeOptions& options);
+
+// The reference, against `options.hidden_tests` alone. Nothing in the result is hidden.
+Result grade_reference_with_hidden_tests(const Machine& machine, const Exercise& exercise,
+                                         const GradeOptions& options);
 
 // Whether only `timing = false` kept a right answer from being timed.
 bool awaits_timing(const Result& result);
 
-// Makes up for that, without the other checks again. `file` must be as it was.
+// Makes up for that, without the other checks again. The files must be as they were.
 void add_timing(const Machine& machine, const Exercise& exercise, const fs::path& file,
                 DeviceChoice device, Result& result);
 

@@ -1,18 +1,16 @@
-// The outcome of grading one file. Every report is a function of this.
+// The outcome of grading one answer. Every report is a function of this.
 #pragma once
 
 #include <cstdint>
 
 #include "checks/finding.hpp"
-#include "checks/outside_task.hpp"
-#include "checks/scale.hpp"
-#include "checks/speed.hpp"
+#include "checks/measurements.hpp"
 
 namespace forkjoin {
 
 struct Result {
   std::string exercise;
-  fs::path file;
+  fs::path file;  // The main one.
   Verdict verdict = Verdict::grader_error;
   std::uint64_t seed = 0;
   double score = 0;

@@ -10,10 +10,10 @@ Verdict verdict_of(const Result& result) {
   Verdict verdict = Verdict::passed;
   bool decided = false;
   for (const CheckResult& check : result.checks) {
-    verdict = std::min(verdict, check.verdict);
+    verdict = worse_of(verdict, check.verdict);
     decided |= check.check == result.deciding_check && check.status != Status::skipped;
   }
-  return decided ? verdict : std::min(verdict, Verdict::inconclusive);
+  return decided ? verdict : worse_of(verdict, Verdict::inconclusive);
 }
 
 double share_of_speed_points(const Result& result, const SpeedMarks& marks) {
@@ -24,13 +24,13 @@ double share_of_speed_points(const Result& result, const SpeedMarks& marks) {
 
 }  // namespace
 
-void settle(Result& result, const Manifest& manifest) {
+void compute_verdict_and_score(Result& result, const Manifest& manifest) {
   result.deciding_check = manifest.deciding_check();
   result.verdict = verdict_of(result);
   result.max_score = manifest.max_score();
   result.score = 0;
   result.unassessed = result.verdict == Verdict::grader_error ? result.max_score : 0;
-  if (result.verdict <= Verdict::wrong_answer) {
+  if (earns_nothing(result.verdict)) {
     return;
   }
   const auto points_of = [&](const CheckResult& check) {
@@ -65,7 +65,7 @@ void settle(Result& result, const Manifest& manifest) {
 }
 
 const Result& worst_of(const std::vector<Result>& results) {
-  return *std::ranges::min_element(results, {}, &Result::verdict);
+  return *std::ranges::min_element(results, is_worse, &Result::verdict);
 }
 
 int exit_code(const std::vector<Result>& results) {

@@ -7,6 +7,6 @@
 namespace forkjoin {
 
 // Sets the verdict and the three scores from `result.checks` and `result.speed`.
-void settle(Result& result, const Manifest& manifest);
+void compute_verdict_and_score(Result& result, const Manifest& manifest);
 
 }  // namespace forkjoin

@@ -2,7 +2,7 @@
 # sanitizers: their own atomics must not order the student's threads in ThreadSanitizer's eyes.
 
 add_library(harness-core STATIC
-  channel.cpp channel_writer.cpp narration.cpp show.cpp tasks.cpp thread_exit.cpp watchdog.cpp)
+  c11_threads.cpp channel.cpp channel_writer.cpp narration.cpp show.cpp tasks.cpp thread_exit.cpp watchdog.cpp)
 add_library(harness-test STATIC
   allocations.cpp atomic_loads.cpp background.cpp held_locks.cpp interposed.cpp
   openmp_tasks.cpp parallel_calls.cpp shared_work.cpp slow_calls.cpp test_main.cpp

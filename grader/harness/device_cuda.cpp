@@ -1,4 +1,5 @@
-// The device when it is a real GPU. toolchain/model.cpp lists the calls that are redirected here.
+// The device when it is a real GPU. backends/gpu/models.cpp lists the calls that are redirected
+// here.
 #include <cuda_runtime_api.h>
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// Counts the launches of Thrust on a GPU. toolchain/model.cpp redirects the calls here.
+// Counts the launches of Thrust on a GPU. backends/gpu/models.cpp redirects the calls here.
 #include "harness/parallel_calls.hpp"
 
 #include <cuda_runtime_api.h>

@@ -1,4 +1,4 @@
-// Counts the parallel regions of Thrust on OpenMP. toolchain/model.cpp redirects the call here.
+// Counts the parallel regions of Thrust on OpenMP. backends/gpu/models.cpp redirects the call here.
 #include "harness/parallel_calls.hpp"
 
 extern "C" {

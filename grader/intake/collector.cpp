@@ -124,8 +124,8 @@ void Collector::take_source(const ArchiveEntry& entry, const Origin& origin) {
   }
   DeliveredFile file{.path = entry.path, .upload = origin.upload};
   entry.read([&](std::string_view piece) {
-    file.source += piece.substr(0, largest_source + 1 - file.source.size());
-    return file.source.size() <= largest_source;
+    file.source += piece.substr(0, most_source_bytes + 1 - file.source.size());
+    return file.source.size() <= most_source_bytes;
   });
   file.digest = digest(file.source);
   if (exercise == nullptr || is_assigned || is_begun(file.source, *exercise)) {

@@ -52,7 +52,12 @@ std::vector<Annotation> annotations_of(const std::vector<Result>& results) {
     if (check != result.checks.end() && !check->findings.empty()) {
       const Finding& finding = check->findings[0];
       annotation.message += "\n" + format_finding(finding, result.file, true, {});
-      annotation.line = finding.places.empty() ? 0 : finding.places[0].line;
+      if (!finding.places.empty()) {
+        const Place& place = finding.places[0];
+        annotation.line = place.line;
+        annotation.file = place.file.empty() ? annotation.file
+                                             : display_path(result.file.parent_path() / place.file);
+      }
     }
     annotations.push_back(annotation);
   }

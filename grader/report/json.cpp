@@ -12,7 +12,7 @@ Json check_json(const CheckResult& check, const std::string& file) {
                {check.status == Status::skipped ? "reason" : "summary", check.summary},
                {"verdict", name_of(check.verdict)},
                {"findings", Json::array()}};
-  if (check.blocked) {
+  if (check.is_blocked()) {
     json["blocked"] = true;
   }
   if (check.hidden) {
@@ -108,8 +108,11 @@ Json result_json(const Result& result) {
                {"machine", result.machine},
                {"outside_task", Json::array()}};
   for (const OutsideUse& use : result.outside_task) {
-    json["outside_task"].push_back(
-        {{"what", use.what}, {"line", use.line > 0 ? Json(use.line) : Json()}});
+    Json entry = {{"what", use.what}, {"line", use.line > 0 ? Json(use.line) : Json()}};
+    if (!use.file.empty()) {
+      entry["file"] = use.file;
+    }
+    json["outside_task"].push_back(entry);
   }
   if (result.scaling) {
     json["scaling"] = {{"over", "ranks"},

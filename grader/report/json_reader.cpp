@@ -15,7 +15,7 @@ Verdict verdict_at(const Json& json) {
   return name.empty() ? Verdict::passed : verdict_named(name).value();
 }
 
-Finding parse_finding(const Json& json) {
+Finding parse_finding(const Json& json, const std::string& main_file) {
   Finding finding{.verdict = verdict_at(json),
                   .message = text_at(json, "message"),
                   .test = text_at(json, "test"),
@@ -24,24 +24,37 @@ Finding parse_finding(const Json& json) {
     finding.facts.push_back({text_at(fact, "label"), text_at(fact, "text")});
   }
   for (const Json& place : json.at("places")) {
-    finding.places.push_back(
-        {.line = place.at("line"), .note = text_at(place, "note"), .code = text_at(place, "code")});
+    const std::string file = text_at(place, "file");
+    finding.places.push_back({.line = place.at("line"),
+                              .note = text_at(place, "note"),
+                              .code = text_at(place, "code"),
+                              .file = file == main_file ? "" : file});
   }
   return finding;
 }
 
-CheckResult parse_check(const Json& json) {
+SkipReason parse_skip_reason(const Json& check) {
+  if (!check.contains("reason")) {
+    return SkipReason::none;
+  }
+  if (check.value("blocked", false)) {
+    return SkipReason::blocked;
+  }
+  return check.at("reason") == timing_off_text ? SkipReason::timing_off : SkipReason::unavailable;
+}
+
+CheckResult parse_check(const Json& json, const std::string& main_file) {
   const auto status =
       std::ranges::find(status_names, text_at(json, "status")) - status_names.begin();
   CheckResult check{.check = check_named(text_at(json, "name")).value(),
                     .status = std::min(static_cast<Status>(status), Status::skipped),
                     .verdict = verdict_at(json),
                     .summary = text_at(json, "summary") + text_at(json, "reason"),
-                    .blocked = json.value("blocked", false),
+                    .skip_reason = parse_skip_reason(json),
                     .hidden = json.value("hidden", false),
                     .printed = text_at(json, "output")};
   for (const Json& finding : json.at("findings")) {
-    check.findings.push_back(parse_finding(finding));
+    check.findings.push_back(parse_finding(finding, main_file));
   }
   return check;
 }
@@ -102,14 +115,15 @@ Result parse_result(const Json& json) {
                 .compiler = text_at(json, "compiler"),
                 .machine = text_at(json, "machine")};
   for (const Json& check : json.at("checks")) {
-    result.checks.push_back(parse_check(check));
+    result.checks.push_back(parse_check(check, result.file.filename()));
   }
   if (!json.at("speed").is_null()) {
     result.speed = parse_speed(json.at("speed"));
   }
   for (const Json& use : json.value("outside_task", Json::array())) {
-    result.outside_task.push_back(
-        {text_at(use, "what"), use.at("line").is_null() ? 0 : use.at("line").get<int>()});
+    result.outside_task.push_back({text_at(use, "what"),
+                                   use.at("line").is_null() ? 0 : use.at("line").get<int>(),
+                                   text_at(use, "file")});
   }
   return result;
 }

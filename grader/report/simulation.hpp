@@ -1,7 +1,7 @@
 // The result of `simulate`, as text and as JSON.
 #pragma once
 
-#include "grading/simulation.hpp"
+#include "backends/simulator/simulation.hpp"
 #include "report/style.hpp"
 
 namespace forkjoin {

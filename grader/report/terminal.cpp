@@ -24,7 +24,8 @@ const char* verbose_switch(const Style& style) {
 
 std::string format_places(const Finding& finding, const fs::path& file, const Style& style) {
   const auto name = [&](const Place& place) {
-    return printable((place.file.empty() ? file : fs::path(place.file)).filename().string());
+    const fs::path path = place.file.empty() ? file.filename() : fs::path(place.file);
+    return printable((path.is_relative() ? path : path.filename()).string());
   };
   const bool on_one_line = std::ranges::all_of(finding.places, [&](const Place& place) {
     return fmt::formatted_size("      {}:{}   {}   {}", name(place), place.line, place.code,
@@ -61,7 +62,7 @@ std::string format_findings(const CheckResult& check, const Result& result, cons
                             bool verbose) {
   // A race explains the failed tests, so their details would only distract.
   const bool explained = check.status == Status::failed && check.verdict != result.verdict;
-  std::size_t shown = check.check <= Check::rules ? 2 : 1;
+  std::size_t shown = info_of(check.check).scope == Scope::gate ? 2 : 1;
   shown = verbose ? check.findings.size() : std::min(explained ? 0 : shown, check.findings.size());
   std::string text;
   for (std::size_t i = 0; i < shown; ++i) {
@@ -163,7 +164,7 @@ std::string format_next_step(const Result& result, const Style& style) {
 std::string format_skipped(const Result& result) {
   Strings names;
   for (const CheckResult& check : result.checks) {
-    if (check.status == Status::skipped && !check.blocked) {
+    if (check.status == Status::skipped && !check.is_blocked()) {
       names.push_back(name_of(check.check));
     }
   }
@@ -222,7 +223,7 @@ std::string reason_for(const Result& result) {
     }
   }
   for (const CheckResult& check : result.checks) {
-    if (check.status == Status::skipped && !check.blocked) {
+    if (check.status == Status::skipped && !check.is_blocked()) {
       return fmt::format("{} was skipped ({})", name_of(check.check), check.summary);
     }
   }
@@ -236,7 +237,8 @@ std::string format_checks(const Result& result, const Style& style, bool verbose
   const bool failed = exit_code(result.verdict) == 1;
   for (const CheckResult& check : result.checks) {
     const bool is_routine = check.check == Check::rules && check.status != Status::failed;
-    const bool is_beside_the_point = check.blocked || (failed && check.status == Status::skipped);
+    const bool is_beside_the_point =
+        check.is_blocked() || (failed && check.status == Status::skipped);
     if (verbose || (!is_routine && !is_beside_the_point)) {
       text += format_check(check, result, style, verbose);
     }

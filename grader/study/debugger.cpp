@@ -5,19 +5,18 @@
 #include <algorithm>
 #include <future>
 
-#include "checks/suites.hpp"
+#include "backends/models.hpp"
 #include "report/activity.hpp"
 #include "report/command_name.hpp"
 #include "report/layout.hpp"
 #include "study/workspace.hpp"
-#include "support/encoding.hpp"
 #include "support/error.hpp"
-#include "toolchain/mpi_launch.hpp"
+#include "support/shell.hpp"
 
 namespace forkjoin {
 namespace {
 
-// All that is settled before anything is built.
+// All that is decided before anything is built.
 struct DebugPlan {
   const Exercise& exercise;
   fs::path file;
@@ -25,6 +24,7 @@ struct DebugPlan {
   LastRun run;
   Model model;
   Variant variant = Variant::checked;
+  DebugNotes notes;
 
   fs::path program() const { return folder / "test"; }
   fs::path commands() const { return folder / "commands.gdb"; }
@@ -33,9 +33,9 @@ struct DebugPlan {
 Launch debug_launch(const DebugPlan& plan) {
   const LastRun& run = plan.run;
   const std::string name = run.point.name.empty() ? "*" : run.point.name;
-  const std::string suite = suite_of(run.check);
+  const std::string suite = info_of(run.check).suite;
   Launch launch = test_launch(plan.program(),
-                              suite.empty() ? "*." + name + ordinary_tests : suite + "." + name);
+                              suite.empty() ? "*." + name + ordinary_tests() : suite + "." + name);
   const Strings sanitizer = plan.variant == Variant::race ? race_environment(plan.model, true)
                                                           : sanitizer_environment(plan.model);
   for (const std::string& variable : sanitizer) {
@@ -53,35 +53,45 @@ Launch debug_launch(const DebugPlan& plan) {
   return launch;
 }
 
-// Returns the functions that the answer defines for the tests to call.
+Answer read_answer_to_debug(const DebugPlan& plan) {
+  try {
+    return read_answer(plan.exercise, plan.file);
+  } catch (const AnswerRefused& refused) {
+    throw UsageError(refused.what());
+  }
+}
+
+// Returns gdb's commands for a breakpoint on each function that the tests may call.
 Strings build_for_debugging(const Machine& machine, const DebugPlan& plan) {
-  const Builder builder(machine, plan.model, plan.exercise, decode_text(read_file(plan.file)),
-                        false);
-  const Variant of_tests = plan.variant == Variant::race ? Variant::race : Variant::checked;
-  auto tests = std::async(std::launch::async, &Builder::tests_object, &builder, of_tests);
-  const Product object = builder.compile(plan.variant);
-  const Product program =
-      object.made() ? builder.link_tests(of_tests, object.file, tests.get()) : object;
+  const Answer answer = read_answer_to_debug(plan);
+  const Builder builder(machine, plan.model.build, plan.exercise, answer, {.for_debugger = true});
+  const TestsFile tests{plan.exercise.tests(),
+                        plan.variant == Variant::race ? Variant::race : Variant::checked};
+  const auto tests_object = std::async(std::launch::async, [&] { builder.tests_object(tests); });
+  const BuildArtifact program = builder.link_tests(plan.variant, tests);
   if (!program.made()) {
     throw UsageError(fmt::format(
         "{} does not build{}; `{} check {}` says why", display_path(plan.file),
-        plan.model.simulated ? " for the simulator" : "", command_name(), plan.exercise.id));
+        program.unsupported_feature ? " for the simulator" : "", command_name(), plan.exercise.id));
   }
   write_file(plan.program(), read_file(program.file));
   share(plan.program(), true);
   write_file(plan.folder / ".gitignore", "*\n");
-  Strings functions;
-  for (const Symbol& symbol : object.symbols) {
+  if (plan.exercise.takes_header()) {
+    return {"rbreak " + plan.exercise.file_name + ":."};
+  }
+  Strings breakpoints;
+  for (const Symbol& symbol : program.symbols) {
     if (symbol.kind == 'T' && symbol.name != "main") {
-      functions.push_back(symbol.name);
+      breakpoints.push_back("break -qualified " + symbol.name);
     }
   }
-  return functions;
+  return breakpoints;
 }
 
 // The harness calls the two functions whose names start with forkjoin, and sends SIGURG to a thread
 // that it finds deadlocked.
-std::string gdb_commands(const DebugPlan& plan, const Launch& launch, const Strings& functions) {
+std::string gdb_commands(const DebugPlan& plan, const Launch& launch, const Strings& breakpoints) {
   std::string text =
       "set confirm off\nset pagination off\nset print thread-events off\n"
       "set print inferior-events off\nset debuginfod enabled off\nset startup-with-shell off\n";
@@ -96,23 +106,12 @@ std::string gdb_commands(const DebugPlan& plan, const Launch& launch, const Stri
       "skip -rfunction ^(std|__gnu_cxx|__sanitizer|__asan|__tsan|__ubsan|gpusim)\n"
       "handle SIGURG stop print nopass\n"
       "break forkjoin_found_a_fault\n";
-  if (plan.model.simulated) {
-    // gdb knows these only under the simulator's names for them.
-    text +=
-        "macro define threadIdx (*(uint3*)&gpusim_thread_index)\n"
-        "macro define blockIdx (*(uint3*)&gpusim_block_index)\n"
-        "macro define blockDim (*(uint3*)&gpusim_block_size)\n"
-        "macro define gridDim (*(uint3*)&gpusim_grid_size)\n";
-  }
-  std::string enable_functions;
-  int number = 1;
-  for (const std::string& function : functions) {
-    text += fmt::format("break -qualified {}\ndisable $bpnum\nset $function_{} = $bpnum\n",
-                        function, number);
-    enable_functions += fmt::format("  enable once $function_{}\n", number++);
-  }
-  return text + "break forkjoin_reached_the_input\ncommands\n  silent\n" + enable_functions +
-         "  continue\nend\n";
+  text += plan.notes.gdb_commands;
+  // The answer's breakpoints are numbered from 2, and wait until the input that failed is reached.
+  const std::string stops = join(breakpoints, "\n") + "\nset $last = $bpnum\ndisable 2-$last\n";
+  return text + (breakpoints.empty() ? "" : stops) +
+         "break forkjoin_reached_the_input\ncommands\n  silent\n" +
+         (breakpoints.empty() ? "" : "  enable once 2-$last\n") + "  continue\nend\n";
 }
 
 Strings gdb_command(const DebugPlan& plan, bool from_its_folder) {
@@ -120,32 +119,6 @@ Strings gdb_command(const DebugPlan& plan, bool from_its_folder) {
     return from_its_folder ? file.filename().string() : display_path(file);
   };
   return {"gdb", "-q", "-x", name(plan.commands()), "-ex", "run", name(plan.program())};
-}
-
-// One rank runs under gdb and gets the keyboard. The others wait for it as they would for any rank.
-std::string ranks_script(const Machine& machine, const DebugPlan& plan, const Launch& launch) {
-  const int rank = plan.run.point.rank;
-  const auto others = [&](int count) {
-    return shell_line(Strings{"-n", std::to_string(count), "env", "FORKJOIN_QUIET=1", "./test"} +
-                      Strings(launch.arguments.begin() + 1, launch.arguments.end()));
-  };
-  Strings groups = {"-n 1 " + shell_line(gdb_command(plan, true)) + " \"$@\""};
-  if (rank > 0) {
-    groups.insert(groups.begin(), others(rank));
-  }
-  if (rank + 1 < plan.model.ranks) {
-    groups.push_back(others(plan.model.ranks - rank - 1));
-  }
-  // The rank under gdb writes its process id there, so that another can stop it after a fault.
-  std::string text =
-      "cd \"$(dirname \"$0\")\" || exit\nrm -f rank.pid\nexport FORKJOIN_RANK_FILE=rank.pid\n";
-  for (const std::string& variable : launch.environment + open_mpi_settings(false)) {
-    text += "export " + shell_line({variable}) + "\n";
-  }
-  Strings mpirun = mpirun_command(machine.tools(), 0);
-  mpirun.resize(mpirun.size() - 2);  // Each group has its own -n.
-  return text + fmt::format("exec {} --quiet --bind-to none --stdin {} \\\n  {}\n",
-                            shell_line(mpirun), rank, join(groups, " : \\\n  "));
 }
 
 std::string briefing_on(const DebugPlan& plan) {
@@ -171,44 +144,14 @@ std::string briefing_on(const DebugPlan& plan) {
         " It failed only when fully optimised, so it is built that way, and gdb cannot show "
         "every variable.";
   }
-  if (plan.model.ranks > 0) {
-    text += fmt::format(" This is rank {} of {}; --rank chooses another. To start again, quit.",
-                        point.rank, point.team);
-  } else if (plan.model.simulated) {
-    text += " Kernels run on the simulator, one thread at a time.";
-    tips.push_back({"break LINE if threadIdx.x == 3", "stop one thread of a kernel"});
-  } else if (plan.model.concurrent) {
-    tips.push_back({"thread apply all backtrace", "show where every thread is"});
-  }
+  text += plan.notes.briefing;
+  std::ranges::copy(plan.notes.tips, std::back_inserter(tips));
   tips.push_back({"quit", "leave gdb"});
   text = wrap(text, 0) + "\n\n";
   for (const Fact& tip : tips) {
     text += fmt::format("  {:<32} {}\n", tip.label, tip.text);
   }
   return text;
-}
-
-Variant variant_to_debug(const Model& model, const LastRun& run) {
-  if (model.simulated || model.ranks > 0) {
-    return Variant::checked;
-  }
-  if (run.check == Check::races && !model.unavailable.contains(Check::races)) {
-    return Variant::race;
-  }
-  return run.point.optimised ? Variant::optimised : Variant::checked;
-}
-
-void settle_ranks(TestPoint& point, const Model& model) {
-  if (point.rank < 0 || point.rank >= std::max(model.ranks, 1)) {
-    throw UsageError(model.ranks == 0 ? "--rank is for MPI exercises; leave it out"
-                                      : fmt::format("--rank goes from 0 to {}", model.ranks - 1));
-  }
-  if (model.ranks > 0 && point.team == 0) {
-    point.team = std::max(2, point.rank + 1);
-  } else if (model.ranks > 0 && point.rank >= point.team) {
-    throw UsageError(fmt::format("the test failed on {}, so --rank goes up to {}",
-                                 count_of(point.team, "rank"), point.team - 1));
-  }
 }
 
 }  // namespace
@@ -223,24 +166,23 @@ DebugSession prepare_debugging(const Machine& machine, const Exercise& exercise,
   std::erase_if(run.point.name, [](unsigned char letter) {
     return std::isalnum(letter) == 0 && letter != '_' && letter != '/';
   });
-  settle_ranks(run.point, model);
-  const Variant variant = variant_to_debug(model, run);
+  const Backend& backend = *model.backend;
+  backend.choose_process(run.point);
   const DebugPlan plan{exercise,
                        file,
                        copy_path(workspace, exercise).parent_path() / "build",
                        run,
-                       for_debugger(model, variant),
-                       variant};
+                       model,
+                       backend.variant_to_debug(model, run.check, run.point),
+                       backend.debug_notes(model, run.point)};
   show_activity(exercise.id + ": building for the debugger ...");
-  const Strings functions = build_for_debugging(machine, plan);
+  const Strings breakpoints = build_for_debugging(machine, plan);
   show_activity("");
   const Launch launch = debug_launch(plan);
-  write_file(plan.commands(), gdb_commands(plan, launch, functions));
-  if (model.ranks == 0) {
-    return {gdb_command(plan, false), briefing_on(plan)};
-  }
-  write_file(plan.folder / "ranks.sh", ranks_script(machine, plan, launch));
-  return {{"sh", display_path(plan.folder / "ranks.sh")}, briefing_on(plan)};
+  write_file(plan.commands(), gdb_commands(plan, launch, breakpoints));
+  const DebugLaunch debug{plan.folder, launch, run.point, gdb_command(plan, true),
+                          gdb_command(plan, false)};
+  return {backend.debug_command(machine, debug), briefing_on(plan)};
 }
 
 LastRun run_of_test(const Exercise& exercise, const std::string& name, std::uint64_t seed) {
@@ -252,26 +194,16 @@ LastRun run_of_test(const Exercise& exercise, const std::string& name, std::uint
     const std::string_view suite = before(after(line, "("), ",");
     const std::string test(trim(before(after(line, ","), ")")));
     if (name == test || name == in_words(test)) {
-      Check check = suite == suite_of(Check::budget) ? Check::budget : Check::tests;
-      check = suite == suite_of(Check::parallelism) ? Check::parallelism : check;
+      Check check = Check::tests;
+      for (const Check owner : checks_with_suites()) {
+        check = info_of(owner).suite == suite ? owner : check;
+      }
       return {.seed = seed, .check = check, .point = {.name = test}};
     }
     names.push_back(test);
   }
   throw UsageError(
       fmt::format("{} has no test '{}'; {}", exercise.id, name, suggestion(name, names)));
-}
-
-std::string shell_line(const Strings& arguments) {
-  Strings words;
-  for (const std::string& word : arguments) {
-    const bool is_plain = !word.empty() && std::ranges::all_of(word, [](unsigned char letter) {
-      return std::isalnum(letter) != 0 ||
-             contains("-_./=:,+", std::string(1, static_cast<char>(letter)));
-    });
-    words.push_back(is_plain ? word : "'" + replace_all(word, "'", "'\\''") + "'");
-  }
-  return join(words, " ");
 }
 
 }  // namespace forkjoin

@@ -19,7 +19,4 @@ DebugSession prepare_debugging(const Machine& machine, const Exercise& exercise,
 // The test of that name, as test.cpp or the feedback spells it. Throws UsageError.
 LastRun run_of_test(const Exercise& exercise, const std::string& name, std::uint64_t seed);
 
-// As it would be typed in a shell.
-std::string shell_line(const Strings& arguments);
-
 }  // namespace forkjoin

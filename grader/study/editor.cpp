@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "backends/models.hpp"
 #include "course/corpus.hpp"
 #include "course/examples.hpp"
 #include "report/json.hpp"
@@ -32,7 +33,8 @@ Strings example_command(const Machine& machine, const fs::path& source) {
   }
   if (needs.cuda_libraries.empty()) {
     const char* model = needs.thrust ? "thrust" : "cuda";
-    return editor_command(tools, resolve_model(model, machine, DeviceChoice::simulator));
+    return editor_command(
+        tools, resolve_model(model, machine, DeviceChoice::simulator).editor_flags, Language::cuda);
   }
   if (tools.cuda_folder.empty()) {
     return {};
@@ -50,17 +52,19 @@ void write_course_database(const Machine& machine, const std::vector<Exercise>& 
     const Model model = resolve_model(exercise.manifest.model, machine);
     for (const fs::path& file : {exercise.tests(), exercise.benchmark()}) {
       if (fs::exists(file)) {
-        database.push_back(entry(
-            machine.tools(), harness_compile_command(machine.tools(), model, Variant::optimised),
-            exercise.folder(), file));
+        database.push_back(
+            entry(machine.tools(),
+                  harness_compile_command(machine.tools(), model.build, Variant::optimised),
+                  exercise.folder(), file));
       }
     }
     if (!can_run(Check::build, model, exercise.manifest)) {
       continue;  // This machine lacks the headers.
     }
     for (const KnownAnswer& answer : known_answers(exercise)) {
-      database.push_back(entry(machine.tools(), editor_command(machine.tools(), model),
-                               exercise.folder(), answer.file));
+      database.push_back(entry(
+          machine.tools(), editor_command(machine.tools(), model.editor_flags, exercise.language()),
+          exercise.folder(), answer.file));
     }
   }
   const fs::path course = exercises.at(0).root;
@@ -75,9 +79,11 @@ void write_course_database(const Machine& machine, const std::vector<Exercise>& 
 
 void write_copy_database(const Machine& machine, const Exercise& exercise, const fs::path& copy) {
   const Model model = resolve_model(exercise.manifest.model, machine);
-  write_file(copy.parent_path() / "compile_commands.json",
-             to_text(Json::array({entry(machine.tools(), editor_command(machine.tools(), model),
-                                        exercise.folder(), copy)})));
+  write_file(
+      copy.parent_path() / "compile_commands.json",
+      to_text(Json::array({entry(
+          machine.tools(), editor_command(machine.tools(), model.editor_flags, exercise.language()),
+          exercise.folder(), copy)})));
 }
 
 void write_example_flags(const Toolchain& tools, const fs::path& course, const fs::path& folder) {

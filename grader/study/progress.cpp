@@ -214,7 +214,8 @@ const Exercise* next_exercise(const std::vector<Exercise>& exercises, const Prog
   const std::size_t first = std::ranges::find(exercises, from, &Exercise::id) - exercises.begin();
   for (std::size_t step = 0; step < exercises.size(); ++step) {
     const Exercise& exercise = exercises[(first + step) % exercises.size()];
-    if (!progress.contains(exercise.id) || progress.at(exercise.id) < Verdict::inconclusive) {
+    if (!progress.contains(exercise.id) ||
+        is_worse(progress.at(exercise.id), Verdict::inconclusive)) {
       return &exercise;
     }
   }

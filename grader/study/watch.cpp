@@ -247,7 +247,7 @@ class Watch {
     if (find_program("gdb").empty()) {
       throw UsageError("gdb is not installed");
     }
-    if (!view_.result || view_.result->verdict <= Verdict::compile_error) {
+    if (!view_.result || !was_built(view_.result->verdict)) {
       throw UsageError("there is no run to debug until the file has been built and graded");
     }
     with_screen_released([&] {

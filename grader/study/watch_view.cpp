@@ -48,7 +48,7 @@ std::string feedback_text(const WatchView& view) {
   text += "\n";
   for (const CheckResult& check : view.so_far.checks) {
     const bool is_routine = check.check == Check::rules && check.status != Status::failed;
-    text += is_routine || check.blocked ? "" : format_check_line(check, view.style);
+    text += is_routine || check.is_blocked() ? "" : format_check_line(check, view.style);
   }
   return text + view.style.faint("  · " + view.so_far.activity + " ...");
 }

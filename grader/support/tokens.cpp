@@ -108,19 +108,4 @@ std::vector<SourceSpan> source_spans_of(std::string_view text) {
   return spans;
 }
 
-Preprocessed read_preprocessed(std::string_view text, const std::string& file_name,
-                               Literals literals) {
-  Preprocessed result;
-  for (const SourceSpan& span : source_spans_of(text)) {
-    if (span.opens_file) {
-      result.included.emplace_back(span.file);
-    }
-    if (span.file.empty() || span.file == file_name || span.file.ends_with("/" + file_name)) {
-      const std::vector<Token> tokens = tokenize(span.text, span.line, literals);
-      result.own_tokens.insert(result.own_tokens.end(), tokens.begin(), tokens.end());
-    }
-  }
-  return result;
-}
-
 }  // namespace forkjoin

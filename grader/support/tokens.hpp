@@ -14,6 +14,7 @@ struct Token {
   std::string text;
   int line = 0;
   std::size_t offset = 0;  // In the source.
+  std::size_t file = 0;    // Where a list of tokens is from several files, the number of its own.
 };
 
 // A string or character literal that is kept is one token, with its quotes.
@@ -33,14 +34,5 @@ struct SourceSpan {
 
 // From the output of `g++ -E`.
 std::vector<SourceSpan> source_spans_of(std::string_view text);
-
-struct Preprocessed {
-  std::vector<Token> own_tokens;  // Those of `file_name`, with its macros expanded.
-  Strings included;
-};
-
-// From the output of `g++ -E`.
-Preprocessed read_preprocessed(std::string_view text, const std::string& file_name,
-                               Literals literals = Literals::drop);
 
 }  // namespace forkjoin

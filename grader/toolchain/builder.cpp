@@ -1,250 +1,284 @@
+// An answer's files and those that the exercise gives are copied into a folder of their own. Each
+// translation unit is compiled there, and the results are joined into one object file. Then the
+// symbols that would replace a part of a library or of the harness are made local to that file, and
+// it is linked, in another folder, with the course's cached objects and the harness.
 #include "toolchain/builder.hpp"
 
 #include <fmt/format.h>
-#include <semaphore.h>
 
-#include "sandbox/process.hpp"
+#include <future>
+
 #include "support/gzip.hpp"
-#include "toolchain/cache.hpp"
-#include "toolchain/intrinsics.hpp"
+#include "toolchain/header_driver.hpp"
 #include "toolchain/parts.hpp"
-#include "toolchain/simulator.hpp"
 
 namespace forkjoin {
 namespace {
 
-constexpr const char* intrinsic_checks = "intrinsic-checks.h";
+double tool_time_limit(const Exercise& exercise) {
+  // These have large libraries in the answer's translation unit.
+  return exercise.language() == Language::cuda || exercise.takes_header() ? 120 : 20;
+}
 
-// Holds one of the process's slots, of which there is one for each core: compilers are hungry for
-// memory, and more of them than cores finish no sooner.
-class CompilerSlot {
- public:
-  explicit CompilerSlot(const Machine& machine) : slots_(shared_slots(machine)) {
-    while (sem_wait(slots_) != 0) {
-    }
+// The declarations of the functions that the tests call by their C names.
+std::string c_interface_of(const Exercise& exercise) {
+  std::string text;
+  for (const std::string& name : exercise.given_files()) {
+    const std::string header = is_header(name) ? read_file(exercise.folder() / name) : "";
+    text += exercise.language() == Language::c || contains(header, "extern \"C\"") ? header : "";
   }
-  CompilerSlot(const CompilerSlot&) = delete;
-  CompilerSlot& operator=(const CompilerSlot&) = delete;
-  ~CompilerSlot() { sem_post(slots_); }
-
- private:
-  static sem_t* shared_slots(const Machine& machine) {
-    static sem_t slots;
-    static std::once_flag created;
-    std::call_once(created, sem_init, &slots, 0, machine.cores().numbers.size());
-    return &slots;
-  }
-
-  sem_t* slots_;
-};
-
-fs::path compile_trusted(const Machine& machine, const Strings& command, const fs::path& source) {
-  const CompilerSlot slot(machine);
-  return cached_object(machine, command, source);
+  return text;
 }
 
 }  // namespace
 
-void share(const fs::path& path, bool executable) {
-  fs::permissions(path, static_cast<fs::perms>(executable ? 0755 : 0644));
-}
-
-Builder::Builder(const Machine& machine, const Model& model, const Exercise& exercise,
-                 std::string source, bool strict)
+Builder::Builder(const Machine& machine, const BuildSettings& settings, const Exercise& exercise,
+                 const Answer& answer, BuildOptions options)
     : machine_(machine),
-      model_(model),
+      settings_(settings),
       exercise_(exercise),
-      source_(std::move(source)),
-      strict_(strict) {
-  // Others may pass through, but the names inside cannot be listed or guessed.
-  fs::permissions(scratch_.path(), static_cast<fs::perms>(0711));
+      answer_(answer),
+      options_(options),
+      area_(machine, settings, tool_time_limit(exercise)),
+      course_(machine, settings, exercise) {}
+
+CompileOptions Builder::options_for(Variant variant) const {
+  return {settings_, exercise_.language(), variant, options_};
 }
 
-fs::path Builder::new_folder() const {
-  fs::path folder = scratch_.path() / random_name();
-  fs::create_directory(folder);
-  share(folder, true);
-  return folder;
-}
-
-fs::path Builder::stage_source() const {
-  fs::path folder = new_folder();
-  if (const auto text = try_read_file(exercise_.header())) {
-    write_file(folder / exercise_.header().filename(), *text);
-    share(folder / exercise_.header().filename(), false);
+Workbench Builder::stage_answer() const {
+  Workbench bench = area_.new_workbench(answer_folder_name);
+  for (const SourceFile& file : answer_.files) {
+    write_shared(bench.folder, file.name, file.text);
   }
-  write_file(folder / exercise_.file_name, source_);
-  share(folder / exercise_.file_name, false);
-  return folder;
-}
-
-Outcome Builder::run_tool(const Strings& arguments, const fs::path& folder) const {
-  const CompilerSlot slot(machine_);
-  Command command = machine_.tool(arguments, folder);
-  command.isolation = model_.own_isolation.value_or(command.isolation);
-  command.readable.insert(command.readable.end(), model_.readable.begin(), model_.readable.end());
-  command.limits.seconds = model_.extension == ".cu" ? 120 : 20;
-  Outcome outcome = run(command);
-  const bool disk_is_full = !outcome.succeeded() && fs::space(folder).available < 32 * megabyte;
-  if (outcome.ending == Ending::not_started || outcome.ending == Ending::starved || disk_is_full) {
-    throw std::runtime_error("this machine could not run " + arguments[0] + ": " +
-                             outcome.errors.substr(0, 1000));
+  for (const std::string& name : exercise_.given_files()) {
+    write_shared(bench.folder, name, read_file(exercise_.folder() / name));
   }
-  return outcome;
+  return bench;
 }
 
-Product Builder::preprocess() const {
-  const fs::path folder = stage_source();
-  if (model_.simulated) {
-    const auto run_here = [&](const Strings& arguments) { return run_tool(arguments, folder); };
-    return preprocess_for_simulator(machine_.tools(), model_,
-                                    {folder, exercise_.file_name, run_here});
+Builder::Units Builder::stage_units(const Workbench& bench, const fs::path& driver) const {
+  Units units;
+  if (!driver.empty()) {
+    units.push_back(stage_driver(bench, machine_.tools(), exercise_, answer_, driver));
+  } else if (exercise_.takes_header()) {
+    units.push_back(stage_header_alone(bench, exercise_));
   }
-  // Of all that -Wpedantic reports, the rules need one thing: line markers written by hand.
-  const Strings command =
-      answer_compile_command(model_, Variant::optimised, false) +
-      Strings{model_.host_flag_prefix + "-Wpedantic", "-E", exercise_.file_name, "-o", "answer.ii"};
-  return {.outcome = run_tool(command, folder), .file = folder / "answer.ii"};
+  for (const std::string& source : answer_.translation_units + given_sources(exercise_)) {
+    units.push_back({.source = source});
+  }
+  // A file in a subfolder may name a header as the main file does.
+  for (TranslationUnit& unit : units) {
+    unit.flags = unit.flags + (answer_.has_subfolders() ? Strings{"-I."} : Strings());
+  }
+  return units;
 }
 
-Product Builder::compile(Variant variant) const {
-  const fs::path folder = stage_source();
-  const auto run_here = [&](const Strings& arguments) { return run_tool(arguments, folder); };
-  const bool simulated = model_.simulated && variant == Variant::checked;
-  Product object{.file = folder / "answer.o"};
-  if (simulated) {
-    object = compile_for_simulator(machine_.tools(), model_,
-                                   {folder, exercise_.file_name, run_here}, strict_);
-  } else {
-    Strings command = answer_compile_command(model_, variant, strict_);
-    if (variant != Variant::optimised && model_.host_flag_prefix.empty()) {
-      write_file(folder / intrinsic_checks, intrinsic_checks_header());
-      share(folder / intrinsic_checks, false);
-      command = command + Strings{"-include", intrinsic_checks};
+const PreprocessedAnswer& Builder::preprocess() const {
+  return preprocessed_.get([&] {
+    const Workbench bench = stage_answer();
+    const CompileOptions options{settings_, exercise_.language(), Variant::optimised};
+    PreprocessedAnswer preprocessed{.folder = bench.folder};
+    for (TranslationUnit& unit : stage_units(bench, {})) {
+      unit.output = "answer.ii";
+      BuildArtifact text = settings_.compiler->preprocess(bench, unit, options);
+      text.outcome.errors.insert(0, preprocessed.outcome.errors);
+      preprocessed.outcome = std::move(text.outcome);
+      if (!preprocessed.outcome.succeeded()) {
+        preprocessed.units.clear();
+        break;
+      }
+      preprocessed.units.push_back({unit.source, read_file(text.file)});
     }
-    object.outcome = run_here(command + Strings{"-c", exercise_.file_name, "-o", "answer.o"});
+    return preprocessed;
+  });
+}
+
+const BuildArtifact& Builder::compile(Variant variant) const {
+  const Variant built = exercise_.takes_header() ? Variant::optimised : variant;
+  return objects_.get({{}, built}, [&] { return compile_units({}, built); });
+}
+
+const BuildArtifact& Builder::compile_for(const fs::path& driver, Variant variant) const {
+  const BuildArtifact& alone = compile(variant);
+  if (!exercise_.takes_header() || !alone.made()) {
+    return alone;
+  }
+  return objects_.get({driver, variant}, [&] {
+    BuildArtifact object = compile_units(driver, variant);
+    // The rules judge the optimised object by what it calls, and the driver's calls are not the
+    // student's.
+    std::erase_if(object.symbols, [&](const Symbol& symbol) {
+      return variant == Variant::optimised ? !symbol.has_own_resolver
+                                           : is_harness_symbol(symbol.name);
+    });
+    std::ranges::copy(alone.symbols, std::back_inserter(object.symbols));
+    return object;
+  });
+}
+
+BuildArtifact Builder::compile_units(const fs::path& driver, Variant variant) const {
+  const Workbench bench = stage_answer();
+  BuildArtifact object;
+  Strings parts;
+  std::string messages;
+  for (TranslationUnit& unit : stage_units(bench, driver)) {
+    unit.output = parts.emplace_back(fmt::format("unit-{}.o", parts.size()));
+    object = settings_.compiler->compile(bench, unit, options_for(variant));
+    if (!object.made()) {
+      return object;
+    }
+    messages += object.outcome.errors;
+  }
+  if (parts.size() > 1) {
+    object.file = bench.folder / "answer.o";
+    object.outcome =
+        bench.run(Strings{machine_.tools().compiler, "-r", "-nostdlib", "-o", "answer.o"} + parts);
   }
   if (object.made()) {
-    hide_symbols(object, variant);
+    object.outcome.errors = messages;
+    hide_symbols(bench, object, variant, !driver.empty());
   }
   return object;
 }
 
-std::string Builder::optimisation_record() const {
-  const fs::path folder = stage_source();
-  run_tool(answer_compile_command(model_, Variant::optimised, false) +
-               Strings{"-fsave-optimization-record", "-S", exercise_.file_name, "-o", "answer.s"},
-           folder);
-  for (const fs::path& file : entries_of(folder)) {
+Strings Builder::optimisation_records() const {
+  const Workbench bench = stage_answer();
+  const Strings command = settings_.compiler->command({settings_, exercise_.language()}) +
+                          Strings{"-fsave-optimization-record"};
+  int count = 0;
+  for (TranslationUnit& unit :
+       stage_units(bench, exercise_.takes_header() ? exercise_.benchmark() : fs::path())) {
+    unit.output = fmt::format("unit-{}.s", count++);
+    run_compiler(bench, command, "-S", unit);
+  }
+  Strings records;
+  for (const fs::path& file : entries_of(bench.folder)) {
     if (file.extension() == ".gz") {
       // More would keep the student waiting.
-      return try_read_gzip_file(file, 32 * megabyte).value_or("");
+      records.push_back(try_read_gzip_file(file, 32 * megabyte).value_or(""));
     }
   }
-  return "";
+  return records;
 }
 
-void Builder::hide_symbols(Product& object, Variant variant) const {
-  const bool simulated = model_.simulated && variant == Variant::checked;
+void Builder::hide_symbols(const Workbench& bench, BuildArtifact& object, Variant variant,
+                           bool has_driver) const {
   const Toolchain& tools = machine_.tools();
-  const fs::path folder = object.file.parent_path();
-  Outcome step = run_tool({tools.nm, "--portability", "answer.o"}, folder);
+  const std::string name = object.file.filename();
+  Outcome step = bench.run({tools.nm, "--portability", name});
   object.symbols = parse_symbols(step.output);
-  Strings hidden = symbols_to_hide(object.symbols, try_read_file(exercise_.header()).value_or(""));
-  Strings changes = simulated ? simulator_symbol_changes(object.symbols, hidden) : Strings();
+  Strings hidden = symbols_to_hide(object.symbols, c_interface_of(exercise_));
+  if (has_driver) {  // It shares inline functions with the harness and GoogleTest.
+    std::erase_if(hidden, [](const std::string& symbol) {
+      return symbol.starts_with("_Z") && is_harness_symbol(symbol);
+    });
+  }
+  Strings changes = settings_.compiler->symbol_changes(object.symbols, hidden);
   if (!hidden.empty()) {
-    write_file(folder / "hidden.txt", join(hidden, "\n") + "\n");
-    share(folder / "hidden.txt", false);
+    write_shared(bench.folder, "hidden.txt", join(hidden, "\n") + "\n");
     changes.emplace_back("--localize-symbols=hidden.txt");
   }
-  if (runs_on_libomp(model_, variant)) {  // See harness/libomp/memory.cpp.
-    for (const std::string& name : words_of("memcpy memmove memset")) {
-      changes.push_back(fmt::format("--redefine-sym={0}=__forkjoin_{0}", name));
-    }
+  if (variant == Variant::race) {
+    changes = changes + settings_.race_symbol_changes;
   }
   // Or the answer's code would run before the harness has taken the result channel.
   changes.emplace_back("--rename-section=.preinit_array=.init_array");
   if (step.succeeded()) {
-    step = run_tool(Strings{tools.objcopy} + changes + Strings{"answer.o", "local.o"}, folder);
-    object.file = folder / "local.o";
+    step = bench.run(Strings{tools.objcopy} + changes + Strings{name, "local.o"});
+    object.file = bench.folder / "local.o";
   }
   if (!step.succeeded()) {
     object.outcome = std::move(step);
   }
 }
 
-fs::path Builder::tests_object(Variant variant) const {
-  const Strings command = harness_compile_command(machine_.tools(), model_, variant);
-  return compile_trusted(machine_, command + Strings{"-I" + exercise_.folder().string()},
-                         exercise_.tests());
+const fs::path& Builder::tests_object(const TestsFile& tests) const {
+  return tests_objects_.get({tests.source, tests.variant}, [&] { return course_.tests(tests); });
 }
 
-fs::path Builder::benchmark_object() const {
-  return compile_trusted(machine_,
-                         harness_compile_command(machine_.tools(), model_, Variant::optimised),
-                         exercise_.benchmark());
-}
-
-fs::path Builder::reference_object() const {
-  const bool strict = machine_.tools().warnings_as_errors && !exercise_.is_practice();
-  const Strings command = answer_compile_command(model_, Variant::optimised, strict);
-  return compile_trusted(machine_, command + Strings{"-I" + exercise_.folder().string()},
-                         exercise_.yardstick());
-}
-
-Product Builder::link(Paths inputs, const Strings& flags) const {
-  inputs.insert(inputs.end(), model_.libraries.begin(), model_.libraries.end());
+BuildArtifact Builder::link(Paths inputs, const Strings& flags) const {
+  std::ranges::copy(settings_.libraries, std::back_inserter(inputs));
   inputs.push_back(machine_.tools().harness_core);
   build_parts(machine_.tools(), inputs);
-  const fs::path folder = new_folder();
+  const Workbench bench = area_.new_workbench("link");
   Strings command = {machine_.tools().compiler, "-o", "program", "-Wl,--start-group"};
   for (const fs::path& input : inputs) {
     const std::string name = std::to_string(command.size()) + input.extension().string();
-    fs::copy_file(input, folder / name);
-    share(folder / name, false);
+    fs::copy_file(input, bench.folder / name);
+    share(bench.folder / name, false);
     command.push_back(name);
   }
-  command = command + flags + Strings{"-Wl,--end-group"};
-  Product program{.outcome = run_tool(command, folder), .file = folder / "program"};
+  BuildArtifact program{.outcome = bench.run(command + flags + Strings{"-Wl,--end-group"}),
+                        .file = bench.folder / "program"};
   if (program.made()) {
     share(program.file, true);
   }
   return program;
 }
 
-// The answer comes first. Where both sides instantiate one template the linker keeps the first
-// copy, and the answer's is the one that reports progress and is fully optimised.
-Product Builder::link_tests(Variant variant, const fs::path& answer, const fs::path& tests) const {
-  return link_with_tests({answer}, {variant, tests}, {});
-}
-
-Product Builder::link_tests_alone(const LinkedTests& tests) const {
-  return link_with_tests({}, tests, {"-no-pie", "-Wl,--unresolved-symbols=ignore-all"});
-}
-
-Product Builder::link_with_tests(Paths inputs, const LinkedTests& tests,
-                                 const Strings& flags) const {
+BuildArtifact Builder::link_with_harness(Paths inputs, const TestsFile& tests,
+                                         const Strings& flags) const {
   const Toolchain& tools = machine_.tools();
-  inputs.push_back(tests.object);
-  if (runs_on_libomp(model_, tests.variant)) {
-    inputs.push_back(tools.harness_libomp);  // Its stand-ins take precedence over harness_test's.
+  if (tests.variant == Variant::race) {
+    std::ranges::copy(settings_.race_libraries, std::back_inserter(inputs));
   }
   inputs.push_back(tools.harness_test);
   if (tests.variant != Variant::optimised) {
-    inputs.insert(inputs.end(), model_.checking_libraries.begin(), model_.checking_libraries.end());
+    std::ranges::copy(settings_.checking_libraries, std::back_inserter(inputs));
   }
-  Product program = link(inputs, test_link_flags(tools, model_, tests.variant) + flags);
+  BuildArtifact program = link(inputs, test_link_flags(tools, settings_, tests.variant) + flags);
   program.tests = tests;
+  program.tests_object = tests_object(tests);
   return program;
 }
 
-Product Builder::link_stand_alone(const fs::path& answer) const {
-  return link({answer}, stand_alone_link_flags(model_));
+// The answer comes first. Where both sides instantiate one template the linker keeps the first
+// copy, and the answer's is the one that reports progress and is fully optimised.
+BuildArtifact Builder::link_tests(Variant variant, const TestsFile& tests) const {
+  const BuildArtifact& object = compile_for(tests.source, variant);
+  if (!object.made()) {
+    return object;
+  }
+  Paths inputs = {object.file};
+  if (!exercise_.takes_header()) {
+    inputs.push_back(tests_object(tests));
+  }
+  BuildArtifact program = link_with_harness(inputs, tests, {});
+  program.symbols = object.symbols;
+  return program;
 }
 
-Product Builder::link_benchmark(const fs::path& answer, const fs::path& benchmark) const {
+BuildArtifact Builder::link_tests_alone(const TestsFile& tests) const {
+  return link_with_harness({tests_object(tests)}, tests,
+                           {"-no-pie", "-Wl,--unresolved-symbols=ignore-all"});
+}
+
+BuildArtifact Builder::link_stand_alone() const {
+  const BuildArtifact& object = compile(Variant::checked);
+  return object.made() ? link({object.file}, stand_alone_link_flags(settings_)) : object;
+}
+
+BuildArtifact Builder::link_benchmark() const {
   const Toolchain& tools = machine_.tools();
-  return link({answer, benchmark, tools.harness_benchmark}, benchmark_link_flags(tools, model_));
+  const BuildArtifact& object = compile_for(exercise_.benchmark(), Variant::optimised);
+  if (!object.made()) {
+    return object;
+  }
+  Paths inputs = {object.file};
+  if (!exercise_.takes_header()) {
+    inputs.push_back(course_.benchmark());
+  }
+  inputs.push_back(tools.harness_benchmark);
+  return link(inputs, benchmark_link_flags(tools, settings_));
+}
+
+BuildArtifact Builder::link_reference_benchmark() const {
+  const Toolchain& tools = machine_.tools();
+  auto benchmark = std::async(std::launch::async, &CourseObjects::benchmark, &course_);
+  Paths inputs = course_.reference();
+  inputs.insert(inputs.end(), {benchmark.get(), tools.harness_benchmark});
+  return link(inputs, benchmark_link_flags(tools, settings_));
 }
 
 }  // namespace forkjoin

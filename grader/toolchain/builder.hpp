@@ -1,80 +1,82 @@
 // Builds one answer to one exercise into the programs that the checks run.
 #pragma once
 
-#include <vector>
-
-#include "course/course.hpp"
-#include "gpusim/translate/unsupported.hpp"
-#include "toolchain/flags.hpp"
-#include "toolchain/symbols.hpp"
+#include "course/answer.hpp"
+#include "support/memo.hpp"
+#include "toolchain/build_area.hpp"
+#include "toolchain/course_objects.hpp"
 
 namespace forkjoin {
 
-struct LinkedTests {
-  Variant variant = Variant::checked;
-  fs::path object;  // In the cache.
+struct PreprocessedUnit {
+  std::string source;
+  std::string text;
 };
 
-// What a compiler or linker made. If it failed, `outcome` says how.
-struct Product {
+struct PreprocessedAnswer {
   Outcome outcome;
-  fs::path file;
-  std::vector<Symbol> symbols;                     // Of an object file.
-  std::optional<gpusim::Unsupported> unsupported;  // If it failed for what the simulator lacks.
-  LinkedTests tests;                               // Of a program that runs tests.
-
-  bool made() const { return outcome.succeeded(); }
+  fs::path folder;                      // From which its relative paths start.
+  std::vector<PreprocessedUnit> units;  // None if it failed.
 };
 
-// A confined tool may run as another user, whatever the grader's umask.
-void share(const fs::path& path, bool executable);
-
-// The answer is compiled and linked confined, in a folder that holds only copies of its inputs.
-// The methods may be called from several threads, once for each variant.
+// The answer is compiled and linked confined, in folders that hold only copies of its inputs. Each
+// object file is made once. The methods may be called from several threads.
 class Builder {
  public:
-  Builder(const Machine& machine, const Model& model, const Exercise& exercise, std::string source,
-          bool strict);
+  Builder(const Machine& machine, const BuildSettings& settings, const Exercise& exercise,
+          const Answer& answer, BuildOptions options = {});
 
-  const std::string& source() const { return source_; }
-  const std::string& file_name() const { return exercise_.file_name; }
+  BuildOptions options() const { return options_; }
 
-  Product preprocess() const;
-  // For a simulated model, `checked` is for the simulator and `optimised` is by nvcc.
-  Product compile(Variant variant) const;
+  const PreprocessedAnswer& preprocess() const;
 
-  // What g++ records, as JSON, of how it optimises the answer. Empty if that cannot be had.
-  std::string optimisation_record() const;
+  // All of the answer as one object file. A header is only tried, since it has no code by itself.
+  const BuildArtifact& compile(Variant variant) const;
 
-  // The variant is that of the tests. The optimised answer can be linked with the checked ones.
-  fs::path tests_object(Variant variant) const;
-  Product link_tests(Variant variant, const fs::path& answer, const fs::path& tests) const;
+  // The same, as it is linked with the tests or the benchmark in `driver`. If the answer is a
+  // header, the object file has the driver in it.
+  const BuildArtifact& compile_for(const fs::path& driver, Variant variant) const;
+
+  // What g++ records, as JSON, of how it optimises each translation unit.
+  Strings optimisation_records() const;
+
+  // From the cache. Throws if the tests do not compile.
+  const fs::path& tests_object(const TestsFile& tests) const;
+
+  // Each gives the step that failed, if one does. The optimised answer can be linked with the
+  // checked tests.
+  BuildArtifact link_tests(Variant variant, const TestsFile& tests) const;
+  BuildArtifact link_benchmark() const;
+  BuildArtifact link_stand_alone() const;  // For an answer with a `main` of its own.
 
   // With no answer in it, so it can list its tests but not run them.
-  Product link_tests_alone(const LinkedTests& tests) const;
+  BuildArtifact link_tests_alone(const TestsFile& tests) const;
 
-  // The reference is never in the answer's folder: give it a Builder of its own.
-  fs::path reference_object() const;
-  fs::path benchmark_object() const;
-  Product link_benchmark(const fs::path& answer, const fs::path& benchmark) const;
-
-  // For a file with a `main` of its own.
-  Product link_stand_alone(const fs::path& answer) const;
+  // The reference is never in an answer's folder: give it a Builder of its own.
+  BuildArtifact link_reference_benchmark() const;
 
  private:
-  fs::path new_folder() const;
-  fs::path stage_source() const;
-  Outcome run_tool(const Strings& arguments, const fs::path& folder) const;
-  void hide_symbols(Product& object, Variant variant) const;
-  Product link(Paths inputs, const Strings& flags) const;
-  Product link_with_tests(Paths inputs, const LinkedTests& tests, const Strings& flags) const;
+  using Units = std::vector<TranslationUnit>;
+
+  CompileOptions options_for(Variant variant) const;
+  Workbench stage_answer() const;
+  Units stage_units(const Workbench& bench, const fs::path& driver) const;
+  BuildArtifact compile_units(const fs::path& driver, Variant variant) const;
+  void hide_symbols(const Workbench& bench, BuildArtifact& object, Variant variant,
+                    bool has_driver) const;
+  BuildArtifact link(Paths inputs, const Strings& flags) const;
+  BuildArtifact link_with_harness(Paths inputs, const TestsFile& tests, const Strings& flags) const;
 
   const Machine& machine_;
-  const Model& model_;
+  const BuildSettings& settings_;
   const Exercise& exercise_;
-  std::string source_;
-  bool strict_;
-  TemporaryFolder scratch_;
+  const Answer& answer_;
+  BuildOptions options_;
+  BuildArea area_;
+  CourseObjects course_;
+  mutable Memo<PreprocessedAnswer> preprocessed_;
+  mutable Memo<BuildArtifact, std::pair<fs::path, Variant>> objects_;
+  mutable Memo<fs::path, std::pair<fs::path, Variant>> tests_objects_;
 };
 
 }  // namespace forkjoin

@@ -3,7 +3,7 @@
 #include "sandbox/process.hpp"
 #include "toolchain/cache.hpp"
 #include "toolchain/flags.hpp"
-#include "toolchain/model.hpp"
+#include "toolchain/nvcc.hpp"
 
 namespace forkjoin {
 namespace {
@@ -39,9 +39,7 @@ Strings example_command_for_processor(const Toolchain& tools, const ExampleBuild
 }
 
 Strings example_command_for_gpu(const Toolchain& tools, const ExampleBuild& build) {
-  Strings command = {
-      tools.nvcc, "-ccbin", tools.compiler, "--extended-lambda", "--expt-relaxed-constexpr",
-      "-lineinfo"};
+  Strings command = nvcc_command(tools, "");
   if (build.strict) {
     command = command + Strings{"-Werror", "all-warnings"};
   }

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "support/encoding.hpp"
-#include "toolchain/model.hpp"
+#include "toolchain/nvcc.hpp"
 
 namespace forkjoin {
 namespace {

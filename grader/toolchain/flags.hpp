@@ -1,14 +1,17 @@
-// The compiler and linker flags of all graded code. They are defined here and nowhere else.
+// The compiler and linker flags that all graded code shares. A model adds its own.
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 
-#include "toolchain/model.hpp"
+#include "course/language.hpp"
+#include "sandbox/command.hpp"
+#include "toolchain/toolchain.hpp"
 
 namespace forkjoin {
 
-// Links each library, and lets the program find it again.
-Strings library_flags(const Paths& libraries);
+class Compiler;
 
 enum class Variant : std::uint8_t {
   checked,    // AddressSanitizer and UndefinedBehaviorSanitizer
@@ -16,25 +19,71 @@ enum class Variant : std::uint8_t {
   optimised,  // As it is timed
 };
 
-// Whether the tests of this variant use LLVM's OpenMP runtime instead of g++'s.
-bool runs_on_libomp(const Model& model, Variant variant);
+// What a programming model adds to a build.
+struct BuildSettings {
+  std::shared_ptr<const Compiler> compiler;  // For the answer.
+  Strings flags;                             // For that compiler.
+  Strings sanitizer_exceptions;              // For what the model's own library does on purpose.
+  Strings harness_flags;                     // For test.cpp and bench.cpp.
+  Paths libraries;                           // Of the harness, for the device or for MPI.
+  Paths checking_libraries;                  // More of them, which a timed program goes without.
+  Strings link_flags;
 
-// These end before the source and output files. `strict` makes warnings errors.
-Strings answer_compile_command(const Model& model, Variant variant, bool strict);
-Strings harness_compile_command(const Toolchain& tools, const Model& model, Variant variant);
+  // For the race variant.
+  Strings race_link_flags;      // Instead of link_flags.
+  Paths race_libraries;         // They take precedence over the harness's others.
+  Strings race_symbol_changes;  // More arguments for objcopy.
 
-// The model with every variable of the answer visible. Not for one that runs on a GPU.
-Model for_debugger(Model model, Variant variant);
+  // For a program of the user's that is not graded: its layers, instead of the machine's, and the
+  // user's files that it and its compiler may read.
+  std::optional<Isolation> own_isolation;
+  Paths readable;
+};
 
-// For the CUDA file of a simulated model, before and after its translation.
-Strings simulator_compile_command(const Toolchain& tools, const Model& model, bool strict);
+struct BuildOptions {
+  bool strict = false;        // Warnings are errors: for the course's references only.
+  bool for_debugger = false;  // Every variable of the answer is visible.
+};
 
-// How clangd and clang-tidy should read an answer.
-Strings editor_command(const Toolchain& tools, const Model& model);
+// One compilation of an answer.
+struct CompileOptions {
+  const BuildSettings& settings;
+  Language language = Language::cpp;
+  Variant variant = Variant::optimised;
+  BuildOptions build;
+};
+
+// The standard, the optimisation level and the macros. g++ and nvcc spell these alike.
+Strings language_flags(const CompileOptions& options);
+
+// Warnings, sanitizers and code generation. nvcc passes them on to g++.
+Strings host_flags(const CompileOptions& options);
+
+// They come last, and so override.
+Strings debugging_flags(const CompileOptions& options);
+
+// For test.cpp and bench.cpp. It ends before the source and output files.
+Strings harness_compile_command(const Toolchain& tools, const BuildSettings& settings,
+                                Variant variant);
+
+// Where a file that includes the harness's headers finds those of GoogleTest and Google Benchmark.
+Strings dependency_include_flags(const Toolchain& tools);
+
+// How clangd and clang-tidy should read an answer, given its model's flags for them.
+Strings editor_command(const Toolchain& tools, const Strings& model_flags, Language language);
+
+// What lets g++ compile a .cu file that uses Thrust, with OpenMP as the device.
+Strings thrust_on_host_flags(const Toolchain& tools);
+
+// Links each library, and lets the program find it again.
+Strings library_flags(const Paths& libraries);
+
+// Sends the calls of each function to __wrap_FUNCTION.
+Strings wrap_flags(const Strings& functions);
 
 // What follows the objects and harness libraries on the linker's command line.
-Strings test_link_flags(const Toolchain& tools, const Model& model, Variant variant);
-Strings benchmark_link_flags(const Toolchain& tools, const Model& model);
-Strings stand_alone_link_flags(const Model& model);
+Strings test_link_flags(const Toolchain& tools, const BuildSettings& settings, Variant variant);
+Strings benchmark_link_flags(const Toolchain& tools, const BuildSettings& settings);
+Strings stand_alone_link_flags(const BuildSettings& settings);
 
 }  // namespace forkjoin

@@ -14,31 +14,38 @@ namespace forkjoin {
 namespace {
 
 constexpr const char* mask_and_lane_helpers = R"(#pragma GCC system_header
-extern "C" {
-unsigned long __forkjoin_sign_bits(const void*, unsigned long, unsigned long);
-void __forkjoin_access_lanes(bool, const void*, unsigned long, unsigned long, unsigned long);
-void __forkjoin_access_indexed(bool, const void*, unsigned long, unsigned long, unsigned long,
-                               const void*, unsigned long, int);
-}
-template <typename Mask>
-unsigned long __forkjoin_bits(const Mask& mask) {
-  if constexpr (requires { mask[0]; }) {
-    return __forkjoin_sign_bits(&mask, sizeof mask[0], sizeof mask / sizeof mask[0]);
-  } else {
-    return mask;
-  }
-}
 #define __FORKJOIN_LANES(v) (sizeof v / sizeof v[0])
+#ifdef __cplusplus
+#define __FORKJOIN_AUTO auto
+#define __FORKJOIN_BOOL bool
+#define __FORKJOIN_EXTERN extern "C"
+#else
+#define __FORKJOIN_AUTO __auto_type
+#define __FORKJOIN_BOOL _Bool
+#define __FORKJOIN_EXTERN
+#endif
+__FORKJOIN_EXTERN unsigned long __forkjoin_sign_bits(const void*, unsigned long, unsigned long);
+__FORKJOIN_EXTERN void __forkjoin_access_lanes(
+  __FORKJOIN_BOOL, const void*, unsigned long, unsigned long, unsigned long);
+__FORKJOIN_EXTERN void __forkjoin_access_indexed(__FORKJOIN_BOOL, const void*, unsigned long,
+  unsigned long, unsigned long, const void*, unsigned long, int);
+// A mask is an integer, or a vector with as many lanes as `v`.
+#define __FORKJOIN_BITS(mask, v) __extension__({ \
+  __FORKJOIN_AUTO __k = (mask); \
+  unsigned long __bits = 0; \
+  __builtin_memcpy(&__bits, &__k, sizeof __k < 8 ? sizeof __k : 8); \
+  sizeof __k <= 8 ? __bits \
+    : __forkjoin_sign_bits(&__k, sizeof __k / __FORKJOIN_LANES(v), __FORKJOIN_LANES(v)); })
 #define __FORKJOIN_WHOLE(writes, p) __forkjoin_access_lanes(writes, p, sizeof *p, 1, 1)
 #define __FORKJOIN_MASKED(writes, p, v, lane_bytes, mask) \
-  __forkjoin_access_lanes(writes, p, lane_bytes, __FORKJOIN_LANES(v), __forkjoin_bits(mask))
+  __forkjoin_access_lanes(writes, p, lane_bytes, __FORKJOIN_LANES(v), __FORKJOIN_BITS(mask, v))
 #define __FORKJOIN_PACKED(writes, p, v, mask) \
   __forkjoin_access_lanes(writes, p, sizeof v[0], \
     __builtin_popcountl(mask & (~0UL >> (64 - __FORKJOIN_LANES(v)))), ~0UL)
 #define __FORKJOIN_INDEXED(writes, p, v, mask, index, scale) \
   __forkjoin_access_indexed(writes, p, sizeof v[0], \
     __FORKJOIN_LANES(v) < __FORKJOIN_LANES(index) ? __FORKJOIN_LANES(v) : __FORKJOIN_LANES(index), \
-    __forkjoin_bits(mask), &index, sizeof index[0], scale)
+    __FORKJOIN_BITS(mask, v), &index, sizeof index[0], scale)
 )";
 
 struct IntrinsicFamily {
@@ -85,7 +92,7 @@ constexpr auto intrinsic_families = std::to_array<IntrinsicFamily>({
     {"vbroadcast", "ss ss256 sd256 f128_ps256 f128_pd256", "p", "WHOLE(0, __p)"},
     {"movnt", "dqa dqa256 dqa512", "p", "WHOLE(0, __p)"},
     {"movnt", "i i64 ps pd dq ps256 pd256 dq256 ps512 pd512 dq512", "p v",
-     "WHOLE(1, (decltype(__v)*)__p)"},
+     "WHOLE(1, (__typeof__(__v)*)__p)"},
     {"loadh loadl", "ps pd", "v p", "WHOLE(0, __p)"},
     {"storeh storel", "ps", "p v", "WHOLE(1, __p)"},
     {"lddq", "u", "p", "WHOLE(0, (const char(*)[16])__p)"},
@@ -99,7 +106,7 @@ std::string checking_macro(const std::string& name, const IntrinsicFamily& famil
   Strings arguments;
   for (const std::string& parameter : parameters) {
     const bool is_copied = parameter != "scale";
-    copies += is_copied ? fmt::format("auto __{0} = ({0}); ", parameter) : "";
+    copies += is_copied ? fmt::format("__FORKJOIN_AUTO __{0} = ({0}); ", parameter) : "";
     arguments.push_back(is_copied ? "__" + parameter : parameter);
   }
   return fmt::format("#define {0}({1}) __extension__({{ {2}__FORKJOIN_{3}; {0}({4}); }})\n", name,

@@ -5,6 +5,7 @@
 
 #include "sandbox/isolation.hpp"
 #include "sandbox/process.hpp"
+#include "support/error.hpp"
 
 namespace forkjoin {
 namespace {
@@ -74,6 +75,17 @@ Machine::Machine(Toolchain tools, fs::path cache, const Paths& secrets)
   isolation_ = strongest_isolation(tool({tools_.compiler, "--version"}, {}));
 }
 
+void Machine::require(DeviceChoice device) const {
+  if (device == DeviceChoice::gpu && !gpu().present()) {
+    throw UsageError("--device gpu: " + gpu().why_absent + "; use --device auto");
+  }
+}
+
+bool Machine::uses_gpu(DeviceChoice device) const {
+  require(device);
+  return device != DeviceChoice::simulator && gpu().present();
+}
+
 Command Machine::tool(const Strings& arguments, const fs::path& folder) const {
   Command command{
       .arguments = arguments, .folder = folder, .readable = readable_, .isolation = isolation_};
@@ -86,13 +98,13 @@ Command Machine::tool(const Strings& arguments, const fs::path& folder) const {
   return command;
 }
 
-Command Machine::program(const Strings& arguments, const fs::path& folder, bool uses_gpu) const {
+Command Machine::program(const Strings& arguments, const fs::path& folder, bool on_gpu) const {
   Command command = tool(arguments, folder);
   command.limits = Limits();
   command.readable.insert(command.readable.end(),
                           {arguments.at(0), "/proc/self", "/proc/cpuinfo", "/proc/meminfo",
                            "/proc/stat", "/sys/devices/system", "/dev/urandom", "/dev/random"});
-  if (uses_gpu) {
+  if (on_gpu) {
     command.limits.memory_bytes *= 4;
     command.readable.insert(command.readable.end(), {"/proc", "/sys"});
     command.devices = {"/proc/self", "/dev/dxg"};  // The driver names its threads; WSL2's GPU.

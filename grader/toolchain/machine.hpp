@@ -18,6 +18,8 @@ struct Gpu {
   bool present() const { return !name.empty(); }
 };
 
+enum class DeviceChoice : std::uint8_t { automatic, gpu, simulator };
+
 class Machine {
  public:
   // No confined process can read `secrets`, even where they lie inside the toolchain's folders.
@@ -32,11 +34,15 @@ class Machine {
   // Looked for on first use, since starting CUDA is slow.
   const Gpu& gpu() const;
 
+  // Each throws UsageError if a GPU is asked for and there is none.
+  void require(DeviceChoice device) const;
+  bool uses_gpu(DeviceChoice device) const;
+
   // A confined compiler, linker or the like that works in `folder`.
   Command tool(const Strings& arguments, const fs::path& folder) const;
 
   // A confined graded program that works in `folder`.
-  Command program(const Strings& arguments, const fs::path& folder, bool uses_gpu) const;
+  Command program(const Strings& arguments, const fs::path& folder, bool on_gpu) const;
 
  private:
   Gpu find_gpu() const;

@@ -6,6 +6,9 @@
 #include <cctype>
 #include <cstdlib>
 #include <memory>
+#include <set>
+
+#include "support/tokens.hpp"
 
 namespace forkjoin {
 namespace {
@@ -21,6 +24,26 @@ std::string_view outermost_name(std::string_view name) {
 
 bool starts_with_any(std::string_view name, std::initializer_list<std::string_view> prefixes) {
   return std::ranges::any_of(prefixes, [&](auto prefix) { return name.starts_with(prefix); });
+}
+
+// The functions and variables that a header in C declares: not their parameters or members.
+std::set<std::string> names_declared_in(std::string_view header) {
+  std::set<std::string> names;
+  const std::vector<Token> tokens = tokenize(header);
+  std::vector<bool> nested;  // For each open bracket, whether it hides what it holds.
+  for (std::size_t i = 1; i < tokens.size(); ++i) {
+    const std::string& previous = tokens[i - 1].text;
+    const std::string& token = tokens[i].text;
+    if (contains("([;,", token) && std::ranges::count(nested, true) == 0) {
+      names.insert(previous);
+    }
+    if (token == "(" || token == "{") {
+      nested.push_back(previous != "extern");  // The "C" of `extern "C" {` is not a token.
+    } else if ((token == ")" || token == "}") && !nested.empty()) {
+      nested.pop_back();
+    }
+  }
+  return names;
 }
 
 }  // namespace
@@ -61,7 +84,8 @@ bool is_harness_symbol(const std::string& name) {
   return starts_with_any(outermost_name(name), {"8forkjoin", "7testing", "9benchmark", "6gpusim"});
 }
 
-Strings symbols_to_hide(const std::vector<Symbol>& symbols, std::string_view interface_header) {
+Strings symbols_to_hide(const std::vector<Symbol>& symbols, std::string_view c_interface) {
+  const std::set<std::string> declared = names_declared_in(c_interface);
   Strings hidden;
   for (const Symbol& symbol : symbols) {
     if (symbol.is_undefined()) {
@@ -77,10 +101,8 @@ Strings symbols_to_hide(const std::vector<Symbol>& symbols, std::string_view int
       hide |= (strong || !is_placement) && starts_with_any(name, {"nw", "na", "dl", "da"});
     } else {
       // A name with a dot is the compiler's own. A `main` runs only if the harness calls it.
-      const bool declared = contains(interface_header, " " + symbol.name + "(") &&
-                            contains(interface_header, "extern \"C\"");
       const bool is_compilers = contains(before(symbol.name, "@"), ".");
-      hide |= !is_compilers && !declared && symbol.name != "main";
+      hide |= !is_compilers && !declared.contains(symbol.name) && symbol.name != "main";
     }
     if (hide) {
       hidden.push_back(symbol.name);

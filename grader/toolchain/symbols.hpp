@@ -24,7 +24,8 @@ std::string demangle(const std::string& name);
 
 // The definitions that would replace a part of the C or C++ library, a sanitizer or the harness,
 // such as a `clock_gettime` of the student's own. They are made local to the student's file.
-Strings symbols_to_hide(const std::vector<Symbol>& symbols, std::string_view interface_header);
+// `c_interface` is the text of the course's headers that declare names for C.
+Strings symbols_to_hide(const std::vector<Symbol>& symbols, std::string_view c_interface);
 
 // Whether the name belongs to the harness, GoogleTest or Google Benchmark.
 bool is_harness_symbol(const std::string& name);

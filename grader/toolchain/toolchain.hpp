@@ -11,6 +11,8 @@ struct Part {
   std::string target;
   fs::path file;
 };
+constexpr const char* no_mpi = "Open MPI is not installed: install openmpi-bin and libopenmpi-dev";
+constexpr const char* no_thrust = "Thrust is not installed: install libthrust-dev";
 
 // An empty path is something optional that was not found.
 struct Toolchain {

@@ -4,9 +4,10 @@
 #include <nlohmann/json.hpp>
 
 #include "assignment/workbook.hpp"
-#include "checks/probes.hpp"
+#include "backends/host/openmp.hpp"
+#include "backends/host/probes.hpp"
+#include "backends/simulator/simulation.hpp"
 #include "cli/commands.hpp"
-#include "grading/simulation.hpp"
 #include "intake/archive.hpp"
 #include "report/json.hpp"
 #include "report/layout.hpp"

@@ -26,9 +26,11 @@ Code::Code(std::string_view preprocessed) : original_(preprocessed), text_(prepr
     if (span.is_system) {
       continue;
     }
+    files_.emplace_back(span.file);
     int line_of_pragma = -1;
     for (forkjoin::Token& token : forkjoin::tokenize(span.text, span.line)) {
       line_of_pragma = token.text == "#" ? token.line : line_of_pragma;
+      token.file = files_.size() - 1;
       token.offset += span.text.data() - preprocessed.data();
       if (token.line != line_of_pragma) {
         tokens_.push_back(std::move(token));

@@ -17,6 +17,7 @@ class Code {
   // Empty outside the code, so that a search may run off either end.
   const std::string& operator[](std::size_t index) const;
   int line_of(std::size_t index) const { return tokens_.at(index).line; }
+  std::string file_of(std::size_t index) const { return files_.at(tokens_.at(index).file); }
   bool is_name(std::size_t index) const;
   bool is_any_of(std::size_t index, std::initializer_list<std::string_view> texts) const;
 
@@ -44,6 +45,7 @@ class Code {
   std::string_view original_;
   std::string text_;  // With blanks in place of what has been erased.
   std::vector<forkjoin::Token> tokens_;
+  std::vector<std::string> files_;
   std::vector<std::size_t> ends_;
   std::map<std::size_t, std::string> insertions_;  // By offset.
 };

@@ -133,7 +133,7 @@ std::optional<Unsupported> find_unsupported(std::string_view preprocessed) {
     // An empty one only restrains the optimiser.
     if (code.end_of(open) != open &&
         !forkjoin::trim(code.text_between(open, code.end_of(open))).starts_with("\"\"")) {
-      return Unsupported{"inline assembly", code.line_of(i)};
+      return Unsupported{"inline assembly", code.line_of(i), code.file_of(i)};
     }
   }
   return std::nullopt;

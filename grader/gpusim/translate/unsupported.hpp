@@ -10,6 +10,7 @@ namespace gpusim {
 struct Unsupported {
   std::string what;  // Completes "the simulator does not support ...".
   int line = 0;
+  std::string file;  // Empty for the main one.
 };
 
 // What would compile, or fail obscurely, and must not be tried.

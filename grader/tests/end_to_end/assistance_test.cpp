@@ -1,8 +1,8 @@
 // The commands `hint`, `solution`, `reset` and `debug`, and a course that changes under a student.
+#include "backends/models.hpp"
 #include "intake/submissions.hpp"
 #include "study/progress.hpp"
 #include "tests/end_to_end/answers.hpp"
-#include "toolchain/model.hpp"
 
 namespace forkjoin {
 namespace {

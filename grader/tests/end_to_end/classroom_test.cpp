@@ -1,8 +1,8 @@
 // `grade`, as an instructor runs it through a semester.
+#include "backends/models.hpp"
 #include "classroom/marking.hpp"
 #include "support/error.hpp"
 #include "tests/end_to_end/classroom_fixture.hpp"
-#include "toolchain/model.hpp"
 
 namespace forkjoin {
 namespace {

@@ -1,5 +1,5 @@
 // Races and deadlocks, and right programs that ThreadSanitizer alone would misjudge.
-#include "checks/probes.hpp"
+#include "backends/host/openmp.hpp"
 #include "grading/grade.hpp"
 #include "tests/end_to_end/answers.hpp"
 

@@ -1,8 +1,8 @@
 // The chapters' examples: what each needs, and that each builds and runs.
 #include "course/examples.hpp"
 
+#include "backends/simulator/simulation.hpp"
 #include "course/course.hpp"
-#include "grading/simulation.hpp"
 #include "report/simulation.hpp"
 #include "tests/end_to_end/answers.hpp"
 #include "toolchain/cache.hpp"

@@ -1,9 +1,9 @@
 // `cmake --install` and `init`: the grader away from its checkout.
 #include <map>
 
+#include "backends/models.hpp"
 #include "course/course.hpp"
 #include "tests/end_to_end/answers.hpp"
-#include "toolchain/model.hpp"
 
 namespace forkjoin {
 namespace {

@@ -234,7 +234,8 @@ TEST_F(Mpi, ScaleCountsALinearBroadcastBesideATree) {
     EXPECT_EQ(linear.at("rounds"), ranks - 1);
     EXPECT_EQ(tree.at("bytes"), 4 * (ranks - 1));
     EXPECT_EQ(tree.at("rounds"), std::ceil(std::log2(ranks)));
-    EXPECT_EQ(tree.at("seconds").is_null(), ranks > ranks_to_time(this_machine()));
+    EXPECT_EQ(tree.at("seconds").is_null(),
+              std::cmp_greater(ranks, this_machine().cores().physical));
   }
   EXPECT_CONTAINS(read_file(cli.folder() / "work/chorus-scale.svg"), ">rounds</text>");
 }

@@ -1,7 +1,7 @@
 // OpenMP under the race detector: right programs pass, and races are found.
 #include <fmt/format.h>
 
-#include "checks/probes.hpp"
+#include "backends/host/openmp.hpp"
 #include "grading/grade.hpp"
 #include "tests/end_to_end/answers.hpp"
 

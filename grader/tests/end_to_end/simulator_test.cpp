@@ -1,7 +1,7 @@
 // The GPU simulator, on the stand-alone programs in tests/kernels.
 #include <fmt/format.h>
 
-#include "grading/simulation.hpp"
+#include "backends/simulator/simulation.hpp"
 #include "report/simulation.hpp"
 #include "tests/end_to_end/answers.hpp"
 

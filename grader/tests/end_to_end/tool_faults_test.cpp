@@ -1,8 +1,8 @@
 // A failure of a compiler, a sanitizer or the simulator is inconclusive, and excuses nothing else.
 #include <fmt/format.h>
 
+#include "backends/simulator/simulation.hpp"
 #include "grading/grade.hpp"
-#include "grading/simulation.hpp"
 #include "tests/end_to_end/answers.hpp"
 
 namespace forkjoin {

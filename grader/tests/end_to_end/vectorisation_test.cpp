@@ -1,6 +1,7 @@
 // What a slow SIMD answer is told of its loops, from the real compiler's record.
 #include "checks/vectorisation.hpp"
 
+#include "checks/vectoriser_record.hpp"
 #include "tests/end_to_end/answers.hpp"
 #include "toolchain/builder.hpp"
 
@@ -12,10 +13,10 @@ std::string loop_reports(const std::string& source) {
   const Exercise exercise =
       select_exercises(load_exercises(fixture_course(), model_names()), {"product"}).at(0);
   const Model model = resolve_model("serial", this_machine());
-  const Builder builder(this_machine(), model, exercise, source, false);
+  const Answer answer = single_file_answer(exercise.file_name, source);
+  const Builder builder(this_machine(), model.build, exercise, answer);
   Finding finding;
-  explain_vectorisation(
-      finding, parse_vectoriser_record(builder.optimisation_record(), exercise.file_name), source);
+  explain_vectorisation(finding, builder.optimisation_records(), answer);
   std::string text;
   for (const Place& place : finding.places) {
     text += std::to_string(place.line) + ": " + place.note + "\n";
@@ -73,7 +74,7 @@ TEST(Vectorisation, ADamagedRecordIsHarmless) {
   ASSERT_EQ(parse_vectoriser_record(record, "a.cpp").loops.size(), 1);
   for_mutations_of(record, [](const std::string& text) {
     Finding finding;
-    explain_vectorisation(finding, parse_vectoriser_record(text, "a.cpp"), "for (;;) { while");
+    explain_vectorisation(finding, {text}, single_file_answer("a.cpp", "for (;;) { while"));
     EXPECT_FALSE(finding.facts.empty());
   });
 }

@@ -1,9 +1,9 @@
 // The assignment file.
 #include "assignment/assignment.hpp"
 
+#include "backends/models.hpp"
 #include "support/error.hpp"
 #include "tests/support.hpp"
-#include "toolchain/model.hpp"
 
 namespace forkjoin {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "backends/models.hpp"
 #include "intake/delivery_store.hpp"
 #include "support/error.hpp"
-#include "toolchain/model.hpp"
 
 #ifdef FORKJOIN_HAS_ARCHIVE
 #include <archive.h>

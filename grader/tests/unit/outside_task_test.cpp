@@ -14,9 +14,12 @@ Strings uses_in(const std::string& source, const std::string& needed = "",
   for (const std::string& name : words_of(needed)) {
     symbols.push_back({name});
   }
+  const std::string text = expanded.value_or(source);
+  const auto units = text.empty() ? std::vector<PreprocessedUnit>()
+                                  : std::vector<PreprocessedUnit>{{"a.cu", text}};
   Strings uses;
   for (const OutsideUse& use :
-       find_outside_uses("a.cu", source, expanded.value_or(source), symbols)) {
+       find_outside_uses(single_file_answer("a.cu", source), units, symbols)) {
     uses.push_back(std::to_string(use.line) + " " + use.what);
   }
   return uses;

@@ -1,5 +1,6 @@
 // Every parser of ours: known inputs, then thousands of seeded mutations of them.
-#include "checks/build.hpp"
+#include "checks/diagnostics.hpp"
+#include "checks/own_code.hpp"
 #include "checks/sanitizer_report.hpp"
 #include "checks/transcript.hpp"
 #include "report/json_reader.hpp"
@@ -56,8 +57,8 @@ WARNING: ThreadSanitizer: data race (pid=7)
 )";
 
 TEST(SanitizerReports, ARaceGivesTheInnermostOwnLineOfBothAccesses) {
-  const Finding finding =
-      parse_sanitizer_report(race_report, "sum.cpp").finding.value_or(Finding());
+  const Finding finding = parse_sanitizer_report(race_report, single_file_answer("sum.cpp", ""))
+                              .finding.value_or(Finding());
   EXPECT_EQ(finding.verdict, Verdict::race);
   ASSERT_EQ(finding.places.size(), 2);
   EXPECT_EQ(std::pair(finding.places[0].line, finding.places[0].note),
@@ -71,7 +72,8 @@ TEST(SanitizerReports, AnyTextGivesAFaultOrNothing) {
        {race_report, "sum.cpp:3:9: runtime error: shift exponent 40 is too large\n",
         "==1==ERROR: AddressSanitizer: bad-free on 0x1\n #0 0x1 in f sum.cpp:4\n"}) {
     for_mutations_of(report, [](const std::string& input) {
-      const SanitizerReport parsed = parse_sanitizer_report(input, "sum.cpp");
+      const SanitizerReport parsed =
+          parse_sanitizer_report(input, single_file_answer("sum.cpp", ""));
       EXPECT_TRUE(!parsed.finding ||
                   (exit_code(parsed.finding->verdict) == 1 && is_clean(parsed.finding->message)));
       EXPECT_TRUE(
@@ -85,7 +87,8 @@ TEST(CompilerMessages, AFailedBuildAlwaysHasACleanFinding) {
   const std::string errors =
       "sum.cu(2): error: identifier \"x\" is undefined\nsum.cu:1:5: error: no\n";
   const auto explain = [&](const std::string& text) {
-    return check_build({.ending = Ending::exited, .code = 1, .errors = text}, exercise, "a\nb；\n");
+    return explain_build({.ending = Ending::exited, .code = 1, .errors = text}, exercise,
+                         single_file_answer("sum.cu", "a\nb；\n"));
   };
   EXPECT_EQ(explain(errors).findings.at(0).places.at(0).line, 2);
   for_mutations_of(errors, [&](const std::string& input) {
@@ -150,13 +153,14 @@ TEST(Tokens, OnlyTheStudentsCodeCounts) {
   const std::string text =
       "# 0 \"a.cpp\"\n# 1 \"/usr/h\" 1 3\nhidden\n# 2 \"a.cpp\" 2\nstd::x 1'000 '\"' /* c\n */ y\n"
       "# 50 \"renamed\"\nR\"z(\n)\")z\" \"s\\\"s\" z\n";
+  const Answer answer = single_file_answer("a.cpp", "");
   std::string seen;
-  for (const Token& token : read_preprocessed(text, "a.cpp").own_tokens) {
+  for (const Token& token : read_preprocessed({{"a.cpp", text}}, answer).own_tokens) {
     seen += token.text + "@" + std::to_string(token.line) + " ";
   }
   EXPECT_EQ(seen, "std@2 ::@2 x@2 1'000@2 y@3 z@51 ");
-  for_mutations_of(text, [](const std::string& input) {
-    for (const Token& token : read_preprocessed(input, "a.cpp").own_tokens) {
+  for_mutations_of(text, [&](const std::string& input) {
+    for (const Token& token : read_preprocessed({{"a.cpp", input}}, answer).own_tokens) {
       EXPECT_TRUE(!token.text.empty() && contains(input, token.text));
     }
   });

@@ -1,5 +1,5 @@
 // How the records of several ranks become one transcript.
-#include "checks/ranks.hpp"
+#include "backends/mpi/ranks.hpp"
 
 #include "checks/transcript.hpp"
 #include "tests/support.hpp"

@@ -74,7 +74,8 @@ TEST(Pages, EveryLocalLinkHasATarget) {
 
 TEST(Architecture, AFolderIncludesOnlyThoseBeforeIt) {
   const Strings order = words_of(
-      "support sandbox course toolchain timing checks grading report study assignment intake "
+      "support sandbox course toolchain timing checks backends grading report study assignment "
+      "intake "
       "classroom packaging authoring cli");
   for (auto folder = order.begin(); folder != order.end(); ++folder) {
     for (const fs::path& file : files_in({"grader/" + *folder}, {".cpp", ".hpp"})) {

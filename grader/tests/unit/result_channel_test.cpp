@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "checks/ranks.hpp"
+#include "backends/mpi/ranks.hpp"
 #include "checks/test_list.hpp"
 #include "checks/transcript.hpp"
 #include "tests/support.hpp"

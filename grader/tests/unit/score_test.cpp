@@ -26,7 +26,7 @@ Result settled(const std::vector<CheckResult>& changes, double ratio = 1) {
     const auto changed = std::ranges::find(changes, check, &CheckResult::check);
     result.checks.push_back(changed == changes.end() ? passed(check) : *changed);
   }
-  settle(result, manifest);
+  compute_verdict_and_score(result, manifest);
   return result;
 }
 
@@ -58,7 +58,7 @@ TEST(Scores, SpeedPointsRiseContinuously) {
 TEST(Scores, WhatCouldNotRunIsNeitherEarnedNorLost) {
   EXPECT_SETTLED(settled({skipped(Check::speed, "")}), "passed", 6, 4);
   EXPECT_SETTLED(settled({skipped(Check::races, "")}), "passed", 10, 0);
-  EXPECT_SETTLED(settled({unsure(Check::speed, "")}), "inconclusive", 6, 4);
+  EXPECT_SETTLED(settled({inconclusive(Check::speed, "")}), "inconclusive", 6, 4);
   EXPECT_SETTLED(settled({skipped(Check::budget, "")}), "inconclusive", 0, 10);
   EXPECT_SETTLED(settled({failed(Check::tests, Verdict::grader_error)}), "grader-error", 0, 10);
 }

@@ -4,12 +4,12 @@
 #include <csignal>
 #include <future>
 
+#include "backends/models.hpp"
 #include "study/progress.hpp"
 #include "study/workspace.hpp"
 #include "support/error.hpp"
 #include "tests/support.hpp"
 #include "toolchain/cache.hpp"
-#include "toolchain/model.hpp"
 
 namespace forkjoin {
 namespace {

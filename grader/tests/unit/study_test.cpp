@@ -1,6 +1,7 @@
 // The parts of watch mode that need no terminal: saves, keys, and the layout of pages.
 #include <fstream>
 
+#include "backends/models.hpp"
 #include "course/task.hpp"
 #include "report/layout.hpp"
 #include "study/frame.hpp"
@@ -8,7 +9,6 @@
 #include "study/pages.hpp"
 #include "study/saves.hpp"
 #include "tests/support.hpp"
-#include "toolchain/model.hpp"
 
 namespace forkjoin {
 namespace {

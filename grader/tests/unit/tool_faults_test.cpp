@@ -12,7 +12,7 @@ bool is_compiler_crash(const std::string& errors) {
 }
 
 bool is_runtime_failure(const std::string& errors) {
-  return find_runtime_failure(errors, "sum.cpp").has_value();
+  return find_runtime_failure(errors, single_file_answer("sum.cpp", "")).has_value();
 }
 
 const std::string segv = "==7==ERROR: ThreadSanitizer: SEGV on unknown address 0x000000000010\n";
@@ -62,7 +62,7 @@ TEST(ToolFaults, OnlyTheFirstErrorCounts) {
 
 TEST(ToolFaults, AnyTextGivesNothingOrACleanInconclusiveFinding) {
   const auto property = [](const std::string& errors) {
-    for (const auto& found : {find_runtime_failure(errors, "sum.cpp"),
+    for (const auto& found : {find_runtime_failure(errors, single_file_answer("sum.cpp", "")),
                               find_compiler_crash({.ending = Ending::exited, .errors = errors})}) {
       if (found) {
         EXPECT_EQ(found->verdict, Verdict::inconclusive);

@@ -1,8 +1,8 @@
 // The translation of CUDA for the simulator, and the readers of what GPU tools report.
 #include <algorithm>
 
-#include "checks/launch_log.hpp"
-#include "checks/memcheck.hpp"
+#include "backends/gpu/memcheck.hpp"
+#include "backends/simulator/launch_log.hpp"
 #include "gpusim/translate/translate.hpp"
 #include "gpusim/translate/unsupported.hpp"
 #include "support/tokens.hpp"
@@ -90,20 +90,24 @@ TEST(Memcheck, ItsReportNamesTheLineAndTheThread) {
 =========     Access to 0x7fe079371b44 is out of bounds
 ========= ERROR SUMMARY: 1 error
 )";
-  const Finding finding = parse_memcheck_report(output, "saxpy.cu").finding.value();
+  const Finding finding =
+      parse_memcheck_report(output, single_file_answer("saxpy.cu", "")).finding.value();
   EXPECT_EQ(finding.message, "compute-sanitizer finds an invalid global read of size 4 bytes");
   EXPECT_EQ(finding.places.at(0).line, 8);
   EXPECT_EQ(finding.places.at(0).note, "thread (209,0,0) in block (11718,0,0)");
   for_mutations_of(output, [](const std::string& input) {
-    const MemcheckReport report = parse_memcheck_report(input, "saxpy.cu");
+    const MemcheckReport report = parse_memcheck_report(input, single_file_answer("saxpy.cu", ""));
     EXPECT_TRUE(!report.finding || report.finding->verdict == Verdict::memory_error);
   });
 }
 
 TEST(Memcheck, AFailureOfTheToolIsNeitherAFindingNorAPass) {
-  EXPECT_TRUE(parse_memcheck_report("========= ERROR SUMMARY: 0 errors\n", "a.cu").has_worked);
+  EXPECT_TRUE(
+      parse_memcheck_report("========= ERROR SUMMARY: 0 errors\n", single_file_answer("a.cu", ""))
+          .has_worked);
   const MemcheckReport refused = parse_memcheck_report(
-      "========= Error: Device not supported\n========= ERROR SUMMARY: 0 errors\n", "a.cu");
+      "========= Error: Device not supported\n========= ERROR SUMMARY: 0 errors\n",
+      single_file_answer("a.cu", ""));
   EXPECT_FALSE(refused.has_worked || refused.finding);
 }
 

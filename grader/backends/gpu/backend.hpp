@@ -1,0 +1,24 @@
+// The back end for an NVIDIA GPU. The host code is built and tested as on the processor alone.
+#pragma once
+
+#include "backends/host/backend.hpp"
+
+namespace forkjoin {
+
+class GpuBackend final : public HostBackend {
+ public:
+  // A GPU finds no races and counts nothing. Those checks go to the `simulator`, if there is one.
+  explicit GpuBackend(std::optional<Model> simulator) : simulator_(std::move(simulator)) {}
+
+  BackendTraits traits() const override { return {.uses_gpu = true, .compares_calls = true}; }
+  TestPrograms build_tests(const CheckContext& context, const Builder& builder) const override;
+  std::string address_sanitizer_options() const override;
+  CheckResult run_tests(CheckRun& run) const override;
+  CheckResult find_races(CheckRun& run) const override;
+  CheckResult run_suite(CheckRun& run, const Suite& suite) const override;
+
+ private:
+  std::optional<Model> simulator_;
+};
+
+}  // namespace forkjoin

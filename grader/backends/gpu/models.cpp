@@ -1,0 +1,116 @@
+#include "backends/gpu/models.hpp"
+
+#include "backends/gpu/backend.hpp"
+#include "backends/host/models.hpp"
+#include "backends/simulator/backend.hpp"
+#include "toolchain/nvcc.hpp"
+
+namespace forkjoin {
+namespace {
+
+std::string why_no_gpu(const Machine& machine, DeviceChoice device) {
+  return device == DeviceChoice::simulator ? "--device sim" : machine.gpu().why_absent;
+}
+
+std::string why_untimed(const Machine& machine, DeviceChoice device) {
+  return "timed on a GPU only: " + why_no_gpu(machine, device);
+}
+
+Model gpu_model(const Machine& machine, std::optional<Model> simulator) {
+  const Toolchain& tools = machine.tools();
+  const Strings counted_calls = words_of(
+      "cudaMalloc cudaMallocAsync cudaMallocManaged cudaMallocHost cudaStreamCreateWithFlags "
+      "cudaStreamCreateWithPriority cudaStreamDestroy");
+  return {.backend = std::make_shared<GpuBackend>(std::move(simulator)),
+          .build = {.compiler = make_nvcc(tools, machine.gpu().architecture),
+                    .libraries = {tools.harness_cuda_device},
+                    .link_flags =
+                        Strings{tools.cuda_runtime, "-ldl", "-lrt"} + wrap_flags(counted_calls)},
+          .editor_flags = cuda_editor_flags(tools),
+          .concurrent = true,
+          .extra_seconds = 20,  // Starting CUDA can take that long.
+          .device_note = "on " + machine.gpu().name};
+}
+
+Model thrust_on_gpu(const Machine& machine) {
+  Model model = gpu_model(machine, std::nullopt);
+  // For parallel_calls_by().
+  model.build.link_flags =
+      model.build.link_flags + wrap_flags({"__cudaPushCallConfiguration", "cudaLaunchKernelExC"});
+  model.unavailable[Check::races] = "Thrust is checked for races on OpenMP only: --device sim";
+  return model;
+}
+
+Model thrust_on_openmp(const Machine& machine, DeviceChoice device) {
+  const Toolchain& tools = machine.tools();
+  Model model = openmp_model(machine, device);
+  model.build.flags = model.build.flags + thrust_on_host_flags(tools);
+  // For parallel_calls_by().
+  model.build.link_flags = model.build.link_flags + wrap_flags({"GOMP_parallel"});
+  model.timed_on_all_cores = false;
+  model.device_note = "on OpenMP, with no GPU, so device pointers used on the host go unnoticed";
+  model.unavailable[Check::speed] = why_untimed(machine, device);
+  if (tools.thrust.empty()) {
+    model.turn_off_every_check(no_thrust);
+  }
+  return model;
+}
+
+Model compile_only_model(const Machine& machine, DeviceChoice device) {
+  return {.backend = std::make_shared<HostBackend>(),
+          .build = {.compiler = make_nvcc(machine.tools(), "")},
+          .editor_flags = cuda_editor_flags(machine.tools()),
+          .unavailable = {
+              {Check::tests, "NVIDIA's libraries need a GPU: " + why_no_gpu(machine, device)},
+              {Check::speed, why_untimed(machine, device)}}};
+}
+
+}  // namespace
+
+Model cuda_model(const Machine& machine, DeviceChoice device) {
+  if (machine.uses_gpu(device)) {
+    return gpu_model(machine, simulator_model(machine.tools(), false));
+  }
+  Model model = simulator_model(machine.tools(), true);
+  model.unavailable[Check::speed] = why_untimed(machine, device);
+  return model;
+}
+
+Model thrust_model(const Machine& machine, DeviceChoice device) {
+  Model model =
+      machine.uses_gpu(device) ? thrust_on_gpu(machine) : thrust_on_openmp(machine, device);
+  model.editor_flags = thrust_on_host_flags(machine.tools()) + Strings{"-fopenmp"};
+  // Thrust binds references to null pointers to pick an overload. A real access still crashes.
+  model.build.sanitizer_exceptions = {"-fno-sanitize=null"};
+  return model;
+}
+
+Model cuda_libraries_model(const Machine& machine, DeviceChoice device) {
+  const Toolchain& tools = machine.tools();
+  Model model = machine.uses_gpu(device) ? gpu_model(machine, std::nullopt)
+                                         : compile_only_model(machine, device);
+  model.concurrent = false;
+  const fs::path folder = tools.cuda_runtime.parent_path();
+  const auto has = [&](const std::string& name) {
+    return !folder.empty() && fs::exists(folder / ("lib" + name + ".so"));
+  };
+  if (!has("cublas") || !has("cusolver")) {
+    model.turn_off_every_check(
+        "needs an NVIDIA GPU, and the CUDA Toolkit with cuBLAS and cuSOLVER");
+    return model;
+  }
+  model.editor_flags = words_of("-x cuda --cuda-host-only -nocudalib -Wno-unknown-cuda-version") +
+                       Strings{"--cuda-path=" + tools.cuda_folder.string()};
+  // Each takes long to load, so only those that the answer calls are kept.
+  Strings flags = {"-L" + folder.string(), "-Wl,-rpath," + folder.string(),
+                   "-Wl,--push-state,--as-needed"};
+  for (const std::string& name : cuda_library_names()) {
+    if (has(name)) {
+      flags.push_back("-l" + name);
+    }
+  }
+  model.build.link_flags = flags + Strings{"-Wl,--pop-state"} + model.build.link_flags;
+  return model;
+}
+
+}  // namespace forkjoin

@@ -1,0 +1,17 @@
+// The programming models for a GPU. Without one, each falls back on another back end.
+#pragma once
+
+#include "checks/model.hpp"
+
+namespace forkjoin {
+
+// On the simulator.
+Model cuda_model(const Machine& machine, DeviceChoice device);
+
+// On the processor, with OpenMP as the device.
+Model thrust_model(const Machine& machine, DeviceChoice device);
+
+// NVIDIA's libraries run on no simulator, so the answer is only compiled.
+Model cuda_libraries_model(const Machine& machine, DeviceChoice device);
+
+}  // namespace forkjoin

@@ -1,0 +1,57 @@
+#include "backends/models.hpp"
+
+#include <algorithm>
+
+#include "backends/gpu/models.hpp"
+#include "backends/host/models.hpp"
+#include "backends/mpi/models.hpp"
+#include "support/error.hpp"
+
+namespace forkjoin {
+namespace {
+
+const std::vector<ModelInfo>& model_table() {
+  static const std::vector<Language> cpp_or_c = {Language::cpp, Language::c};
+  static const std::vector<ModelInfo> table = {
+      {.name = "serial", .languages = cpp_or_c, .set_up = serial_model},
+      {.name = "threads", .languages = cpp_or_c, .set_up = threads_model},
+      {.name = "openmp", .languages = cpp_or_c, .set_up = openmp_model},
+      {.name = "mpi",
+       .languages = cpp_or_c,
+       .set_up = mpi_model,
+       .can_be_timed = false,
+       .uses_network = true},
+      {.name = "hybrid",
+       .languages = cpp_or_c,
+       .set_up = hybrid_model,
+       .can_be_timed = false,
+       .uses_network = true},
+      {.name = "thrust", .languages = {Language::cuda}, .set_up = thrust_model},
+      {.name = "cuda", .languages = {Language::cuda}, .set_up = cuda_model},
+      {.name = "cuda-libraries", .languages = {Language::cuda}, .set_up = cuda_libraries_model},
+  };
+  return table;
+}
+
+}  // namespace
+
+Strings model_names() {
+  Strings names;
+  std::ranges::transform(model_table(), std::back_inserter(names), &ModelInfo::name);
+  return names;
+}
+
+const ModelInfo& model_info(const std::string& name) {
+  const auto row = std::ranges::find(model_table(), name, &ModelInfo::name);
+  if (row == model_table().end()) {
+    throw UsageError("unknown model '" + name + "'; " + suggestion(name, model_names()));
+  }
+  return *row;
+}
+
+Model resolve_model(const std::string& name, const Machine& machine, DeviceChoice device) {
+  machine.require(device);
+  return model_info(name).set_up(machine, device);
+}
+
+}  // namespace forkjoin

@@ -1,0 +1,24 @@
+// The table of programming models, each of which sets up a back end.
+#pragma once
+
+#include "checks/backend.hpp"
+
+namespace forkjoin {
+
+struct ModelInfo {
+  std::string name;                 // In a manifest.
+  std::vector<Language> languages;  // The usual one first.
+  Model (*set_up)(const Machine&, DeviceChoice) = nullptr;
+  bool can_be_timed = true;
+  bool uses_network = false;  // Its programs may open IP sockets, which only namespaces confine.
+};
+
+Strings model_names();
+
+// Each throws UsageError for an unknown name, and the second if a GPU is asked for and there is
+// none.
+const ModelInfo& model_info(const std::string& name);
+Model resolve_model(const std::string& name, const Machine& machine,
+                    DeviceChoice device = DeviceChoice::automatic);
+
+}  // namespace forkjoin

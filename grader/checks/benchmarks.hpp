@@ -1,0 +1,33 @@
+// Times an answer's benchmark against the reference's. Also on other numbers of threads, for
+// `scale`.
+#pragma once
+
+#include <functional>
+#include <variant>
+
+#include "checks/measurements.hpp"
+#include "checks/program_run.hpp"
+
+namespace forkjoin {
+
+struct SpeedResult {
+  CheckResult check;
+  std::optional<Speed> speed;
+};
+
+// `on_waiting` is called while another grader on this machine is timing.
+SpeedResult time_against_reference(const CheckContext& context, const fs::path& answer,
+                                   const fs::path& reference,
+                                   const std::function<void()>& on_waiting,
+                                   const IsEnough& is_enough = {});
+
+// Times both on the speed check's problem, from one thread to one for each core. Gives the fault
+// of any run that fails.
+std::variant<Speedups, Finding> time_speedups(
+    const CheckContext& context, const fs::path& answer, const fs::path& reference,
+    const std::function<void(const std::string& activity)>& on_progress);
+
+// Runs a benchmark once, to see that it works, and ignores the time.
+std::optional<Finding> try_benchmark(const CheckContext& context, const fs::path& program);
+
+}  // namespace forkjoin

@@ -1,0 +1,107 @@
+#include "toolchain/course_objects.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "course/answer.hpp"
+#include "support/digest.hpp"
+#include "toolchain/build_area.hpp"
+#include "toolchain/cache.hpp"
+
+namespace forkjoin {
+namespace {
+
+bool has_headers_to_complete(const Exercise& exercise) {
+  return std::ranges::any_of(exercise.files(), is_header);
+}
+
+// Another grader may be compiling it.
+void write_once(const fs::path& file, const std::string& text) {
+  if (try_read_file(file) != text) {
+    write_file(file, text);
+  }
+}
+
+}  // namespace
+
+fs::path CourseObjects::tests(const TestsFile& file) const {
+  return compile_driver(harness_compile_command(machine_.tools(), settings_, file.variant),
+                        file.source);
+}
+
+fs::path CourseObjects::benchmark() const {
+  const Toolchain& tools = machine_.tools();
+  // A header is timed as part of the benchmark, which then needs an answer's flags.
+  const Strings command = exercise_.takes_header()
+                              ? reference_command() + dependency_include_flags(tools) +
+                                    Strings{"-I" + tools.harness_headers.string()}
+                              : harness_compile_command(tools, settings_, Variant::optimised);
+  return compile_driver(command, exercise_.benchmark());
+}
+
+Paths CourseObjects::reference() const {
+  const Strings command = reference_command() + Strings{"-I" + exercise_.folder().string()};
+  const bool is_staged = has_headers_to_complete(exercise_);
+  const fs::path folder = is_staged ? stage_reference() : exercise_.yardstick().parent_path();
+  Paths objects;
+  for (const std::string& unit : read_answer(exercise_, exercise_.yardstick()).translation_units) {
+    objects.push_back(compile(command, folder / unit));
+  }
+  for (const std::string& unit : given_sources(exercise_)) {
+    objects.push_back(compile(command, (is_staged ? folder : exercise_.folder()) / unit));
+  }
+  return objects;
+}
+
+// In the exercise's own folder, an #include would find the stub of such a header.
+fs::path CourseObjects::stage_reference() const {
+  std::map<std::string, std::string> files;
+  for (const fs::path& file : entries_of(exercise_.folder())) {
+    if (is_code(file)) {
+      files[file.filename()] = read_file(file);
+    }
+  }
+  for (const SourceFile& file : read_answer(exercise_, exercise_.yardstick()).files) {
+    files[file.name] = file.text;
+  }
+  std::string digests;
+  for (const auto& [name, text] : files) {
+    digests += name + digest(text);
+  }
+  const fs::path folder = machine_.cache() / "references" / digest(digests);
+  for (const auto& [name, text] : files) {
+    write_once(folder / name, text);
+  }
+  return folder;
+}
+
+Strings CourseObjects::reference_command() const {
+  const bool strict = machine_.tools().warnings_as_errors && !exercise_.is_practice();
+  return settings_.compiler->command(
+      {settings_, exercise_.language(), Variant::optimised, {.strict = strict}});
+}
+
+fs::path CourseObjects::compile(const Strings& command, const fs::path& source) const {
+  const CompilerSlot slot(machine_);
+  return cached_object(machine_, command, source);
+}
+
+fs::path CourseObjects::compile_driver(const Strings& command, const fs::path& driver) const {
+  const std::string in_exercise = "-I" + exercise_.folder().string();
+  if (!exercise_.takes_header()) {
+    return compile(command + Strings{in_exercise}, driver);
+  }
+  const fs::path folder = stage_reference();
+  const std::string text = read_file(driver);
+  const fs::path copy = folder / (digest(text) + ".cpp");
+  write_once(copy, text);
+  return compile(command + Strings{"-iquote", folder, "-iquote", driver.parent_path()}, copy);
+}
+
+Strings given_sources(const Exercise& exercise) {
+  Strings sources = exercise.given_files();
+  std::erase_if(sources, is_header);
+  return sources;
+}
+
+}  // namespace forkjoin

@@ -1,0 +1,55 @@
+#include "toolchain/nvcc.hpp"
+
+namespace forkjoin {
+namespace {
+
+constexpr const char* for_host_compiler = "-Xcompiler=";
+
+class Nvcc final : public Compiler {
+ public:
+  explicit Nvcc(Strings start) : start_(std::move(start)) {}
+
+  Strings command(const CompileOptions& options) const override {
+    Strings arguments = start_ + options.settings.flags + language_flags(options);
+    if (options.build.strict) {
+      arguments = arguments + Strings{"-Werror", "all-warnings"};
+    }
+    for (const std::string& flag : host_flags(options)) {
+      arguments.push_back(for_host_compiler + flag);
+    }
+    return arguments;
+  }
+
+  BuildArtifact preprocess(const Workbench& bench, const TranslationUnit& unit,
+                           const CompileOptions& options) const override {
+    const std::string pedantic = std::string(for_host_compiler) + "-Wpedantic";
+    return run_compiler(bench, command(options) + Strings{pedantic}, "-E", unit);
+  }
+
+  BuildArtifact compile(const Workbench& bench, const TranslationUnit& unit,
+                        const CompileOptions& options) const override {
+    return run_compiler(bench, command(options), "-c", unit);
+  }
+
+ private:
+  Strings start_;
+};
+
+}  // namespace
+
+Strings nvcc_command(const Toolchain& tools, const std::string& architecture) {
+  return Strings{
+             tools.nvcc, "-ccbin", tools.compiler, "--extended-lambda", "--expt-relaxed-constexpr",
+             "-lineinfo"} +
+         (architecture.empty() ? Strings() : Strings{"-arch=" + architecture});
+}
+
+std::shared_ptr<const Compiler> make_nvcc(const Toolchain& tools, const std::string& architecture) {
+  return std::make_shared<Nvcc>(nvcc_command(tools, architecture));
+}
+
+Strings cuda_library_names() {
+  return {"cublas", "cusolver", "cusparse", "curand"};
+}
+
+}  // namespace forkjoin

@@ -1,0 +1,15 @@
+// NVIDIA's compiler, and its libraries.
+#pragma once
+
+#include "toolchain/compiler.hpp"
+
+namespace forkjoin {
+
+// `architecture` is such as "sm_90". If it is empty, nvcc chooses.
+Strings nvcc_command(const Toolchain& tools, const std::string& architecture);
+std::shared_ptr<const Compiler> make_nvcc(const Toolchain& tools, const std::string& architecture);
+
+// Those that an example or an answer may call, as the linker names them.
+Strings cuda_library_names();
+
+}  // namespace forkjoin
