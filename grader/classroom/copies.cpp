@@ -1,18 +1,28 @@
 #include "classroom/copies.hpp"
 
 #include "intake/names.hpp"
-#include "support/encoding.hpp"
 #include "support/tokens.hpp"
 
 namespace forkjoin {
 namespace {
 
-std::string token_text(std::string_view source) {
+std::string token_text(const std::vector<SourceFile>& files) {
   std::string text;
-  for (const Token& token : tokenize(decode_text(source))) {
-    text += token.text + " ";
+  for (const SourceFile& file : files) {
+    for (const Token& token : tokenize(file.text)) {
+      text += token.text + " ";
+    }
   }
   return text;
+}
+
+// `path` is a main file, or its folder. None if that is no answer.
+std::vector<SourceFile> published_files(const Exercise& exercise, const fs::path& path) {
+  try {
+    return read_answer(exercise, fs::is_directory(path) ? path / exercise.file_name : path).files;
+  } catch (const AnswerRefused&) {
+    return {};
+  }
 }
 
 }  // namespace
@@ -23,16 +33,16 @@ std::vector<Copies> find_copies(const Assignment& assignment, const std::vector<
     const Exercise& exercise = assigned.exercise;
     std::map<std::string, Copies> by_tokens;
     for (const fs::path& file : entries_of(exercise.solution_folder() / "alternatives")) {
-      by_tokens[token_text(try_read_file(file).value_or(""))].published =
+      by_tokens[token_text(published_files(exercise, file))].published =
           "alternatives/" + file.filename().string();
     }
-    by_tokens[token_text(read_file(exercise.reference()))].published = "reference";
+    by_tokens[token_text(published_files(exercise, exercise.reference()))].published = "reference";
     for (const Job& job : jobs) {
       if (job.assigned == &assigned && job.is_latest()) {
-        by_tokens[token_text(job.answer->source)].students.push_back(job.student->id);
+        by_tokens[token_text(files_of(*job.answer, exercise))].students.push_back(job.student->id);
       }
     }
-    by_tokens.erase(token_text(read_file(exercise.stub())));
+    by_tokens.erase(token_text(published_files(exercise, exercise.stub())));
     by_tokens.erase("");
     for (auto& entry : by_tokens) {
       Copies& copies = entry.second;
@@ -50,15 +60,20 @@ std::map<fs::path, std::string> exported_sources(const Assignment& assignment,
   std::map<fs::path, std::string> files;
   for (const Assigned& assigned : assignment.exercises) {
     const Exercise& exercise = assigned.exercise;
-    files[fs::path(exercise.id) / "stub" / exercise.file_name] = read_file(exercise.stub());
+    for (const std::string& name : exercise.files()) {
+      files[fs::path(exercise.id) / "stub" / name] = read_file(exercise.folder() / name);
+    }
   }
   for (const Job& job : jobs) {
     if (!job.is_latest()) {
       continue;
     }
     const Exercise& exercise = job.exercise();
-    files[fs::path(exercise.id) / "students" / safe_file_name(job.student->id, job.student->hash) /
-          exercise.file_name] = decode_text(job.answer->source);
+    const fs::path folder =
+        fs::path(exercise.id) / "students" / safe_file_name(job.student->id, job.student->hash);
+    for (const SourceFile& file : files_of(*job.answer, exercise)) {
+      files[folder / file.name] = file.text;
+    }
   }
   return files;
 }

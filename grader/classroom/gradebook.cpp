@@ -26,6 +26,8 @@ Mark mark_without_result(const Submission& student, const Exercise& exercise,
   if (mark.pending) {
     mark.result.verdict = Verdict::inconclusive;
     message = "not graded yet";
+  } else if (student.wrong_shapes.contains(exercise.id)) {
+    message = student.wrong_shapes.at(exercise.id);
   } else if (!student.refusal.empty()) {
     message = "the submission was refused: " + student.refusal;
   }

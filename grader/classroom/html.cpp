@@ -230,6 +230,15 @@ class ClassPage {
     return html_table(headings, rows);
   }
 
+  static std::string code_view(const std::string& title, const std::string& source) {
+    std::string code;
+    for (const std::string& line : lines_of(decode_text(source).substr(0, most_source_shown))) {
+      code += "<span>" + escape_markup(line) + "</span>\n";
+    }
+    return fmt::format("<details><summary>{}</summary><pre class=\"code\">{}</pre></details>\n",
+                       escape_markup(title), code);
+  }
+
   static std::string mark_view(const Mark& mark, const StudentGrades& grades) {
     std::string view = fmt::format(
         "<h3>{} {} {}</h3>\n{}", mark.result.exercise, badge(mark.result.verdict),
@@ -248,15 +257,13 @@ class ClassPage {
           "gives the mark:</p>\n",
           escape_markup(trim(format_checks(*mark.regraded, {}, false))));
     }
-    std::string code;
-    for (const std::string& line :
-         lines_of(decode_text(mark.answer->source).substr(0, most_source_shown))) {
-      code += "<span>" + escape_markup(line) + "</span>\n";
+    view += "<pre>" + escape_markup(trim(format_checks(mark.result, {}, false))) + "</pre>\n";
+    const SubmittedAnswer& answer = *mark.answer;
+    view += code_view(answer.others.empty() ? "The code" : answer.path, answer.source);
+    for (const OtherFile& file : answer.others) {
+      view += code_view(file.path, file.source);
     }
-    return view + fmt::format(
-                      "<pre>{}</pre>\n<details><summary>The code</summary><pre class=\"code\">{}"
-                      "</pre></details>\n",
-                      escape_markup(trim(format_checks(mark.result, {}, false))), code);
+    return view;
   }
 
   std::string student_view(const StudentGrades& grades) const {

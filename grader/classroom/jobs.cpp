@@ -30,15 +30,27 @@ std::string digest_of_grader(const Toolchain& tools) {
   return digest(all);
 }
 
+// Of a file, or of all that a folder holds.
+std::string digest_of_entry(const fs::path& entry) {
+  std::string all = try_read_file(entry).value_or("");
+  for (const fs::path& inner : entries_of(entry)) {
+    all += digest_of_entry(inner);
+  }
+  return digest(all);
+}
+
 // Points are not in it: they are counted afresh from the stored checks.
 std::string digest_of_files(const Exercise& exercise) {
   std::string all;
-  for (const fs::path& file : entries_of(exercise.folder())) {
-    if (file != exercise.task()) {
-      all += digest(try_read_file(file).value_or(""));
+  for (const fs::path& entry : entries_of(exercise.folder())) {
+    if (entry != exercise.task()) {
+      all += digest_of_entry(entry);
     }
   }
-  return all + digest(try_read_file(exercise.reference()).value_or(""));
+  for (const std::string& name : read_answer(exercise, exercise.reference()).names()) {
+    all += digest_of_entry(exercise.solution_folder() / name);
+  }
+  return all;
 }
 
 }  // namespace

@@ -82,20 +82,22 @@ int reset(Context& context, const ExerciseArguments& arguments) {
     throw UsageError(fmt::format("'{}' is a chapter; name one exercise", arguments.name));
   }
   const Exercise& exercise = resolve_exercise(context, arguments.name);
-  const fs::path copy = copy_path(context.workspace(), exercise);
-  const std::optional<fs::path> backup = reset_exercise(context.workspace(), exercise);
-  write_copy_database(context.machine(), exercise, copy);
-  if (backup) {
-    fmt::print("{} is the stub again.\nYour file is now {}\n", display_path(copy),
-               display_path(*backup));
-  } else {
-    fmt::print("{} is the stub. There was nothing to back up.\n", display_path(copy));
-  }
-  if (try_read_file(exercise.stub()) != read_file(copy)) {
-    fmt::print("\n{}\n",
-               wrap(fmt::format("Your edits in {} are left as they are, and are no longer graded.",
-                                display_path(exercise.stub())),
-                    0));
+  const Paths copies = copy_paths(context.workspace(), exercise);
+  const Paths backups = reset_exercise(context.workspace(), exercise);
+  write_copy_database(context.machine(), exercise, copies[0]);
+  Strings names;
+  std::ranges::transform(copies, std::back_inserter(names), display_path);
+  fmt::print("{} {}{}\n", join(names, " and "), names.size() == 1 ? "is the stub" : "are the stubs",
+             backups.empty() ? ". There was nothing to back up."
+                             : " again.\n" + describe_backups(backups));
+  for (const fs::path& copy : copies) {
+    if (const fs::path stub = exercise.folder() / copy.filename();
+        try_read_file(stub) != read_file(copy)) {
+      fmt::print("\n{}\n", wrap(fmt::format("Your edits in {} are left as they are, and are no "
+                                            "longer graded.",
+                                            display_path(stub)),
+                                0));
+    }
   }
   return 0;
 }

@@ -10,6 +10,7 @@
 #include "report/json.hpp"
 #include "report/junit.hpp"
 #include "report/terminal.hpp"
+#include "study/answer_files.hpp"
 #include "study/pages.hpp"
 #include "support/error.hpp"
 
@@ -18,10 +19,8 @@ namespace {
 
 // With only --file to go by, its name says which exercise is meant.
 const Exercise& exercise_of_file(Context& context, const fs::path& file) {
-  for (const Exercise& exercise : context.exercises()) {
-    if (file.filename() == exercise.file_name) {
-      return exercise;
-    }
+  if (const Exercise* exercise = exercise_of_path(context.exercises(), file)) {
+    return *exercise;
   }
   throw UsageError(fmt::format("which exercise is that file for? Run `forkjoin check ID --file {}`",
                                file.string()));
@@ -57,9 +56,16 @@ std::vector<Result> check_chosen(Context& context, const CheckArguments& given) 
     std::ranges::for_each(exercises, require_reference);
   }
   if (arguments.file) {
-    require_readable(*arguments.file);
+    if (!fs::is_directory(*arguments.file)) {
+      require_readable(*arguments.file);
+    }
     if (exercises.size() != 1) {
       throw UsageError("--file grades one file for one exercise; name just that one");
+    }
+    arguments.file = main_file_for(exercises[0], *arguments.file);
+    if (!fs::exists(*arguments.file)) {
+      throw UsageError(fmt::format("there is no file '{}'; {} takes {}", *arguments.file,
+                                   exercises[0].id, describe_shape(exercises[0])));
     }
   }
   std::vector<Result> results;
@@ -73,9 +79,11 @@ std::vector<Result> check_chosen(Context& context, const CheckArguments& given) 
 }  // namespace
 
 void require_reference(const Exercise& exercise) {
-  if (!fs::is_regular_file(exercise.reference())) {
-    throw UsageError(fmt::format("the reference {} is missing; use the whole course, not a handout",
-                                 display_path(exercise.reference())));
+  for (const std::string& name : exercise.files()) {
+    if (const fs::path file = exercise.solution_folder() / name; !fs::is_regular_file(file)) {
+      throw UsageError(fmt::format(
+          "the reference {} is missing; use the whole course, not a handout", display_path(file)));
+    }
   }
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "intake/answer_assembly.hpp"
 #include "intake/file_choice.hpp"
 #include "intake/names.hpp"
 #include "support/encoding.hpp"
@@ -24,18 +25,20 @@ bool replaces(const SubmittedAnswer& later, const SubmittedAnswer& earlier) {
                            : now.doubt == then.doubt;
 }
 
-// `answers` has the latest attempt first.
+// `answers` has the latest attempt first. If the newer ones have an earlier attempt's main file,
+// they are a guess at what the student meant, and so replace only what is incomplete.
 void add_attempt(std::vector<SubmittedAnswer>& answers, std::vector<SubmittedAnswer> newer,
-                 const Exercise& exercise, Strings& notes) {
+                 bool has_earlier_main, const Exercise& exercise, Strings& notes) {
   const SubmittedAnswer& latest = newer[0];
-  if (!answers.empty() && !is_begun(latest.source, exercise)) {
+  if (!answers.empty() && !is_begun(latest, exercise)) {
     return;
   }
   std::erase_if(answers, [&](const SubmittedAnswer& earlier) {
-    return replaces(latest, earlier) || !is_begun(earlier.source, exercise);
+    return (replaces(latest, earlier) && (!has_earlier_main || earlier.is_incomplete)) ||
+           !is_begun(earlier, exercise);
   });
   const auto is_the_same = [&](const SubmittedAnswer& earlier) {
-    return earlier.choice == Choice::chosen && has_same_tokens(earlier.source, latest.source);
+    return earlier.choice == Choice::chosen && has_same_tokens(earlier, latest);
   };
   if (std::ranges::any_of(answers, is_the_same)) {
     return;
@@ -47,16 +50,22 @@ void add_attempt(std::vector<SubmittedAnswer>& answers, std::vector<SubmittedAns
   answers.insert(answers.begin(), newer.begin(), newer.end());
 }
 
-// The files that fit no exercise, and the links that are not named after another one.
+// The files that fit no exercise and are part of no answer, and the links that are not named after
+// another one.
 Strings unused_files(const std::vector<AssessedAttempt>& attempts, const Exercise& exercise,
-                     const Assignment& assignment, const FileChoices& choices) {
+                     const Assignment& assignment, const FileChoices& choices,
+                     const std::set<std::string>& parts) {
   Strings paths;
   for (const AssessedAttempt& assessed : attempts) {
     for (const DeliveredFile& file : assessed.attempt->files) {
       const bool is_chosen = std::ranges::any_of(choices, [&](const auto& choice) {
         return ("/" + file.path).ends_with("/" + choice.second);
       });
-      if (!is_chosen && fit_name(file.path, assignment.course).exercise == nullptr &&
+      const bool is_part = parts.contains(file.path) ||
+                           std::ranges::any_of(assignment.exercises, [&](const Assigned& assigned) {
+                             return is_known_part(file.path, assigned.exercise);
+                           });
+      if (!is_chosen && !is_part && fit_name(file.path, assignment).exercise == nullptr &&
           !tokenize(decode_text(file.source)).empty()) {
         paths.push_back(file.path);
       }
@@ -79,8 +88,8 @@ std::vector<AssessedAttempt> attempts_since_answer(const std::vector<AssessedAtt
                                                    const Assignment& assignment) {
   std::vector<AssessedAttempt> since;
   for (const AssessedAttempt& assessed : attempts) {
-    const DeliveredFile* const file = file_for(*assessed.attempt, exercise, assignment);
-    if (file != nullptr && is_begun(file->source, exercise)) {
+    const auto answer = answer_in(*assessed.attempt, exercise, assignment);
+    if (answer && is_begun(*answer, exercise)) {
       since.clear();
     } else if (assessed.lateness.percent < 100) {
       since.push_back(assessed);
@@ -113,29 +122,115 @@ Hold hold_for_unused(const Submission& student, const Exercise& exercise, const 
                             file_remedy(student, exercise.id, unused[0]), no_file)};
 }
 
+// A listed file is missing, and another may be it under a wrong name.
+Hold hold_for_incomplete(const Submission& student, const Exercise& exercise,
+                         const Strings& unused) {
+  const SubmittedAnswer& answer = student.answers.at(exercise.id)[0];
+  return {HoldKind::file, exercise.id,
+          fmt::format("{}; no exercise fits {}", answer.shape_problem, join(unused, ", ")),
+          "grade an archive that has the file under that name, or " +
+              file_remedy(student, exercise.id, answer.path) + " to grade it as it is"};
+}
+
+std::vector<SubmittedAnswer> answers_with_main_in(std::span<const Attempt* const> attempts,
+                                                  std::size_t main_attempt,
+                                                  const Exercise& exercise,
+                                                  const Assignment& assignment,
+                                                  const std::string& path) {
+  std::vector<SubmittedAnswer> answers;
+  for (const DeliveredFile* file : files_at(*attempts[main_attempt], path)) {
+    answers.push_back(assemble_answer(*file, attempts, exercise, assignment));
+    answers.back().choice = answers.size() == 1 ? Choice::chosen : Choice::tied;
+  }
+  return answers.empty() ? answers_by_rule(attempts, main_attempt, exercise, assignment) : answers;
+}
+
+// Adds to `parts` the paths of the files that were built with a chosen main file.
 std::vector<SubmittedAnswer> answers_to(const Exercise& exercise,
                                         const std::vector<AssessedAttempt>& attempts,
                                         const Assignment& assignment, const std::string& path,
-                                        Strings& notes) {
+                                        Strings& notes, std::set<std::string>& parts) {
   std::vector<SubmittedAnswer> answers;
+  std::vector<const Attempt*> so_far;
+  std::optional<std::size_t> main_attempt;  // The latest that has a main file.
   for (std::size_t i = 0; i < attempts.size(); ++i) {
-    const Attempt& attempt = *attempts[i].attempt;
-    std::vector<SubmittedAnswer> found = answers_by_path(attempt, path);
-    if (found.empty()) {
-      found = answers_by_rule(attempt, exercise, assignment);
+    const Attempt& attempt = *so_far.emplace_back(attempts[i].attempt);
+    std::vector<SubmittedAnswer> found =
+        answers_with_main_in(so_far, i, exercise, assignment, path);
+    if (!found.empty()) {
+      main_attempt = i;
+    } else if (main_attempt && so_far[*main_attempt]->commit.empty()) {
+      found = answers_with_main_in(so_far, *main_attempt, exercise, assignment, path);
+    }
+    if (found.empty() || found[0].attempt != i) {
+      continue;
     }
     for (SubmittedAnswer& answer : found) {
       answer.lateness = attempts[i].lateness;
       answer.attempt = i;
       if (!attempt.commit.empty()) {
-        answer.notes.push_back(fmt::format("This is the file in commit {}.", attempt.commit));
+        answer.notes.push_back(fmt::format(
+            "{} in commit {}.", answer.others.empty() ? "This is the file" : "These are the files",
+            attempt.commit));
       }
     }
-    if (!found.empty()) {
-      add_attempt(answers, std::move(found), exercise, notes);
+    for (const OtherFile& file : found[0].others) {
+      parts.insert(file.path);
     }
+    add_attempt(answers, std::move(found), main_attempt != i, exercise, notes);
   }
   return answers;
+}
+
+// Where there is no main file: the code that was handed in for the exercise all the same.
+std::string describe_wrong_shape(const Attempt& attempt, const Exercise& exercise,
+                                 const Assignment& assignment) {
+  Strings paths;
+  for (const auto* list : {&attempt.files, &attempt.companions}) {
+    for (const DeliveredFile& file : *list) {
+      const Exercise* const named = exercise_named_in(file.path, assignment.course);
+      const bool is_for_it =
+          (named != nullptr && named->id == exercise.id) || is_known_part(file.path, exercise);
+      const auto original = try_read_file(exercise.folder() / fs::path(file.path).filename());
+      if (is_for_it && !has_same_tokens(file.source, original.value_or(""))) {
+        paths.push_back(file.path);
+      }
+    }
+  }
+  return paths.empty()
+             ? ""
+             : fmt::format("there is no file {}. There is {}, but this exercise takes {}",
+                           exercise.file_name, join(paths, " and "), describe_shape(exercise));
+}
+
+// For an exercise whose file the instructor has not named. Returns the files that fit no exercise.
+Strings hold_for_files(const std::vector<AssessedAttempt>& attempts, const Exercise& exercise,
+                       const Assignment& assignment, const FileChoices& choices,
+                       const std::set<std::string>& parts, Submission& student) {
+  const bool has_answer = student.answers.contains(exercise.id);
+  if (has_answer && student.answers.at(exercise.id)[0].is_incomplete) {
+    Strings unused = unused_files({attempts.back()}, exercise, assignment, choices, parts);
+    if (!unused.empty()) {
+      student.holds.push_back(hold_for_incomplete(student, exercise, unused));
+    }
+    return unused;
+  }
+  Strings unused = unused_files(attempts_since_answer(attempts, exercise, assignment), exercise,
+                                assignment, choices, parts);
+  const Strings unreadable = unreadable_files(*attempts.back().attempt, exercise, assignment);
+  if (!unused.empty()) {
+    student.holds.push_back(hold_for_unused(student, exercise, unused));
+  } else if (!has_answer && (!unreadable.empty() || student.wrong_shapes.contains(exercise.id))) {
+    student.holds.push_back(
+        {HoldKind::file, exercise.id,
+         student.wrong_shapes.contains(exercise.id)
+             ? student.wrong_shapes.at(exercise.id)
+             : fmt::format("there is no answer named {}, but {} may have the code in it",
+                           exercise.file_name, join(unreadable, " or ")),
+         "grade an archive that has it under that name, or " +
+             file_remedy(student, exercise.id, no_file)});
+  }
+  return unused;
 }
 
 void hold_for_lateness(Submission& student) {
@@ -162,39 +257,37 @@ std::string file_remedy(const Submission& student, const std::string& exercise,
 
 void choose_answers(const std::vector<AssessedAttempt>& attempts, const Assignment& assignment,
                     const FileChoices& choices, Submission& student) {
+  const auto path_for = [&](const Exercise& exercise) {
+    return choices.contains(exercise.id) ? choices.at(exercise.id) : "";
+  };
+  std::set<std::string> parts;
+  for (const Assigned& assigned : assignment.exercises) {
+    const Exercise& exercise = assigned.exercise;
+    std::vector<SubmittedAnswer> answers =
+        answers_to(exercise, attempts, assignment, path_for(exercise), student.notes, parts);
+    if (!answers.empty()) {
+      student.answers[exercise.id] = std::move(answers);
+    } else if (const std::string problem =
+                   describe_wrong_shape(*attempts.back().attempt, exercise, assignment);
+               !problem.empty()) {
+      student.wrong_shapes[exercise.id] = problem;
+    }
+  }
   std::set<std::string> not_graded;
   for (const Assigned& assigned : assignment.exercises) {
     const Exercise& exercise = assigned.exercise;
-    const std::string path = choices.contains(exercise.id) ? choices.at(exercise.id) : "";
-    std::vector<SubmittedAnswer> answers =
-        answers_to(exercise, attempts, assignment, path, student.notes);
-    if (!answers.empty()) {
-      student.answers[exercise.id] = std::move(answers);
-    }
+    const std::string path = path_for(exercise);
     const auto has_path = [&](const AssessedAttempt& assessed) {
-      return !answers_by_path(*assessed.attempt, path).empty();
+      return !files_at(*assessed.attempt, path).empty();
     };
-    if (!path.empty()) {
-      if (path != no_file && std::ranges::none_of(attempts, has_path)) {
-        student.holds.push_back({HoldKind::file, exercise.id,
-                                 fmt::format("'files' names {}, which was not handed in", path),
-                                 file_remedy(student, exercise.id, "PATH")});
-      }
-      continue;
-    }
-    const Strings unused = unused_files(attempts_since_answer(attempts, exercise, assignment),
-                                        exercise, assignment, choices);
-    const Strings unreadable = unreadable_files(*attempts.back().attempt, exercise, assignment);
-    if (!unused.empty()) {
+    if (path.empty()) {
+      const Strings unused =
+          hold_for_files(attempts, exercise, assignment, choices, parts, student);
       not_graded.insert(unused.begin(), unused.end());
-      student.holds.push_back(hold_for_unused(student, exercise, unused));
-    } else if (!unreadable.empty() && !student.answers.contains(exercise.id)) {
-      student.holds.push_back(
-          {HoldKind::file, exercise.id,
-           fmt::format("there is no answer named {}, but {} may have the code in it",
-                       exercise.file_name, join(unreadable, " or ")),
-           "grade an archive that has it under that name, or " +
-               file_remedy(student, exercise.id, no_file)});
+    } else if (path != no_file && std::ranges::none_of(attempts, has_path)) {
+      student.holds.push_back({HoldKind::file, exercise.id,
+                               fmt::format("'files' names {}, which was not handed in", path),
+                               file_remedy(student, exercise.id, "PATH")});
     }
   }
   if (!not_graded.empty()) {

@@ -79,11 +79,16 @@ class History {
          split(ask_git(machine_, git_folder_, {"ls-tree", "-r", "-z", commit}), '\0')) {
       const Strings about = words_of(before(line, "\t"));  // The mode, the type and the object.
       const std::string path = printable_name(after(line, "\t"));
-      if (about.size() == 3 && about[1] == "blob" && is_wanted(path)) {
-        collector.add_entry({.path = path,
-                             .kind = about[0] == "120000" ? EntryKind::link : EntryKind::file,
-                             .read = [&](const auto& take) { take(blob(about[2])); }},
-                            {});
+      if (about.size() != 3 || about[1] != "blob") {
+        continue;
+      }
+      const ArchiveEntry entry{.path = path,
+                               .kind = about[0] == "120000" ? EntryKind::link : EntryKind::file,
+                               .read = [&](const auto& take) { take(blob(about[2])); }};
+      if (is_wanted(path)) {
+        collector.add_entry(entry, {});
+      } else {
+        collector.add_companion(entry, {});
       }
     }
     if (!collector.refusal().empty()) {
@@ -95,7 +100,7 @@ class History {
  private:
   // Each file costs a run of git, and a copy of the course has a stub for every exercise.
   bool is_wanted(const std::string& path) const {
-    const Exercise* const exercise = fit_name(path, assignment_.course).exercise;
+    const Exercise* const exercise = fit_name(path, assignment_).exercise;
     return exercise == nullptr || std::ranges::count(assignment_.ids(), exercise->id) > 0;
   }
 
@@ -137,10 +142,21 @@ std::vector<Attempt> commits_that_count(const Machine& machine, const Assignment
   for (Attempt& attempt : attempts) {
     Attempt found = history.files_of(attempt.commit);
     attempt.files = std::move(found.files);
+    attempt.companions = std::move(found.companions);
     attempt.links = std::move(found.links);
     attempt.commit.resize(8);
   }
   return attempts;
+}
+
+// Whether the files that are built with a main file are committed too.
+bool has_same_other_files(const Attempt& uncommitted, const Attempt& head,
+                          const Assignment& assignment) {
+  return std::ranges::all_of(assignment.exercises, [&](const Assigned& assigned) {
+    const auto now = answer_in(uncommitted, assigned.exercise, assignment);
+    const auto committed = answer_in(head, assigned.exercise, assignment);
+    return !now || now->others.empty() || (committed && has_same_tokens(*now, *committed));
+  });
 }
 
 }  // namespace
@@ -161,13 +177,14 @@ void read_history(const Machine& machine, const Assignment& assignment,
     }
     const Attempt& head = attempts.back();
     const auto is_committed = [&](const DeliveredFile& file) {
-      const Exercise* const exercise = fit_name(file.path, assignment.course).exercise;
+      const Exercise* const exercise = fit_name(file.path, assignment).exercise;
       return (exercise != nullptr && std::ranges::count(assignment.ids(), exercise->id) == 0) ||
              std::ranges::any_of(head.files, [&](const DeliveredFile& committed) {
                return has_same_tokens(file.source, committed.source);
              });
     };
-    if (!std::ranges::all_of(uncommitted.files, is_committed)) {
+    if (!std::ranges::all_of(uncommitted.files, is_committed) ||
+        !has_same_other_files(uncommitted, head, assignment)) {
       uncommitted.arrival = {.time = TimeInterval{head.arrival.time->earliest, unbounded}};
       attempts.push_back(std::move(uncommitted));
     }

@@ -6,7 +6,7 @@
 #include <fstream>
 
 #include "assignment/unicode.hpp"
-#include "grading/grade.hpp"
+#include "course/answer.hpp"
 #include "intake/file_choice.hpp"
 #include "intake/names.hpp"
 #include "intake/walk.hpp"
@@ -35,6 +35,20 @@ bool is_history_file(const std::string& path) {
       R"((?-i)HEAD|packed-refs|shallow|refs/heads(/[-\w][-\w.]{0,99}){1,8}|)"
       R"(objects/([0-9a-f]{2}/[0-9a-f]{38}|pack/pack-[0-9a-f]{40}\.(pack|idx)))");
   return needed.matches(path);
+}
+
+DeliveredFile read_code(const ArchiveEntry& entry, const Origin& origin) {
+  DeliveredFile file{.path = entry.path, .upload = origin.upload};
+  entry.read([&](std::string_view piece) {
+    file.source += piece.substr(0, most_source_bytes + 1 - file.source.size());
+    return file.source.size() <= most_source_bytes;
+  });
+  file.digest = digest(file.source);
+  return file;
+}
+
+auto folder_depth(const std::string& path) {
+  return std::ranges::count(path, '/');
 }
 
 std::time_t order_of(const Attempt& attempt) {
@@ -80,7 +94,7 @@ void Collector::take(const ArchiveEntry& entry, const Origin& origin) {
   try {
     if (std::ranges::any_of(parts, is_clutter)) {
       take_history(entry, parts);
-      if (std::ranges::none_of(parts, is_hidden) && is_source_name(parts.back()) &&
+      if (std::ranges::none_of(parts, is_hidden) && language_in_name(parts.back()) &&
           exercise_named_in(entry.path, assignment_->course) != nullptr) {
         note_unreadable(entry, origin);
       }
@@ -88,14 +102,15 @@ void Collector::take(const ArchiveEntry& entry, const Origin& origin) {
       throw BadArchive("check its permissions");
     } else if (entry.kind == EntryKind::file && archive_stem(entry.path)) {
       take_archive(entry, origin);
-    } else if (entry.kind == EntryKind::file && may_be_answer(entry.path, assignment_->course)) {
+    } else if (entry.kind == EntryKind::file && may_be_answer(entry.path, *assignment_)) {
       take_source(entry, origin);
     } else if (entry.kind == EntryKind::link &&
                attempt_of(origin).links.size() < limits_.other_files &&
-               (may_be_answer(entry.path, assignment_->course) || archive_stem(entry.path))) {
+               (may_be_answer(entry.path, *assignment_) || archive_stem(entry.path))) {
       attempt_of(origin).links.push_back(entry.path);
     } else {
       note_unreadable(entry, origin);
+      add_companion(entry, origin);
     }
   } catch (const BadArchive& fault) {
     throw Refusal(fmt::format("'{}' cannot be read: {}", entry.path, fault.what()));
@@ -111,7 +126,7 @@ void Collector::note_unreadable(const ArchiveEntry& entry, const Origin& origin)
 }
 
 void Collector::take_source(const ArchiveEntry& entry, const Origin& origin) {
-  const Exercise* const exercise = fit_name(entry.path, assignment_->course).exercise;
+  const Exercise* const exercise = fit_name(entry.path, *assignment_).exercise;
   const bool is_assigned =
       exercise != nullptr && std::ranges::count(assignment_->ids(), exercise->id) > 0;
   const std::size_t found = ++files_found_[exercise == nullptr ? "" : exercise->id];
@@ -120,16 +135,33 @@ void Collector::take_source(const ArchiveEntry& entry, const Origin& origin) {
         fmt::format("it has more than {} files for {}", limits_.candidates, exercise->id));
   }
   if (!is_assigned && found > limits_.other_files) {
+    add_companion(entry, origin);
     return;
   }
-  DeliveredFile file{.path = entry.path, .upload = origin.upload};
-  entry.read([&](std::string_view piece) {
-    file.source += piece.substr(0, most_source_bytes + 1 - file.source.size());
-    return file.source.size() <= most_source_bytes;
-  });
-  file.digest = digest(file.source);
+  DeliveredFile file = read_code(entry, origin);
   if (exercise == nullptr || is_assigned || is_begun(file.source, *exercise)) {
     attempt_of(origin).files.push_back(std::move(file));
+  }
+}
+
+// A library that a student has copied in must not displace the files beside their answer.
+void Collector::add_companion(const ArchiveEntry& entry, const Origin& origin) {
+  if (entry.kind != EntryKind::file || !may_be_companion(entry.path, *assignment_)) {
+    return;
+  }
+  std::vector<DeliveredFile>& kept = attempt_of(origin).companions;
+  const auto place = std::ranges::upper_bound(
+      kept, folder_depth(entry.path), {}, [](const auto& file) { return folder_depth(file.path); });
+  if (std::cmp_greater_equal(place - kept.begin(), limits_.companions)) {
+    return;
+  }
+  kept.insert(place, read_code(entry, origin));
+  std::size_t bytes = 0;
+  for (const DeliveredFile& file : kept) {
+    bytes += file.source.size();
+  }
+  for (; kept.size() > limits_.companions || bytes > limits_.companion_bytes; kept.pop_back()) {
+    bytes -= kept.back().source.size();
   }
 }
 

@@ -12,7 +12,9 @@ struct IntakeLimits {
   std::uint64_t bytes = std::uint64_t{1} << 30;
   int nesting = 4;
   std::size_t candidates = 50;   // For one exercise.
-  std::size_t other_files = 20;  // That fit no exercise. Any more are left out.
+  std::size_t other_files = 20;  // That fit no exercise. Any more can only be companions.
+  std::size_t companions = 256;  // Of one attempt. Those in the deepest folders are left out.
+  std::size_t companion_bytes = std::size_t{4} << 20;
 };
 
 // Of the upload that a file came from.
@@ -29,6 +31,9 @@ class Collector {
       : machine_(&machine), assignment_(&assignment), limits_(limits) {}
 
   void add_entry(const ArchiveEntry& entry, const Origin& origin);
+
+  // For a file that is known not to be an answer's main one.
+  void add_companion(const ArchiveEntry& entry, const Origin& origin);
 
   const std::string& refusal() const { return refusal_; }
   const Repository& repository() const { return repository_; }

@@ -31,7 +31,9 @@ struct DeliveredFile {
 
 // The files that were handed in at one time: an upload, or a commit.
 struct Attempt {
-  std::vector<DeliveredFile> files;
+  std::vector<DeliveredFile> files;       // Those that could be the main file of an answer.
+  std::vector<DeliveredFile> companions;  // Headers and other code that could only be part of one.
+  bool predates_companions = false;       // It was first read by a release that kept none.
   Strings links;       // Those with the name of an answer. They are never followed.
   Strings unreadable;  // Other entries that may hold an answer, such as amdahl.cpp.gz.
   Arrival arrival;

@@ -39,14 +39,26 @@ std::optional<Arrival> parse_arrival(const Json& json) {
                  json.at("extended"), json.at("unreadable")};
 }
 
-Json attempt_json(const Attempt& attempt) {
-  Json files = Json::array();
-  for (const DeliveredFile& file : attempt.files) {
-    files.push_back({{"path", file.path},
-                     {"digest", file.digest},
-                     {"upload", file.upload},
-                     {"source", decode_text(file.source)}});
+Json files_json(const std::vector<DeliveredFile>& files) {
+  Json json = Json::array();
+  for (const DeliveredFile& file : files) {
+    json.push_back({{"path", file.path},
+                    {"digest", file.digest},
+                    {"upload", file.upload},
+                    {"source", decode_text(file.source)}});
   }
+  return json;
+}
+
+std::vector<DeliveredFile> parse_files(const Json& json) {
+  std::vector<DeliveredFile> files;
+  for (const Json& file : json) {
+    files.push_back({file.at("path"), file.at("source"), file.at("digest"), file.at("upload")});
+  }
+  return files;
+}
+
+Json attempt_json(const Attempt& attempt) {
   return {{"arrival", arrival_json(attempt.arrival)},
           {"relisted", arrival_json(attempt.relisted)},
           {"settled", arrival_json(attempt.settled)},
@@ -57,25 +69,25 @@ Json attempt_json(const Attempt& attempt) {
           {"dates_disagree", attempt.dates_disagree},
           {"links", attempt.links},
           {"unreadable", attempt.unreadable},
-          {"files", files}};
+          {"files", files_json(attempt.files)},
+          {"companions", files_json(attempt.companions)},
+          {"predates_companions", attempt.predates_companions}};
 }
 
 Attempt parse_attempt(const Json& json) {
-  Attempt attempt{.links = json.at("links").get<Strings>(),
-                  .unreadable = json.at("unreadable").get<Strings>(),
-                  .arrival = parse_arrival(json.at("arrival")).value_or(Arrival()),
-                  .first_seen = json.at("first_seen"),
-                  .commit = json.at("commit"),
-                  .dates_disagree = json.at("dates_disagree"),
-                  .is_inherited = json.at("inherited"),
-                  .relisted = parse_arrival(json.at("relisted")),
-                  .settled = parse_arrival(json.at("settled")),
-                  .covered_by = json.at("covered_by").get<Strings>()};
-  for (const Json& file : json.at("files")) {
-    attempt.files.push_back(
-        {file.at("path"), file.at("source"), file.at("digest"), file.at("upload")});
-  }
-  return attempt;
+  return {.files = parse_files(json.at("files")),
+          .companions = parse_files(json.value("companions", Json::array())),
+          .predates_companions = json.value("predates_companions", true),
+          .links = json.at("links").get<Strings>(),
+          .unreadable = json.at("unreadable").get<Strings>(),
+          .arrival = parse_arrival(json.at("arrival")).value_or(Arrival()),
+          .first_seen = json.at("first_seen"),
+          .commit = json.at("commit"),
+          .dates_disagree = json.at("dates_disagree"),
+          .is_inherited = json.at("inherited"),
+          .relisted = parse_arrival(json.at("relisted")),
+          .settled = parse_arrival(json.at("settled")),
+          .covered_by = json.at("covered_by").get<Strings>()};
 }
 
 Json delivery_json(const Delivery& delivery) {

@@ -29,7 +29,7 @@ void add_to_tree(EntryTree& root, const ArchiveEntry& entry, const Assignment& a
   }
   const bool is_work = entry.kind == EntryKind::file &&
                        std::none_of(parts.begin() + 1, parts.end(), is_clutter) &&
-                       (archive_stem(parts.back()) || may_be_answer(entry.path, assignment.course));
+                       (archive_stem(parts.back()) || may_be_answer(entry.path, assignment));
   EntryTree* node = &root;
   for (std::size_t i = 0; i < std::min(parts.size(), levels_surveyed) && !is_hidden(parts[i]);
        ++i) {

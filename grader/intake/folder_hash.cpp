@@ -19,8 +19,10 @@ void record_hash_of_folder(const fs::path& results) {
 
 void set_digests(Delivery& delivery) {
   for (Attempt& attempt : delivery.attempts) {
-    for (auto& file : attempt.files) {
-      file.digest = digest(file.source, delivery.hash);
+    for (auto* files : {&attempt.files, &attempt.companions}) {
+      for (DeliveredFile& file : *files) {
+        file.digest = digest(file.source, delivery.hash);
+      }
     }
   }
 }

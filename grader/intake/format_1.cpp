@@ -29,8 +29,8 @@ Delivery reported_delivery(const fs::path& results, const Json& student,
                     .is_remembered = true,
                     .is_identified = true,
                     .is_from_format_1 = true};
-  Attempt on_time{.arrival = {.overdue = marked_on_time}};
-  Attempt late{.arrival = {.overdue = marked_late}};
+  Attempt on_time{.predates_companions = true, .arrival = {.overdue = marked_on_time}};
+  Attempt late{.predates_companions = true, .arrival = {.overdue = marked_late}};
   const std::map<std::string, std::string> digests = reported_digests(results, student);
   for (const Json& result : student.at("results")) {
     const std::string exercise_id = result.at("exercise");

@@ -103,7 +103,7 @@ class LayoutFinder {
     std::map<const Exercise*, int> renamed;
     std::set<const Exercise*> exact;
     for (const auto& child : folder.children) {
-      const NameFit fit = fit_name(child.first, assignment_.course);
+      const NameFit fit = fit_name(child.first, assignment_);
       if (fit.is_renamed && !version.matches(child.first)) {
         ++renamed[fit.exercise];
       } else {

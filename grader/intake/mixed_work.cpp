@@ -28,7 +28,7 @@ Strings students_inside(const Delivery& delivery, const Assignment& assignment) 
   // By exercise and enclosing folder.
   std::map<std::pair<const Exercise*, std::string>, std::set<std::string>> siblings;
   for (const DeliveredFile& file : delivery.attempts.back().files) {
-    const Exercise* const exercise = fit_name(file.path, assignment.course).exercise;
+    const Exercise* const exercise = fit_name(file.path, assignment).exercise;
     const Strings parts = split(file.path, '/');
     std::string folder;
     for (std::size_t i = 0; exercise != nullptr && i < parts.size(); folder += parts[i++] + "/") {

@@ -9,13 +9,31 @@
 namespace forkjoin {
 namespace {
 
-// Without its extension; nothing unless it is C++ or CUDA. Notepad adds ".txt", and Explorer hides
-// it.
-std::optional<std::string> source_stem(std::string_view file_name) {
-  static const Pattern source(
-      R"((.*?)(?:\.(?:cpp|cc|cxx|c\+\+|cu))+((?: ?\(\d+\)|-\d+)?)(?:\.txt)?)");
-  const auto parts = source.groups(file_name);
-  return parts ? std::optional((*parts)[1] + (*parts)[2]) : std::nullopt;
+struct CodeName {
+  std::string stem;       // With the marks of a copy, wherever they stood.
+  std::string extension;  // In lower case.
+};
+
+// Nothing unless it is a source file or a header. Notepad adds ".txt", and Explorer hides it.
+std::optional<CodeName> parse_code_name(std::string_view file_name) {
+  static const Pattern code(
+      R"((.*?)(?:\.(?:cpp|cc|cxx|c\+\+|cu|c|hpp|h))*(\.(?!txt)[a-z+]+)((?: ?\(\d+\)|-\d+)?)(?:\.txt)?)");
+  const auto parts = code.groups(file_name);
+  if (!parts || !is_code("a" + (*parts)[2])) {
+    return std::nullopt;
+  }
+  return CodeName{(*parts)[1] + (*parts)[3], lower_case((*parts)[2])};
+}
+
+bool is_header_name(const CodeName& name) {
+  return is_header("a" + name.extension);
+}
+
+// Canvas numbers a student's uploads of one name from 1 to 7, and then adds a UUID.
+std::string with_uuid_as_number(const std::string& stem) {
+  static const Pattern with_uuid(R"((.*)-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})");
+  const auto parts = with_uuid.groups(stem);
+  return parts ? (*parts)[1] + "-8" : stem;
 }
 
 // "PositiveSum - Copy (2)" gives positive, sum, copy, 2.
@@ -40,13 +58,8 @@ std::optional<Strings> words_beside(const Strings& words, const std::string& wan
   return std::nullopt;
 }
 
-NameFit fit_stem(std::string stem, const std::vector<Exercise>& course) {
-  // Canvas numbers a student's uploads of one name from 1 to 7, and then adds a UUID.
-  static const Pattern with_uuid(R"((.*)-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})");
-  if (const auto parts = with_uuid.groups(stem)) {
-    stem = (*parts)[1] + "-8";
-  }
-  const Strings words = words_in_name(stem);
+NameFit fit_stem(const std::string& stem, const std::vector<Exercise>& course) {
+  const Strings words = words_in_name(with_uuid_as_number(stem));
   NameFit best;
   for (const Exercise& exercise : course) {
     const auto others = words_beside(words, replace_all(lower_case(exercise.id), "-", ""));
@@ -75,27 +88,134 @@ bool is_course_file(const std::string& path) {
   return ours.matches(path);
 }
 
+bool is_assigned(const Exercise& exercise, const Assignment& assignment) {
+  return std::ranges::count(assignment.ids(), exercise.id) > 0;
+}
+
+// For a main file that is not named after its exercise, such as main.c. The folder says which
+// exercise it is for. Otherwise just one of those that are assigned must have that name.
+NameFit fit_main_name(const std::string& path, const Assignment& assignment) {
+  std::vector<NameFit> fits;
+  for (const Exercise& exercise : assignment.course) {
+    const fs::path name = exercise.file_name;
+    if (name.stem() == file_stem_of(exercise.id)) {
+      continue;
+    }
+    std::optional<int> copy = copy_number(path, name);
+    if (const auto language = language_in_name(path); language && !copy) {
+      copy = copy_number(path, name.stem().string() + extension_of(*language));
+    }
+    if (!copy) {
+      continue;
+    }
+    const Exercise* const owner = exercise_of_folder(path, assignment.course);
+    if (owner == nullptr ? is_assigned(exercise, assignment) : owner == &exercise) {
+      fits.push_back({.exercise = &exercise, .copy = *copy});
+    }
+  }
+  return fits.size() == 1 ? fits[0] : NameFit();
+}
+
 }  // namespace
 
-NameFit fit_name(const std::string& path, const std::vector<Exercise>& course) {
-  const auto stem = source_stem(last_part(path));
-  return stem ? fit_stem(*stem, course) : NameFit();
+NameFit fit_name(const std::string& path, const Assignment& assignment) {
+  const std::optional<CodeName> name = parse_code_name(last_part(path));
+  if (!name) {
+    return {};
+  }
+  if (const NameFit fit = fit_main_name(path, assignment); fit.exercise != nullptr) {
+    return fit;
+  }
+  const NameFit fit = fit_stem(name->stem, assignment.course);
+  if (fit.exercise == nullptr || (is_header_name(*name) && !fit.exercise->takes_header())) {
+    return {};
+  }
+  // Such as queue_node.cpp in the exercise queue, or barrier.cpp as the second file of another.
+  const bool is_part = std::ranges::any_of(assignment.exercises, [&](const Assigned& assigned) {
+    const Exercise& one = assigned.exercise;
+    if (!is_known_part(path, one)) {
+      return false;
+    }
+    const Exercise* const owner = exercise_of_folder(path, assignment.course);
+    return one.id == fit.exercise->id || fit.is_renamed ||
+           !is_assigned(*fit.exercise, assignment) || (owner != nullptr && owner->id == one.id);
+  });
+  return is_part ? NameFit() : fit;
+}
+
+std::optional<Language> language_in_name(const std::string& path) {
+  const std::optional<CodeName> name = parse_code_name(last_part(path));
+  return name ? language_of("a" + name->extension) : std::nullopt;
+}
+
+bool is_other_shape(const std::string& path, const Exercise& exercise) {
+  const std::optional<CodeName> name = parse_code_name(last_part(path));
+  return name && (is_header_name(*name) != exercise.takes_header() ||
+                  (language_in_name(path) == Language::c) != (exercise.language() == Language::c));
+}
+
+std::optional<int> copy_number(const std::string& path, const std::string& name) {
+  static const Pattern marks(R"((?: - copy| copy)?(?: ?\((\d{1,2})\)|[- ](\d{1,2}))*)");
+  const std::optional<CodeName> found = parse_code_name(last_part(path));
+  const std::optional<CodeName> wanted = parse_code_name(name);
+  if (!found || !wanted || found->extension != wanted->extension) {
+    return std::nullopt;
+  }
+  const std::string stem = fold_case(with_uuid_as_number(found->stem));
+  const std::string start = fold_case(wanted->stem);
+  const auto parts =
+      stem.starts_with(start) ? marks.groups(stem.substr(start.size())) : std::nullopt;
+  if (!parts) {
+    return std::nullopt;
+  }
+  return std::max(leading_number<int>((*parts)[1]).value_or(0),
+                  leading_number<int>((*parts)[2]).value_or(0));
+}
+
+bool is_known_part(const std::string& path, const Exercise& exercise) {
+  return std::ranges::any_of(exercise.manifest.files + exercise.manifest.given,
+                             [&](const std::string& name) {
+                               return name != exercise.file_name && copy_number(path, name);
+                             });
+}
+
+const Exercise* exercise_of_folder(const std::string& path, const std::vector<Exercise>& course) {
+  for (fs::path folder = fs::path(path).parent_path(); folder.has_filename();
+       folder = folder.parent_path()) {
+    if (const Exercise* const exercise = fit_stem(folder.filename(), course).exercise) {
+      return exercise;
+    }
+  }
+  return nullptr;
 }
 
 const Exercise* exercise_named_in(const std::string& path, const std::vector<Exercise>& course) {
   return fit_stem(last_part(path), course).exercise;
 }
 
-bool is_source_name(std::string_view file_name) {
-  return source_stem(file_name).has_value();
+bool may_be_answer(const std::string& path, const Assignment& assignment) {
+  const fs::path name = last_part(path);
+  const std::optional<CodeName> code = parse_code_name(name.string());
+  if (is_course_file(path)) {
+    return false;
+  }
+  if (code && (!is_header_name(*code) || fit_name(path, assignment).exercise != nullptr)) {
+    return true;
+  }
+  return lower_case(name.extension().string()) == ".txt" &&
+         fit_stem(name.stem(), assignment.course).exercise != nullptr;
 }
 
-bool may_be_answer(const std::string& path, const std::vector<Exercise>& course) {
-  const std::string name = last_part(path);
-  const std::string extension = lower_case(fs::path(name).extension().string());
-  const bool is_named_text =
-      extension == ".txt" && fit_stem(fs::path(name).stem(), course).exercise != nullptr;
-  return (is_source_name(name) || extension == ".c" || is_named_text) && !is_course_file(path);
+bool may_be_companion(const std::string& path, const Assignment& assignment) {
+  if (!parse_code_name(last_part(path)) || is_course_file(path)) {
+    return false;
+  }
+  // A copy of the course has a header and a stub for every exercise.
+  return std::ranges::none_of(assignment.course, [&](const Exercise& exercise) {
+    return (is_in_course(path, "exercises", exercise) ||
+            contains("/" + path, "/work/" + exercise.id + "/")) &&
+           !is_assigned(exercise, assignment);
+  });
 }
 
 bool may_hold_answer(const std::string& path, const std::vector<Exercise>& course) {
@@ -118,7 +238,7 @@ bool is_part_of_work(const std::string& name, bool may_be_version,
       R"(old|new|final|backup|copy|draft|docs?|tests?|include|)"
       R"((v|version|part|q|question|task|problem|ex|exerci[sc]e|ejercicio|aufgabe|try|attempt))"
       R"(([-_ ]?\d+|[-_ ][a-z]))");
-  const NameFit fit = fit_name(name + ".cpp", course);
+  const NameFit fit = fit_stem(name, course);
   return part.matches(name) || std::ranges::count(course, name, &Exercise::chapter) > 0 ||
          (may_be_version && version.matches(name)) || (fit.exercise != nullptr && !fit.is_renamed);
 }

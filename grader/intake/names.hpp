@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "course/course.hpp"
+#include "assignment/assignment.hpp"
 #include "support/digest.hpp"
 
 namespace forkjoin {
@@ -14,14 +14,30 @@ struct NameFit {
   int copy = 0;                        // 2 for "amdahl (2).cpp".
 };
 
-// Of the exercises that the file could be named after, the one with the longest id.
-NameFit fit_name(const std::string& path, const std::vector<Exercise>& course);
+// Of the exercises whose main file it could be, the one with the longest id.
+NameFit fit_name(const std::string& path, const Assignment& assignment);
 
-// C++ or CUDA.
-bool is_source_name(std::string_view file_name);
+// C++, C or CUDA. Nothing for a header, or a file that is not code.
+std::optional<Language> language_in_name(const std::string& path);
+
+// Whether the file has C where the exercise takes none or the reverse, or the same for a header.
+bool is_other_shape(const std::string& path, const Exercise& exercise);
+
+// If the file is `name` with at most another letter case and the marks of a copy: 2 for
+// "Pool (2).hpp" or "pool-2.hpp", and 0 without a number.
+std::optional<int> copy_number(const std::string& path, const std::string& name);
+
+// Whether the exercise lists it or gives it, other than as the main file.
+bool is_known_part(const std::string& path, const Exercise& exercise);
+
+// The exercise that the innermost such folder in the path is named after, or null.
+const Exercise* exercise_of_folder(const std::string& path, const std::vector<Exercise>& course);
 
 // Whether a student could have meant the file as an answer, even if it cannot be graded as named.
-bool may_be_answer(const std::string& path, const std::vector<Exercise>& course);
+bool may_be_answer(const std::string& path, const Assignment& assignment);
+
+// Whether it is code that an assigned answer could include or be linked with.
+bool may_be_companion(const std::string& path, const Assignment& assignment);
 
 // Whether a file that cannot be graded may still have the code in it, as amdahl.cpp.gz may.
 bool may_hold_answer(const std::string& path, const std::vector<Exercise>& course);

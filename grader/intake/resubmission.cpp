@@ -8,7 +8,8 @@
 namespace forkjoin {
 namespace {
 
-std::string content_digest(const Delivery& delivery) {
+// The releases that kept no companions recorded this.
+std::string digest_of_main_files(const Delivery& delivery) {
   std::set<std::string> files;
   for (const DeliveredFile& file : delivery.attempts.back().files) {
     files.insert(file.digest + std::to_string(file.upload));
@@ -16,10 +17,25 @@ std::string content_digest(const Delivery& delivery) {
   return digest(join({files.begin(), files.end()}, " ") + delivery.refusal, delivery.hash);
 }
 
+bool has_unknown_companions(const Attempt& attempt) {
+  return attempt.predates_companions && attempt.companions.empty();
+}
+
+std::string content_digest(const Delivery& delivery) {
+  std::set<std::string> files;
+  for (const DeliveredFile& file : delivery.attempts.back().companions) {
+    files.insert(file.digest + std::to_string(file.upload));
+  }
+  return digest_of_main_files(delivery) + "+" + digest(join({files.begin(), files.end()}, " "));
+}
+
 std::uint64_t latest_upload(const Delivery& delivery) {
   std::uint64_t latest = 0;
-  for (const DeliveredFile& file : delivery.attempts.back().files) {
-    latest = std::max(latest, file.upload);
+  const Attempt& attempt = delivery.attempts.back();
+  for (const auto* files : {&attempt.files, &attempt.companions}) {
+    for (const DeliveredFile& file : *files) {
+      latest = std::max(latest, file.upload);
+    }
   }
   return latest;
 }
@@ -31,7 +47,9 @@ bool is_before(const Arrival& first, const Arrival& second) {
 // The reports of format 1 have only the files that were graded, and not their upload numbers.
 bool is_same_attempt(const Attempt& earlier, const Attempt& now) {
   if (earlier.first_seen != unbounded) {
-    return std::ranges::is_permutation(earlier.files, now.files);
+    return std::ranges::is_permutation(earlier.files, now.files) &&
+           (has_unknown_companions(earlier) ||
+            std::ranges::is_permutation(earlier.companions, now.companions));
   }
   return std::ranges::all_of(earlier.files, [&](const DeliveredFile& file) {
     return std::ranges::count(now.files, file.digest, &DeliveredFile::digest) > 0;
@@ -42,6 +60,7 @@ bool is_same_attempt(const Attempt& earlier, const Attempt& now) {
 void carry_over(Attempt& now, const Attempt& earlier, Platform platform) {
   now.first_seen = std::min(now.first_seen, earlier.first_seen);
   now.covered_by = earlier.covered_by;
+  now.predates_companions = earlier.predates_companions;
   if (platform == Platform::moodle && is_before(earlier.arrival, now.arrival)) {
     now.relisted = std::exchange(now.arrival, earlier.arrival);
   }
@@ -63,7 +82,8 @@ bool is_superseded(const Delivery& fresh, const Delivery& remembered) {
     }
   }
   // Under the same path, it is a student's return to an earlier version.
-  return std::ranges::count(remembered.superseded, content_digest(fresh)) > 0 &&
+  const Strings digests = {content_digest(fresh), digest_of_main_files(fresh)};
+  return std::ranges::find_first_of(digests, remembered.superseded) != digests.end() &&
          fresh.download != remembered.download && !is_before(then, now);
 }
 
@@ -73,7 +93,11 @@ void inherit(Delivery& fresh, const Delivery& remembered, const AssessAttempt& a
     fresh.ruled_to = remembered.ruled_to;
   }
   fresh.rulings_read = fresh.rulings_read + remembered.rulings_read;
-  fresh.superseded = fresh.superseded + remembered.superseded + Strings{content_digest(remembered)};
+  fresh.superseded = fresh.superseded + remembered.superseded;
+  fresh.superseded.push_back(has_unknown_companions(remembered.attempts.back())
+                                 ? digest_of_main_files(remembered)
+                                 : content_digest(remembered));
+  std::erase(fresh.superseded, digest_of_main_files(fresh));
   std::erase(fresh.superseded, content_digest(fresh));
   std::vector<Attempt> others;
   for (const Attempt& earlier : remembered.attempts) {

@@ -7,7 +7,9 @@
 #include "assignment/person_name.hpp"
 #include "assignment/unicode.hpp"
 #include "intake/file_choice.hpp"
+#include "intake/names.hpp"
 #include "support/digest.hpp"
+#include "support/encoding.hpp"
 
 namespace forkjoin {
 namespace {
@@ -22,6 +24,27 @@ std::string fingerprint_in_folder(const Submission& student, const std::string& 
 }
 
 }  // namespace
+
+std::vector<SourceFile> files_of(const SubmittedAnswer& answer, const Exercise& exercise) {
+  std::vector<SourceFile> files = {{exercise.file_name, decode_text(answer.source)}};
+  for (const OtherFile& file : answer.others) {
+    files.push_back({file.name, decode_text(file.source)});
+  }
+  return files;
+}
+
+StagedAnswer::StagedAnswer(const SubmittedAnswer& answer, const Exercise& exercise)
+    : file_(folder_.path() / exercise.file_name) {
+  // The extension lets the build explain the errors of an answer in another language.
+  if (const auto language = language_in_name(answer.path);
+      language && is_other_shape(answer.path, exercise) && !exercise.takes_header()) {
+    file_.replace_extension(extension_of(*language));
+  }
+  write_file(file_, answer.source);
+  for (const OtherFile& file : answer.others) {
+    write_file(folder_.path() / file.name, file.source);
+  }
+}
 
 std::string yaml_text(const std::string& text) {
   static const Pattern plain(R"((?!null$)\w[-\w./@]*)");
@@ -43,17 +66,23 @@ std::string fingerprint_of(const Submission& student, const std::string& exercis
 
 bool is_fingerprint_of(const std::string& work, const Submission& student,
                        const std::string& exercise) {
-  return work == fingerprint_in_folder(student, exercise, Hash::xxh3) ||
+  std::map<std::string, std::string> former;
+  for (const auto& [id, answers] : student.answers) {
+    former[id] = answers[0].former_digest.empty() ? answers[0].digest : answers[0].former_digest;
+  }
+  return work == fingerprint_of(former, exercise, student.hash) ||
+         work == fingerprint_in_folder(student, exercise, Hash::xxh3) ||
          work == fingerprint_in_folder(student, exercise, Hash::murmur);
 }
 
 std::string digest_in_folder(const Submission& student, const SubmittedAnswer& answer, Hash hash) {
-  return hash == student.hash ? answer.digest : digest(answer.source, hash);
+  return hash == student.hash || !answer.others.empty() ? answer.digest
+                                                        : digest(answer.source, hash);
 }
 
 bool has_begun(const Submission& student, const Exercise& exercise) {
   const auto answers = student.answers.find(exercise.id);
-  return answers != student.answers.end() && is_begun(answers->second[0].source, exercise);
+  return answers != student.answers.end() && is_begun(answers->second[0], exercise);
 }
 
 const Submission& find_student(const std::vector<Submission>& students, const std::string& name) {

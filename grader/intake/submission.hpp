@@ -1,6 +1,7 @@
 // One student's work, ready to be graded.
 #pragma once
 
+#include "course/answer.hpp"
 #include "intake/delivery.hpp"
 #include "support/error.hpp"
 
@@ -12,16 +13,30 @@ enum class Choice : std::uint8_t {
   tied,    // The same, on no grounds at all.
 };
 
-// One file for one exercise. A student has several if they came at different penalties.
-struct SubmittedAnswer {
-  std::string path;
+// A file of an answer that is not its main one.
+struct OtherFile {
+  std::string name;  // In the answer.
+  std::string path;  // In the submission.
   std::string source;
-  std::string digest;
+};
+
+// For one exercise. A student has several if they came at different penalties.
+struct SubmittedAnswer {
+  std::string path;  // With `source`, of the main file.
+  std::string source;
+  std::string digest;  // Of all its files. If there is only one, that file's.
+  std::vector<OtherFile> others;
+  std::string former_digest;   // What a release that took only the main file recorded, if one did.
+  bool is_incomplete = false;  // It lacks a file that the exercise lists.
+  std::string shape_problem;   // Set if it is not what the exercise takes.
   Lateness lateness;
   Choice choice = Choice::chosen;
-  std::size_t attempt = 0;
-  Strings notes;  // Such as why this file and not another.
+  std::size_t attempt = 0;  // That of its latest file.
+  Strings notes;            // Such as why this file and not another.
 };
+
+// Decoded, with the main file first and under the exercise's name for it.
+std::vector<SourceFile> files_of(const SubmittedAnswer& answer, const Exercise& exercise);
 
 enum class HoldKind : std::uint8_t { identity, file, lateness, override };
 
@@ -46,6 +61,8 @@ struct Submission {
   std::string refusal;         // Why it was not opened.
   std::map<std::string, std::vector<SubmittedAnswer>>
       answers;  // By exercise, the latest chosen one first.
+  // By exercise, where there is no answer but there is code for it in another form: what is wrong.
+  std::map<std::string, std::string> wrong_shapes;
   std::vector<Hold> holds;
   Strings notes;           // For the student too.
   Hash hash = Hash::xxh3;  // Of the answers' digests: that of the results folder.
@@ -63,7 +80,7 @@ std::string fingerprint_of(const Submission& student, const std::string& exercis
 bool is_fingerprint_of(const std::string& work, const Submission& student,
                        const std::string& exercise);
 
-// The answer's digest in a results folder with that hash.
+// The answer's digest in a results folder with that hash. That of several files is XXH3 in any.
 std::string digest_in_folder(const Submission& student, const SubmittedAnswer& answer, Hash hash);
 
 // Whether there is a file for it that is neither empty nor the stub.
@@ -85,13 +102,10 @@ struct UnknownStudent : UsageError {
 // By id, alias or name. Throws UnknownStudent, with a suggestion, unless just one student is meant.
 const Submission& find_student(const std::vector<Submission>& students, const std::string& name);
 
-// An answer on disk, under the exercise's name for it.
+// An answer on disk, under the exercise's names for its files.
 class StagedAnswer {
  public:
-  StagedAnswer(const SubmittedAnswer& answer, const Exercise& exercise)
-      : file_(folder_.path() / exercise.file_name) {
-    write_file(file_, answer.source);
-  }
+  StagedAnswer(const SubmittedAnswer& answer, const Exercise& exercise);
   const fs::path& file() const { return file_; }
 
  private:

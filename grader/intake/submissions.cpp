@@ -122,6 +122,18 @@ void report_unused(const Rulings& rulings, Submissions& work) {
   }
 }
 
+// Such an answer may get 0 for a reason that the instructor would want to know.
+void warn_of_shapes(Submissions& work) {
+  for (const Submission& student : work.students) {
+    for (const auto& [exercise, answers] : student.answers) {
+      if (student.id == student.graded_as && !answers[0].shape_problem.empty()) {
+        work.warnings.push_back(
+            fmt::format("{}, {}: {}.", student.id, exercise, answers[0].shape_problem));
+      }
+    }
+  }
+}
+
 void check_who_deducts(const Assignment& assignment, Submissions& work) {
   if (assignment.late.canvas_deducts && work.platform != Platform::canvas) {
     throw UsageError(
@@ -185,6 +197,7 @@ Submissions read_submissions(const Machine& machine, const fs::path& path,
       member.is_remembered = first.is_remembered;
       member.refusal = first.refusal;
       member.answers = first.answers;
+      member.wrong_shapes = first.wrong_shapes;
       member.holds = first.holds;
       member.notes = first.notes;
     }
@@ -192,6 +205,7 @@ Submissions read_submissions(const Machine& machine, const fs::path& path,
   hold_missing_work(assignment, rulings, work);
   report_unused(rulings, work);
   check_who_deducts(assignment, work);
+  warn_of_shapes(work);
   if (std::ranges::any_of(work.deliveries, &Delivery::is_from_format_1)) {
     work.warnings.emplace_back(
         "Some students' files and lateness are as an earlier release read them. Grade the whole "

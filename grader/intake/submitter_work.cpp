@@ -192,17 +192,16 @@ void hold_differing_deliveries(const std::vector<Delivery>& deliveries,
                                const Assignment& assignment, Submission& work) {
   for (const Assigned& assigned : assignment.exercises) {
     const Delivery* first = nullptr;
-    const DeliveredFile* first_file = nullptr;
+    SubmittedAnswer first_answer;
     for (const Delivery& delivery : deliveries) {
-      const DeliveredFile* const file =
-          file_for(delivery.attempts.back(), assigned.exercise, assignment);
-      if (file == nullptr || !is_begun(file->source, assigned.exercise)) {
+      const auto answer = answer_in(delivery.attempts.back(), assigned.exercise, assignment);
+      if (!answer || !is_begun(*answer, assigned.exercise)) {
         continue;
       }
       if (first == nullptr) {
         first = &delivery;
-        first_file = file;
-      } else if (!has_same_tokens(file->source, first_file->source)) {
+        first_answer = *answer;
+      } else if (!has_same_tokens(*answer, first_answer)) {
         work.holds.push_back({HoldKind::file, assigned.exercise.id,
                               fmt::format("'{}' and '{}' have different answers",
                                           label_of(first->owner), label_of(delivery.owner)),

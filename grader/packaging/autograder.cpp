@@ -2,6 +2,7 @@
 
 #include <yaml-cpp/yaml.h>
 
+#include "course/answer.hpp"
 #include "intake/archive.hpp"
 #include "packaging/course_copy.hpp"
 
@@ -18,7 +19,10 @@ void write_autograder(const Assignment& assignment, const fs::path& sources, con
     file["seed"] = *assignment.seed;
   }
   for (const auto& [exercise, hidden_tests] : assignment.exercises) {
-    copy_tree(exercise.reference(), copy_exercise(exercise, top / "course").reference());
+    const Exercise copy_of_exercise = copy_exercise(exercise, top / "course");
+    for (const std::string& name : read_answer(exercise, exercise.reference()).names()) {
+      copy_tree(exercise.solution_folder() / name, copy_of_exercise.solution_folder() / name);
+    }
     YAML::Node entry;
     entry["id"] = exercise.id;
     if (!hidden_tests.empty()) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "course/answer.hpp"
 #include "course/task.hpp"
 #include "intake/file_choice.hpp"
 #include "packaging/course_copy.hpp"
@@ -85,8 +86,11 @@ Paths files_below(const fs::path& folder) {
 // What lies in the exercise's folder, but is none of its files and is neither included nor linked
 // to by one: hidden tests, drafts of the solution, an editor's backups.
 Paths stray_files(const Exercise& exercise) {
-  Paths needed = {exercise.stub(),  exercise.header(),    exercise.task(),
-                  exercise.tests(), exercise.benchmark(), exercise.folder() / "exercise.yaml"};
+  Paths needed = {exercise.task(), exercise.tests(), exercise.benchmark(),
+                  exercise.folder() / "exercise.yaml"};
+  for (const std::string& name : exercise.files() + exercise.given_files()) {
+    needed.push_back(exercise.folder() / name);
+  }
   Paths strays = files_below(exercise.folder());
   while (!needed.empty()) {
     const fs::path user = needed.back();
@@ -107,11 +111,22 @@ Paths stray_files(const Exercise& exercise) {
   return strays;
 }
 
+// Whether the stub of that file has the reference's code.
+bool is_solved(const Exercise& exercise, const std::string& name) {
+  return has_same_tokens(read_file(exercise.folder() / name),
+                         read_file(exercise.solution_folder() / name), Literals::drop);
+}
+
 // The last guard, whatever folder a secret lay in and whatever referred to it.
 void require_no_secret(const Assignment& assignment, const fs::path& root) {
   std::map<std::string, fs::path> secrets;  // By their content.
   for (const auto& [exercise, hidden_tests] : assignment.exercises) {
-    secrets[read_file(exercise.reference())] = exercise.reference();
+    for (const std::string& name : read_answer(exercise, exercise.reference()).names()) {
+      const fs::path file = exercise.solution_folder() / name;
+      if (std::ranges::count(exercise.files(), name) == 0 || !is_solved(exercise, name)) {
+        secrets[read_file(file)] = file;
+      }
+    }
     if (!hidden_tests.empty()) {
       secrets[read_file(hidden_tests)] = hidden_tests;
     }
@@ -127,14 +142,16 @@ void require_no_secret(const Assignment& assignment, const fs::path& root) {
 
 // Returns what was left out.
 Paths copy_stub_and_task(const Exercise& exercise, bool hints, const fs::path& root) {
-  if (has_same_tokens(read_file(exercise.stub()), read_file(exercise.reference()),
-                      Literals::drop)) {
+  if (std::ranges::all_of(exercise.files(),
+                          [&](const std::string& name) { return is_solved(exercise, name); })) {
     throw UsageError(
         fmt::format("{} is the solution; put the stub back first", display_path(exercise.stub())));
   }
   Paths strays = stray_files(exercise);
   const Exercise copy = copy_exercise(exercise, root, strays);
-  copy_tree(copy.stub(), copy.spare_stub());
+  for (const std::string& name : read_answer(copy, copy.stub()).names()) {
+    copy_tree(copy.folder() / name, copy.spare_stub().parent_path() / name);
+  }
   if (!hints && fs::exists(copy.task())) {
     write_file(copy.task(), without_hints(decode_text(read_file(copy.task()))));
   }
@@ -158,6 +175,18 @@ void commit_all(const fs::path& git, const fs::path& root) {
 }
 
 }  // namespace
+
+Paths solved_stubs(const Assignment& assignment) {
+  Paths stubs;
+  for (const Assigned& assigned : assignment.exercises) {
+    for (const std::string& name : assigned.exercise.files()) {
+      if (is_solved(assigned.exercise, name)) {
+        stubs.push_back(assigned.exercise.folder() / name);
+      }
+    }
+  }
+  return stubs;
+}
 
 Paths make_handout(const Assignment& assignment, const fs::path& sources, const fs::path& course,
                    const fs::path& folder) {

@@ -6,6 +6,7 @@
 #include "course/corpus.hpp"
 #include "course/examples.hpp"
 #include "report/json.hpp"
+#include "study/answer_files.hpp"
 #include "toolchain/example.hpp"
 #include "toolchain/flags.hpp"
 
@@ -19,6 +20,19 @@ Json entry(const Toolchain& tools, Strings command, const fs::path& headers, con
   return {{"directory", file.parent_path().string()},
           {"file", file.string()},
           {"arguments", command + Strings{"-I" + headers.string(), "-c", file}}};
+}
+
+// An editor takes the flags for other headers, and for files that come later, from these.
+void add_answer(Json& database, const Toolchain& tools, const Model& model,
+                const Exercise& exercise, const fs::path& main_file) {
+  const Strings command = editor_command(tools, model.editor_flags, exercise.language());
+  for (const std::string& name : answer_file_names(exercise, main_file)) {
+    if (name == exercise.file_name) {
+      database.push_back(entry(tools, command, exercise.folder(), main_file));
+    } else if (!is_header(name)) {
+      database.push_back(entry(tools, command, exercise.folder(), main_file.parent_path() / name));
+    }
+  }
 }
 
 // Empty if this machine lacks its headers.
@@ -62,9 +76,7 @@ void write_course_database(const Machine& machine, const std::vector<Exercise>& 
       continue;  // This machine lacks the headers.
     }
     for (const KnownAnswer& answer : known_answers(exercise)) {
-      database.push_back(entry(
-          machine.tools(), editor_command(machine.tools(), model.editor_flags, exercise.language()),
-          exercise.folder(), answer.file));
+      add_answer(database, machine.tools(), model, exercise, answer.file);
     }
   }
   const fs::path course = exercises.at(0).root;
@@ -79,11 +91,9 @@ void write_course_database(const Machine& machine, const std::vector<Exercise>& 
 
 void write_copy_database(const Machine& machine, const Exercise& exercise, const fs::path& copy) {
   const Model model = resolve_model(exercise.manifest.model, machine);
-  write_file(
-      copy.parent_path() / "compile_commands.json",
-      to_text(Json::array({entry(
-          machine.tools(), editor_command(machine.tools(), model.editor_flags, exercise.language()),
-          exercise.folder(), copy)})));
+  Json database = Json::array();
+  add_answer(database, machine.tools(), model, exercise, copy);
+  write_file(copy.parent_path() / "compile_commands.json", to_text(database));
 }
 
 void write_example_flags(const Toolchain& tools, const fs::path& course, const fs::path& folder) {

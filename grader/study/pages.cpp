@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "course/task.hpp"
 #include "report/terminal.hpp"
 #include "sandbox/process.hpp"
+#include "study/answer_files.hpp"
 #include "study/markdown.hpp"
 #include "study/workspace.hpp"
 #include "support/encoding.hpp"
@@ -27,13 +30,52 @@ std::string paint_diff_line(const std::string& line, const Style& style) {
   return line.starts_with('@') ? style.faint(line) : line;
 }
 
+// Empty if they are the same.
+std::string file_diff(const fs::path& diff, const fs::path& yours, const fs::path& reference) {
+  // As clean text, or another line ending would make every line differ.
+  const TemporaryFolder folder;
+  const std::string text = text_of(yours);
+  write_file(folder.path() / "yours", text.empty() ? "" : std::string(trim(text)) + "\n");
+  write_file(folder.path() / "reference", std::string(trim(text_of(reference))) + "\n");
+  const Outcome outcome =
+      run({.arguments = {diff, "-a", "-u", "yours", "reference"}, .folder = folder.path()});
+  if (outcome.succeeded()) {
+    return "";
+  }
+  if (outcome.ending != Ending::exited || outcome.code != 1) {
+    throw std::runtime_error("diff failed: " + outcome.errors);
+  }
+  return fmt::format("--- {}\n+++ {}\n", printable(display_path(yours)), display_path(reference)) +
+         printable(after(after(outcome.output, "\n"), "\n"));
+}
+
 }  // namespace
 
+Paths contract_files(const Exercise& exercise) {
+  Paths files = exercise.takes_header() ? Paths{exercise.pristine_stub()} : Paths();
+  for (const std::string& name : exercise.given_files()) {
+    if (is_header(name)) {
+      files.push_back(exercise.folder() / name);
+    }
+  }
+  return files;
+}
+
 std::string task_page(const Exercise& exercise, const Style& style, std::size_t columns) {
-  return render_markdown(
-      fmt::format("{}\n\n## {}\n\n```\n{}\n```", read_task(exercise).text,
-                  display_path(exercise.header()), trim(text_of(exercise.header()))),
-      style, columns);
+  std::string markdown = read_task(exercise).text;
+  for (const fs::path& file : contract_files(exercise)) {
+    markdown += fmt::format("\n\n## {}\n\n```\n{}\n```", display_path(file), trim(text_of(file)));
+  }
+  return render_markdown(markdown, style, columns);
+}
+
+std::string describe_backups(const Paths& backups) {
+  Strings names;
+  std::ranges::transform(backups, std::back_inserter(names), display_path);
+  if (names.empty()) {
+    return "";
+  }
+  return (names.size() == 1 ? "Your file is now " : "Your files are now ") + join(names, " and ");
 }
 
 std::size_t with_one_more_hint(const fs::path& workspace, const Exercise& exercise) {
@@ -70,29 +112,24 @@ std::string solution_question(const Exercise& exercise) {
 }
 
 std::string solution_diff(const Exercise& exercise, const fs::path& file, const Style& style) {
-  const std::string reference = text_of(exercise.reference());
+  const Strings names = answer_file_names(exercise, exercise.reference());
   const fs::path diff = find_program("diff");
+  std::string lines;
+  for (const std::string& name : names) {
+    const fs::path reference = exercise.solution_folder() / name;
+    lines += diff.empty() ? fmt::format("// {}\n{}\n", name, printable(text_of(reference)))
+                          : file_diff(diff, file.parent_path() / name, reference);
+  }
   if (diff.empty()) {
     return style.strong("The reference (install diffutils to compare it with yours)") + "\n\n" +
-           printable(reference);
+           lines;
   }
-  // As clean text, or another line ending would make every line differ.
-  const TemporaryFolder folder;
-  write_file(folder.path() / "yours", std::string(trim(text_of(file))) + "\n");
-  write_file(folder.path() / "reference", std::string(trim(reference)) + "\n");
-  const Outcome outcome =
-      run({.arguments = {diff, "-a", "-u", "yours", "reference"}, .folder = folder.path()});
-  if (outcome.succeeded()) {
-    return "Your file is the same as the reference.\n";
-  }
-  if (outcome.ending != Ending::exited || outcome.code != 1) {
-    throw std::runtime_error("diff failed: " + outcome.errors);
+  if (lines.empty()) {
+    return names.size() == 1 ? "Your file is the same as the reference.\n"
+                             : "Your files are the same as the reference's.\n";
   }
   std::string text = style.strong("From yours (-) to the reference (+)") + "\n\n";
-  for (const std::string& line :
-       lines_of(fmt::format("--- {}\n+++ {}\n", printable(display_path(file)),
-                            display_path(exercise.reference())) +
-                printable(after(after(outcome.output, "\n"), "\n")))) {
+  for (const std::string& line : lines_of(lines)) {
     text += paint_diff_line(line, style) + "\n";
   }
   return text;

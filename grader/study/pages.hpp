@@ -6,6 +6,12 @@
 
 namespace forkjoin {
 
+// The headers that say what an answer must do. A whole program may have none.
+Paths contract_files(const Exercise& exercise);
+
+// "Your file is now ...", after a reset. Empty if there is no backup.
+std::string describe_backups(const Paths& backups);
+
 // The width of prose, on a terminal that is wide enough.
 constexpr std::size_t page_columns = 80;
 

@@ -1,6 +1,7 @@
 #include "study/saves.hpp"
 
 #include "sandbox/command.hpp"
+#include "study/answer_files.hpp"
 
 namespace forkjoin {
 namespace {
@@ -16,12 +17,20 @@ std::string file_signature(const fs::path& file) {
   return std::to_string(fs::last_write_time(file, gone).time_since_epoch().count()) + " " + content;
 }
 
+std::string answer_signature(const fs::path& main_file) {
+  std::string signature = file_signature(main_file);
+  for (const fs::path& file : code_files_below(main_file.parent_path())) {
+    signature += file == main_file ? "" : file.string() + file_signature(file);
+  }
+  return signature;
+}
+
 }  // namespace
 
-SaveWatcher::SaveWatcher(fs::path file) : file_(std::move(file)), seen_(file_signature(file_)) {}
+SaveWatcher::SaveWatcher(fs::path file) : file_(std::move(file)), seen_(answer_signature(file_)) {}
 
 Save SaveWatcher::poll() {
-  const std::string before = std::exchange(seen_, file_signature(file_));
+  const std::string before = std::exchange(seen_, answer_signature(file_));
   const bool was_changing = std::exchange(is_changing_, seen_ != before);
   if (is_changing_) {
     return Save::in_progress;

@@ -1,5 +1,6 @@
-// Notices when a file is saved. It looks at the file itself, by name, and so needs no events from
-// the file system and does not mind how the editor writes.
+// Notices when a file is saved, or any source file or header beside or below it is saved, made or
+// deleted. It looks at the files themselves, by name, and so needs no events from the file system
+// and does not mind how the editor writes.
 #pragma once
 
 #include <cstdint>

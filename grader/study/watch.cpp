@@ -7,6 +7,7 @@
 #include "course/task.hpp"
 #include "report/layout.hpp"
 #include "sandbox/process.hpp"
+#include "study/answer_files.hpp"
 #include "study/debugger.hpp"
 #include "study/editor.hpp"
 #include "study/live_run.hpp"
@@ -208,10 +209,10 @@ class Watch {
 
   void offer_reset() {
     ask("Start again from the stub? Your file is kept as a backup. [y/N]", [this] {
-      const auto backup = reset_exercise(context_.workspace, *view_.exercise);
+      const Paths backups = reset_exercise(context_.workspace, *view_.exercise);
       view_.progress = load_progress(context_.workspace);
       grade_again();
-      view_.notice = backup ? "Your file is now " + printable(display_path(*backup)) : "";
+      view_.notice = printable(describe_backups(backups));
     });
   }
 
@@ -240,7 +241,10 @@ class Watch {
     if (editor.empty()) {
       throw UsageError("no editor was found; set EDITOR, or edit the file in another window");
     }
-    with_screen_released([&] { run_interactive(editor + Strings{file()}); });
+    for (const std::string& name : answer_file_names(*view_.exercise, file())) {
+      editor.push_back(file().parent_path() / name);
+    }
+    with_screen_released([&] { run_interactive(editor); });
   }
 
   void debug() {

@@ -108,7 +108,10 @@ std::string status_text(const WatchView& view) {
 
 Strings draw_watch(const WatchContext& context, WatchView& view, Size size) {
   const Exercise& exercise = *view.exercise;
-  const std::string file = printable(display_path(copy_path(context.workspace, exercise)));
+  Strings others = exercise.files();
+  others.erase(others.begin());
+  const std::string file = printable(
+      join(Strings{display_path(copy_path(context.workspace, exercise))} + others, " and "));
   Frame frame{
       .head = fmt::format("{}: {}\nEdit {}. Each save is graded.", view.style.strong(exercise.id),
                           exercise.manifest.title, view.style.strong(file)),

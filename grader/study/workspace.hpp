@@ -5,18 +5,24 @@
 
 namespace forkjoin {
 
+// That of the main file. The others lie beside it.
 fs::path copy_path(const fs::path& workspace, const Exercise& exercise);
 
-// Copies the stub unless there is a copy already. Returns whether it did.
-bool start_exercise(const fs::path& workspace, const Exercise& exercise);
+// Those of all the files that the exercise lists, the main one first.
+Paths copy_paths(const fs::path& workspace, const Exercise& exercise);
 
-// Makes the copy today's stub. Returns the new backup of it: none if it had nothing to lose. A
-// backup's name ends in .bak, so that it is not taken for an answer when the folder is handed in.
-std::optional<fs::path> reset_exercise(const fs::path& workspace, const Exercise& exercise);
+// Copies each stub of which there is no copy yet. Returns the new copies.
+Paths start_exercise(const fs::path& workspace, const Exercise& exercise);
+
+// Makes the copies today's stubs. Returns the new backups: one of each file that had something to
+// lose. A backup's name ends in .bak, so that it is not taken for an answer when the folder is
+// handed in. The student's own files stay where they are, unless they would be built with the
+// stubs.
+Paths reset_exercise(const fs::path& workspace, const Exercise& exercise);
 
 struct StudentFile {
-  fs::path file;     // The copy; while there is none, the stub as it stands.
-  std::string note;  // Set if the stub has changed since it was copied.
+  fs::path file;     // The main file's copy; while there is no copy, the stub as it stands.
+  std::string note;  // Set if a stub has changed, or the student may expect another file's result.
 };
 StudentFile student_file(const fs::path& workspace, const Exercise& exercise);
 

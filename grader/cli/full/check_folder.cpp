@@ -15,6 +15,9 @@ Result grade_found(Context& context, const Submission& student, const Exercise& 
   const fs::path folder = fs::absolute(*arguments.from);
   const GradeOptions options = grade_options(arguments.grading);
   if (!student.answers.contains(exercise.id)) {
+    if (student.wrong_shapes.contains(exercise.id)) {
+      fmt::print(stderr, "{}\n", wrap("Note: " + student.wrong_shapes.at(exercise.id) + ".", 0));
+    }
     return grade(context.machine(), exercise, folder / exercise.file_name, options)[0];
   }
   const SubmittedAnswer& answer = student.answers.at(exercise.id)[0];
@@ -38,7 +41,8 @@ std::vector<Result> grade_folder(Context& context, const CheckArguments& argumen
   }
   // All of a handout is assigned.
   std::erase_if(exercises, [&](const Exercise& exercise) {
-    return !are_named && !arguments.all && !exercise.is_practice() && !has_begun(student, exercise);
+    return !are_named && !arguments.all && !exercise.is_practice() &&
+           !has_begun(student, exercise) && !student.wrong_shapes.contains(exercise.id);
   });
   if (exercises.empty()) {
     throw UsageError(

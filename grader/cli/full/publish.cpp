@@ -28,6 +28,10 @@ int handout(Context& context, const HandoutArguments& arguments) {
        make_handout(assignment, context.tools().source_folder, context.course(), arguments.out)) {
     fmt::print("Left out {}: no file of its exercise refers to it.\n", display_path(file));
   }
+  for (const fs::path& file : solved_stubs(assignment)) {
+    fmt::print("Check {}: it is handed out, and has the same code as its reference.\n",
+               display_path(file));
+  }
   fmt::print("{}\n",
              wrap(fmt::format("{} is a git repository with {}, and no solution. Push it to "
                               "where your students can clone it.",

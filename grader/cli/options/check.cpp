@@ -9,7 +9,7 @@ void define_check(CommandTable& table) {
   add_grading_options(*command, arguments.names, arguments.grading);
   command->add_flag("--all", arguments.all, "Every exercise")->excludes("exercises");
   command->add_flag("--solution", arguments.solution, "Grade the reference in place of yours");
-  command->add_option("--file", arguments.file, "Grade this file in place of yours")
+  command->add_option("--file", arguments.file, "Grade this file or folder in place of yours")
       ->type_name("PATH")
       ->excludes("--solution");
   command->add_option("--from", arguments.from, "Grade the files found in this folder")

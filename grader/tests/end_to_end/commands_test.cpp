@@ -17,7 +17,7 @@ TEST(Commands, BadInputIsOneLineWithASuggestion) {
         {"chekc", "'check'"},
         {"check --jsno", "'--json'"},
         {"check product --file anwser.cpp", "'answer.cpp'"},
-        {"check product --file .", "not a file"},
+        {"check product --file .", "takes C++, in product.cpp"},
         {"check answer.cpp", "--file"},
         {"check --all --file answer.cpp", "just that one"},
         {"check --seed -1", "whole number"},
