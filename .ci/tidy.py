@@ -23,7 +23,12 @@ from schedule import Job, run_jobs, say
 
 CLANG_TIDY = "clang-tidy-22"
 SETTINGS = frozenset({".clang-tidy", ".ci/tidy.py", "CMakeLists.txt"})
-DATABASES = ("build/develop", "build/course", "grader/tests/course/build/course")
+DATABASES = (
+    "build/develop",
+    "build/course",
+    "grader/tests/course/build/course",
+    "grader/tests/shapes/build/course",
+)
 HEADER_FOLDERS = (
     "grader",
     "grader/tests",

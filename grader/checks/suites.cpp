@@ -70,9 +70,12 @@ Launch test_launch(const fs::path& program, const std::string& filter) {
 }
 
 CheckResult conclude_tests(const ProgramRun& run) {
-  return conclude_run(
-      Check::tests, run, Verdict::wrong_answer,
-      fmt::format("{} of {} passed", run.transcript.passed, run.transcript.planned));
+  const Transcript& tests = run.transcript;
+  // After a failure the large tests are left out, which is no credit to the answer.
+  const int not_run = tests.failures.empty() ? 0 : tests.left_out;
+  return conclude_run(Check::tests, run, Verdict::wrong_answer,
+                      fmt::format("{} of {} passed{}", tests.passed - not_run, tests.planned,
+                                  not_run == 0 ? "" : fmt::format(", {} not run", not_run)));
 }
 
 CheckResult test_checked_and_optimised(const CheckContext& context, const BuildArtifact& checked,

@@ -65,6 +65,9 @@ class TestFollower {
       mismatch_ = {};
       failed_ = false;
       has_note_ = false;
+      is_left_out_ = false;
+    } else if (kind == "left-out") {
+      is_left_out_ = true;
     } else if (kind == "input") {
       test.facts = facts_in(record, 1);
       count_input(record, test.point);
@@ -82,6 +85,7 @@ class TestFollower {
     } else if (kind == "end") {
       if (field(record, 1) == "passed" && !failed_) {
         ++transcript_.passed;
+        transcript_.left_out += is_left_out_ ? 1 : 0;
       } else if (!failed_) {
         fail("");
       }
@@ -118,6 +122,7 @@ class TestFollower {
   Transcript& transcript_;
   Finding mismatch_;
   bool has_note_ = false;
+  bool is_left_out_ = false;
   bool failed_ = false;
 };
 

@@ -27,6 +27,7 @@ struct Transcript {
   bool deep_locking = false;        // Some thread held three mutexes at once.
   int planned = 0;
   int passed = 0;
+  int left_out = 0;               // Of those, the ones that did not call the answer.
   std::vector<Finding> failures;  // One for each failed test; the caller sets their verdict.
   std::vector<Finding> findings;  // The simulator's, after which the run went on.
   std::optional<Finding> fault;   // Why the harness ended the run.

@@ -97,6 +97,14 @@ bool detail::within_budget(const char* what, std::size_t cost, std::size_t limit
   return true;
 }
 
+bool an_earlier_test_failed() {
+  const bool has_failed = testing::UnitTest::GetInstance()->failed_test_count() > 0;
+  if (has_failed) {
+    send({"left-out"});
+  }
+  return has_failed;
+}
+
 std::vector<std::size_t> sizes(std::size_t smallest, std::size_t largest) {
   std::vector<std::size_t> all = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 13, 100, 1000, largest};
   // ThreadSanitizer takes microseconds for a lock, and a right answer may take one for each

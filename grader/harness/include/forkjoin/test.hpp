@@ -110,9 +110,8 @@ void input(const NamesAndValues&... names_and_values) {
 std::vector<std::size_t> sizes(std::size_t smallest, std::size_t largest);
 
 // For a test whose own data would race under an answer that is already known to be wrong.
-inline bool an_earlier_test_failed() {
-  return testing::UnitTest::GetInstance()->failed_test_count() > 0;
-}
+// If this is true the test must return, and is reported as not run.
+bool an_earlier_test_failed();
 
 // The bytes of host and device memory that `call` allocates, whether or not it frees them.
 // The simulator's own would be among them, so a CUDA exercise limits GpuCost::bytes_allocated.

@@ -1,0 +1,5 @@
+#include "doubling.h"
+
+int twice(int x) {
+  return 0;
+}

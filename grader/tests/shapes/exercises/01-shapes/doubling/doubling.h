@@ -1,0 +1,11 @@
+#pragma once
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+int twice(int x);
+
+#ifdef __cplusplus
+}
+#endif
