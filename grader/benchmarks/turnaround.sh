@@ -4,6 +4,7 @@
 set -euo pipefail
 source_folder=$(dirname "$(readlink -f "$0")")/../..
 scratch=$(mktemp -d)
+unset FORKJOIN_CACHE
 trap 'rm -rf "$scratch"' EXIT
 
 seconds_of() {
@@ -20,13 +21,14 @@ clone_and_run() {
   git clone --quiet "$source_folder" "$scratch/course" && "$scratch/course/forkjoin"
 }
 
-# The median of five, each after an edit to a right answer.
+# The median of seven and, in brackets, the slowest: one early check also precompiles the headers.
+# Each follows an edit to a right answer that changes its object file.
 edit_to_verdict() {
   local copy=("work/$1"/*.c[pu]*)
-  for edit in 1 2 3 4 5; do
-    echo "// Edit $edit" >>"${copy[0]}"
+  for edit in 1 2 3 4 5 6 7; do
+    echo "int edit_${edit}_$#() { return $edit; }" >>"${copy[0]}"
     seconds_of ./forkjoin check "$@"
-  done | sort -n | sed -n 3p
+  done | sort -n | awk 'NR == 4 { median = $1 } END { print median " (" $1 ")" }'
 }
 
 first=$(seconds_of clone_and_run)
@@ -41,7 +43,7 @@ exercises=("$@")
 for id in "${exercises[@]}"; do
   ./forkjoin start "$id" >/dev/null
   cp solutions/*/"$id"/*.c[pu]* "work/$id/"
-  ./forkjoin check "$id" >/dev/null || true # Fills the cache.
+  ./forkjoin check "$id" >/dev/null || true # Compiles the tests and the benchmark.
   untimed=$(edit_to_verdict "$id" --no-timing)
   timed="not timed"
   if ./forkjoin check "$id" --json | grep -c '"ratio"' >/dev/null; then
