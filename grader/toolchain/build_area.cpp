@@ -1,13 +1,10 @@
 #include "toolchain/build_area.hpp"
 
-#include <semaphore.h>
-
 #include "sandbox/process.hpp"
+#include "toolchain/compiler_slot.hpp"
 
 namespace forkjoin {
 namespace {
-
-sem_t compiler_slots;
 
 void create_shared_folders(fs::path folder, const fs::path& below) {
   for (const fs::path& part : below) {
@@ -39,19 +36,8 @@ void copy_shared(const fs::path& from, const fs::path& folder, const fs::path& n
   }
 }
 
-CompilerSlot::CompilerSlot(const Machine& machine) {
-  static std::once_flag created;
-  std::call_once(created, sem_init, &compiler_slots, 0, machine.cores().numbers.size());
-  while (sem_wait(&compiler_slots) != 0) {
-  }
-}
-
-CompilerSlot::~CompilerSlot() {
-  sem_post(&compiler_slots);
-}
-
 BuildArea::BuildArea(const Machine& machine, const BuildSettings& settings, double seconds)
-    : machine_(machine), settings_(settings), seconds_(seconds) {
+    : machine_(machine), settings_(settings), seconds_(seconds), headers_(machine) {
   // Others may pass through, but the names inside cannot be listed or guessed.
   fs::permissions(scratch_.path(), static_cast<fs::perms>(0711));
 }
@@ -60,14 +46,25 @@ Workbench BuildArea::new_workbench(const std::string& name) const {
   const fs::path below = fs::path(random_name()) / name;
   create_shared_folders(scratch_.path(), below);
   const fs::path folder = scratch_.path() / below;
-  return {folder, [this, folder](const Strings& arguments) { return run_tool(arguments, folder); }};
+  const auto run_here = [this, folder](const Strings& arguments) {
+    return run_tool(arguments, folder, {});
+  };
+  const auto run_precompiled = [this, folder](const Preamble& preamble,
+                                              const Workbench::ArgumentsFor& arguments) {
+    return headers_.compile(preamble, [&](const PrecompiledHeader& header) {
+      return run_tool(arguments(header), folder, header.readable);
+    });
+  };
+  return {folder, run_here, run_precompiled};
 }
 
-Outcome BuildArea::run_tool(const Strings& arguments, const fs::path& folder) const {
+Outcome BuildArea::run_tool(const Strings& arguments, const fs::path& folder,
+                            const Paths& readable) const {
   const CompilerSlot slot(machine_);
   Command command = machine_.tool(arguments, folder);
   command.isolation = settings_.own_isolation.value_or(command.isolation);
   std::ranges::copy(settings_.readable, std::back_inserter(command.readable));
+  std::ranges::copy(readable, std::back_inserter(command.readable));
   command.limits.seconds = seconds_;
   Outcome outcome = run(command);
   const bool disk_is_full = !outcome.succeeded() && fs::space(folder).available < 32 * megabyte;

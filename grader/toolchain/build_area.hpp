@@ -15,16 +15,6 @@ void write_shared(const fs::path& folder, const fs::path& name, std::string_view
 // The same for all the files in `from`, and below it.
 void copy_shared(const fs::path& from, const fs::path& folder, const fs::path& name);
 
-// Holds one of the process's slots, of which there is one for each core: compilers need much
-// memory, and more of them than cores finish no sooner.
-class CompilerSlot {
- public:
-  explicit CompilerSlot(const Machine& machine);
-  CompilerSlot(const CompilerSlot&) = delete;
-  CompilerSlot& operator=(const CompilerSlot&) = delete;
-  ~CompilerSlot();
-};
-
 class BuildArea {
  public:
   // `seconds` is the limit for each tool.
@@ -35,12 +25,13 @@ class BuildArea {
   Workbench new_workbench(const std::string& name) const;
 
  private:
-  Outcome run_tool(const Strings& arguments, const fs::path& folder) const;
+  Outcome run_tool(const Strings& arguments, const fs::path& folder, const Paths& readable) const;
 
   const Machine& machine_;
   const BuildSettings& settings_;
   double seconds_;
   TemporaryFolder scratch_;
+  mutable PrecompiledHeaders headers_;
 };
 
 }  // namespace forkjoin

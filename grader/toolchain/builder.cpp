@@ -6,11 +6,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <future>
 
 #include "support/gzip.hpp"
 #include "toolchain/header_driver.hpp"
+#include "toolchain/linker.hpp"
 #include "toolchain/parts.hpp"
+#include "toolchain/preamble.hpp"
 
 namespace forkjoin {
 namespace {
@@ -28,6 +31,15 @@ std::string c_interface_of(const Exercise& exercise) {
     text += exercise.language() == Language::c || contains(header, "extern \"C\"") ? header : "";
   }
   return text;
+}
+
+Strings staged_preamble(const fs::path& folder, const std::string& source, const Strings& given) {
+  const auto local_header = [&](const std::string& name) -> std::optional<LocalHeader> {
+    const std::optional<std::string> text = try_read_file(folder / name);
+    return text ? std::optional(LocalHeader{*text, std::ranges::count(given, name) > 0})
+                : std::nullopt;
+  };
+  return preamble_headers(read_file(folder / source), local_header);
 }
 
 }  // namespace
@@ -70,6 +82,16 @@ Builder::Units Builder::stage_units(const Workbench& bench, const fs::path& driv
   // A file in a subfolder may name a header as the main file does.
   for (TranslationUnit& unit : units) {
     unit.flags = unit.flags + (answer_.has_subfolders() ? Strings{"-I."} : Strings());
+  }
+  // With -I., a file of the answer could hide a library's header. C's headers are too small to
+  // precompile.
+  if (!answer_.has_subfolders() && exercise_.language() != Language::c) {
+    for (TranslationUnit& unit : units) {
+      const bool is_driver = !driver.empty() && &unit == units.data();
+      const std::string first =
+          is_driver ? stage_header_alone(bench, exercise_).source : unit.source;
+      unit.preamble = staged_preamble(bench.folder, first, exercise_.given_files());
+    }
   }
   return units;
 }
@@ -166,7 +188,8 @@ void Builder::hide_symbols(const Workbench& bench, BuildArtifact& object, Varian
                            bool has_driver) const {
   const Toolchain& tools = machine_.tools();
   const std::string name = object.file.filename();
-  Outcome step = bench.run({tools.nm, "--portability", name});
+  // Without a target, nm would first load every linker plugin that is installed.
+  Outcome step = bench.run({tools.nm, "--portability", "--target=default", name});
   object.symbols = parse_symbols(step.output);
   Strings hidden = symbols_to_hide(object.symbols, c_interface_of(exercise_));
   if (has_driver) {  // It shares inline functions with the harness and GoogleTest.
@@ -197,7 +220,8 @@ const fs::path& Builder::tests_object(const TestsFile& tests) const {
   return tests_objects_.get({tests.source, tests.variant}, [&] { return course_.tests(tests); });
 }
 
-BuildArtifact Builder::link(Paths inputs, const Strings& flags) const {
+BuildArtifact Builder::link(Paths inputs, const Strings& flags, Linker linker) const {
+  const fs::path answer = inputs.at(0);
   std::ranges::copy(settings_.libraries, std::back_inserter(inputs));
   inputs.push_back(machine_.tools().harness_core);
   build_parts(machine_.tools(), inputs);
@@ -209,8 +233,12 @@ BuildArtifact Builder::link(Paths inputs, const Strings& flags) const {
     share(bench.folder / name, false);
     command.push_back(name);
   }
-  BuildArtifact program{.outcome = bench.run(command + flags + Strings{"-Wl,--end-group"}),
-                        .file = bench.folder / "program"};
+  const auto run_linker = [&](const Strings& more) {
+    return bench.run(command + flags + Strings{"-Wl,--end-group"} + more);
+  };
+  BuildArtifact program{
+      .outcome = linker == Linker::fastest ? link_with_fastest(answer, run_linker) : run_linker({}),
+      .file = bench.folder / "program"};
   if (program.made()) {
     share(program.file, true);
   }
@@ -227,7 +255,8 @@ BuildArtifact Builder::link_with_harness(Paths inputs, const TestsFile& tests,
   if (tests.variant != Variant::optimised) {
     std::ranges::copy(settings_.checking_libraries, std::back_inserter(inputs));
   }
-  BuildArtifact program = link(inputs, test_link_flags(tools, settings_, tests.variant) + flags);
+  BuildArtifact program =
+      link(inputs, test_link_flags(tools, settings_, tests.variant) + flags, Linker::fastest);
   program.tests = tests;
   program.tests_object = tests_object(tests);
   return program;

@@ -56,6 +56,8 @@ class Builder {
   BuildArtifact link_reference_benchmark() const;
 
  private:
+  // Where code lies changes its speed, so what is timed has the same linker on every machine.
+  enum class Linker : std::uint8_t { standard, fastest };
   using Units = std::vector<TranslationUnit>;
 
   CompileOptions options_for(Variant variant) const;
@@ -64,7 +66,7 @@ class Builder {
   BuildArtifact compile_units(const fs::path& driver, Variant variant) const;
   void hide_symbols(const Workbench& bench, BuildArtifact& object, Variant variant,
                     bool has_driver) const;
-  BuildArtifact link(Paths inputs, const Strings& flags) const;
+  BuildArtifact link(Paths inputs, const Strings& flags, Linker linker = Linker::standard) const;
   BuildArtifact link_with_harness(Paths inputs, const TestsFile& tests, const Strings& flags) const;
 
   const Machine& machine_;

@@ -4,20 +4,26 @@
 #include <functional>
 
 #include "toolchain/artifact.hpp"
+#include "toolchain/precompiled.hpp"
 
 namespace forkjoin {
 
 // A folder that holds the answer's files, and the way to run a confined tool in it.
 struct Workbench {
+  using ArgumentsFor = std::function<Strings(const PrecompiledHeader& header)>;
+
   fs::path folder;
   std::function<Outcome(const Strings& arguments)> run;
+  // Runs g++ through PrecompiledHeaders::compile().
+  std::function<Outcome(const Preamble& preamble, const ArgumentsFor& arguments)> run_precompiled;
 };
 
 // Both names are relative to the folder.
 struct TranslationUnit {
   std::string source;
   std::string output;
-  Strings flags;  // For this file alone.
+  Strings flags;     // For this file alone.
+  Strings preamble;  // The headers that may be precompiled.
 };
 
 class Compiler {

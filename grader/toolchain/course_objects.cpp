@@ -5,8 +5,8 @@
 
 #include "course/answer.hpp"
 #include "support/digest.hpp"
-#include "toolchain/build_area.hpp"
 #include "toolchain/cache.hpp"
+#include "toolchain/preamble.hpp"
 
 namespace forkjoin {
 namespace {
@@ -25,8 +25,13 @@ void write_once(const fs::path& file, const std::string& text) {
 }  // namespace
 
 fs::path CourseObjects::tests(const TestsFile& file) const {
-  return compile_driver(harness_compile_command(machine_.tools(), settings_, file.variant),
-                        file.source);
+  const Strings command = harness_compile_command(machine_.tools(), settings_, file.variant);
+  const auto local_header = [&](const std::string& name) -> std::optional<LocalHeader> {
+    const std::optional<std::string> text = try_read_file(file.source.parent_path() / name);
+    return text ? std::optional(LocalHeader{*text, true}) : std::nullopt;
+  };
+  return compile_driver(command, file.source,
+                        preamble_headers(read_file(file.source), local_header));
 }
 
 fs::path CourseObjects::benchmark() const {
@@ -36,7 +41,7 @@ fs::path CourseObjects::benchmark() const {
                               ? reference_command() + dependency_include_flags(tools) +
                                     Strings{"-I" + tools.harness_headers.string()}
                               : harness_compile_command(tools, settings_, Variant::optimised);
-  return compile_driver(command, exercise_.benchmark());
+  return compile_driver(command, exercise_.benchmark(), {});
 }
 
 Paths CourseObjects::reference() const {
@@ -45,10 +50,11 @@ Paths CourseObjects::reference() const {
   const fs::path folder = is_staged ? stage_reference() : exercise_.yardstick().parent_path();
   Paths objects;
   for (const std::string& unit : read_answer(exercise_, exercise_.yardstick()).translation_units) {
-    objects.push_back(compile(command, folder / unit));
+    objects.push_back(cached_object(machine_, command, folder / unit));
   }
   for (const std::string& unit : given_sources(exercise_)) {
-    objects.push_back(compile(command, (is_staged ? folder : exercise_.folder()) / unit));
+    objects.push_back(
+        cached_object(machine_, command, (is_staged ? folder : exercise_.folder()) / unit));
   }
   return objects;
 }
@@ -81,21 +87,19 @@ Strings CourseObjects::reference_command() const {
       {settings_, exercise_.language(), Variant::optimised, {.strict = strict}});
 }
 
-fs::path CourseObjects::compile(const Strings& command, const fs::path& source) const {
-  const CompilerSlot slot(machine_);
-  return cached_object(machine_, command, source);
-}
-
-fs::path CourseObjects::compile_driver(const Strings& command, const fs::path& driver) const {
+fs::path CourseObjects::compile_driver(const Strings& command, const fs::path& driver,
+                                       const Strings& preamble) const {
   const std::string in_exercise = "-I" + exercise_.folder().string();
   if (!exercise_.takes_header()) {
-    return compile(command + Strings{in_exercise}, driver);
+    return cached_object(machine_, command + Strings{in_exercise}, driver,
+                         {.command = command, .headers = preamble});
   }
   const fs::path folder = stage_reference();
   const std::string text = read_file(driver);
   const fs::path copy = folder / (digest(text) + ".cpp");
   write_once(copy, text);
-  return compile(command + Strings{"-iquote", folder, "-iquote", driver.parent_path()}, copy);
+  return cached_object(machine_,
+                       command + Strings{"-iquote", folder, "-iquote", driver.parent_path()}, copy);
 }
 
 Strings given_sources(const Exercise& exercise) {

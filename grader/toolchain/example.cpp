@@ -96,7 +96,7 @@ void build_example(const Machine& machine, const ExampleBuild& build, const fs::
   if (build.on_gpu) {
     compile.push_back("-arch=" + machine.gpu().architecture);
   }
-  const fs::path object = cached_object(machine, compile, build.source, "the example");
+  const fs::path object = cached_object(machine, compile, build.source, {}, "the example");
   const TemporaryFolder folder;
   Command link =
       machine.tool(Strings{tools.compiler, "-fopenmp", "-pthread", object, "-o", "program"} +

@@ -6,6 +6,26 @@
 namespace forkjoin {
 namespace {
 
+BuildArtifact run_unit(const Workbench& bench, const TranslationUnit& unit,
+                       const Preamble& preamble, const Workbench::ArgumentsFor& start) {
+  const auto arguments = [&](const PrecompiledHeader& header) {
+    return start(header) + unit.flags + Strings{unit.source, "-o", unit.output};
+  };
+  return {.outcome = bench.run_precompiled(preamble, arguments),
+          .file = bench.folder / unit.output};
+}
+
+// It stands for the header's text, before the file's first line. The rules would take it for the
+// student's.
+void remove_precompiled_header_line(const fs::path& file, const std::string& source) {
+  std::string text = read_file(file);
+  const std::size_t start = text.find("\n#pragma GCC pch_preprocess ");
+  if (start != std::string::npos && start < text.find("\n# 1 \"" + source + "\"")) {
+    text.erase(start + 1, text.find('\n', start + 1) - start - 1);
+    write_file(file, text);
+  }
+}
+
 class Gcc final : public Compiler {
  public:
   explicit Gcc(fs::path program) : program_(std::move(program)) {}
@@ -18,21 +38,41 @@ class Gcc final : public Compiler {
 
   BuildArtifact preprocess(const Workbench& bench, const TranslationUnit& unit,
                            const CompileOptions& options) const override {
-    return run_compiler(bench, command(options) + Strings{"-Wpedantic"}, "-E", unit);
+    // -Wpedantic alone would undefine a macro that the builds and their precompiled headers have.
+    const Strings arguments = command(options) + Strings{"-Wpedantic", "-Wno-vla", "-E"};
+    BuildArtifact text = run_unit(bench, unit, preamble(unit, options), [&](const auto& header) {
+      return header.flags.empty() ? arguments
+                                  : arguments + header.flags + Strings{"-fpch-preprocess"};
+    });
+    if (text.made()) {
+      remove_precompiled_header_line(text.file, unit.source);
+    }
+    return text;
   }
 
   BuildArtifact compile(const Workbench& bench, const TranslationUnit& unit,
                         const CompileOptions& options) const override {
-    Strings arguments = command(options);
-    if (options.variant != Variant::optimised) {
-      const std::string header = ".intrinsic-checks.h";
-      write_shared(bench.folder, header, intrinsic_checks_header());
-      arguments = arguments + Strings{"-include", header};
+    const Preamble wanted = preamble(unit, options);
+    Strings forced;
+    if (wanted.forced) {
+      write_shared(bench.folder, wanted.forced->name, wanted.forced->text);
+      forced = {"-include", wanted.forced->name};
     }
-    return run_compiler(bench, arguments, "-c", unit);
+    return run_unit(bench, unit, wanted, [&](const auto& header) {
+      return command(options) + (header.flags.empty() ? forced : header.flags) + Strings{"-c"};
+    });
   }
 
  private:
+  Preamble preamble(const TranslationUnit& unit, CompileOptions options) const {
+    options.build.strict = false;  // One header serves both.
+    Preamble result{.command = command(options), .headers = unit.preamble};
+    if (options.variant != Variant::optimised) {
+      result.forced = {".intrinsic-checks.h", intrinsic_checks_header()};
+    }
+    return result;
+  }
+
   fs::path program_;
 };
 

@@ -61,7 +61,7 @@ void compile_with_nvcc(const fs::path& source, const Paths& header_folders) {
                                                           .header_folders = header_folders,
                                                           .on_gpu = true,
                                                           .strict = tools.warnings_as_errors});
-  cached_object(this_machine(), command + Strings{"-Xcompiler=-O0"}, source, "the example");
+  cached_object(this_machine(), command + Strings{"-Xcompiler=-O0"}, source, {}, "the example");
 }
 
 class EachExample : public testing::TestWithParam<std::string> {};
