@@ -36,8 +36,8 @@ if(LibArchive_FOUND)
   target_compile_definitions(grader-intake PUBLIC FORKJOIN_HAS_ARCHIVE)
   target_link_libraries(grader-intake PUBLIC LibArchive::LibArchive)
 endif()
-# It hashes and scans megabytes of text in every run.
-target_compile_options(grader-support PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)
+# It scans megabytes of text in every run.
+target_compile_options(grader-support PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 if(FORKJOIN_SANITIZE)  # All of the grader links this library, and nothing of the harness does.
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   target_compile_options(grader-support PUBLIC ${sanitizers} -g1 -D_GLIBCXX_ASSERTIONS)

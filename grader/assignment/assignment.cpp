@@ -221,14 +221,6 @@ Strings Assignment::ids() const {
   return ids_of(exercises);
 }
 
-std::vector<Exercise> Assignment::plain_exercises() const {
-  std::vector<Exercise> plain;
-  for (const Assigned& assigned : exercises) {
-    plain.push_back(assigned.exercise);
-  }
-  return plain;
-}
-
 Assignment plain_assignment(const std::vector<Exercise>& exercises,
                             const std::vector<Exercise>& course) {
   Assignment assignment{.course = course.empty() ? exercises : course};

@@ -63,7 +63,6 @@ struct Assignment {
 
   double max_score() const;
   Strings ids() const;
-  std::vector<Exercise> plain_exercises() const;
 };
 
 // Throws UsageError, which starts with the file and the line. Paths are relative to the file.

@@ -145,11 +145,6 @@ std::string load_current(const fs::path& workspace) {
   return member_or(read_document(workspace), "current", "").get<std::string>();
 }
 
-void record_verdict(const fs::path& workspace, const std::string& id, Verdict verdict) {
-  change_document(workspace,
-                  [&](Json& document) { set_verdict(document["exercises"][id], verdict); });
-}
-
 void record_result(const fs::path& workspace, const Result& result) {
   change_document(workspace, [&](Json& document) {
     Json& entry = document["exercises"][result.exercise];

@@ -30,7 +30,6 @@ std::size_t hints_given(const fs::path& workspace, const std::string& id);
 std::string load_current(const fs::path& workspace);
 
 // A run that could not tell does not undo a pass.
-void record_verdict(const fs::path& workspace, const std::string& id, Verdict verdict);
 void record_result(const fs::path& workspace, const Result& result);
 void record_hints(const fs::path& workspace, const std::string& id, std::size_t given);
 void record_current(const fs::path& workspace, const std::string& id);

@@ -22,7 +22,7 @@ CodePoint first_code_point(std::string_view text) {
   const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text.data());
   std::size_t length = 0;
   UChar32 value = 0;
-  U8_NEXT(bytes, length, text.size(), value);
+  U8_NEXT(bytes, length, text.size(), value);  // NOLINT(bugprone-inc-dec-in-conditions)
   return {value, text.substr(0, value < 0 ? 1 : length)};
 }
 

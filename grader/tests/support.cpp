@@ -1,6 +1,7 @@
 #include "tests/support.hpp"
 
 #include "course/verdict.hpp"
+#include "study/progress.hpp"
 
 namespace forkjoin {
 
@@ -63,6 +64,13 @@ Json CliFixture::grade(const std::string& exercise, std::string_view source,
   EXPECT_EQ(result["max_score"], 10);
   EXPECT_TRUE(fs::is_empty(folder() / "tmp"));
   return result;
+}
+
+void record_verdict(const fs::path& workspace, const std::string& id, Verdict verdict) {
+  Result result;
+  result.exercise = id;
+  result.verdict = verdict;
+  record_result(workspace, result);
 }
 
 Json check_of(const Json& result, const std::string& name) {

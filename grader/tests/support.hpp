@@ -52,6 +52,9 @@ class CliFixture {
   TemporaryFolder folder_;
 };
 
+// Stores a result that has only a verdict in the workspace's progress.
+void record_verdict(const fs::path& workspace, const std::string& id, Verdict verdict);
+
 // The check of that name in a result.
 Json check_of(const Json& result, const std::string& name);
 

@@ -73,10 +73,13 @@ class CommandLine {
       fmt::print("forkjoin {}\n", context.tools().version);
       return 0;
     }
+    if (chosen == &table_.root) {
+      return continue_course(context, {});
+    }
     if (!table_.actions.contains(chosen)) {
       throw UsageError("`author` needs a command; " + suggestion("", choices_of(*chosen, false)));
     }
-    return table_.actions.at(chosen)(context);
+    return table_.actions.at(chosen)->run(context, table_.passed_on);
   }
 
  private:

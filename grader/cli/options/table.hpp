@@ -2,13 +2,33 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
-#include <functional>
 #include <map>
 #include <memory>
 
 #include "cli/commands.hpp"
 
 namespace forkjoin {
+
+// What runs a command once its options are parsed.
+struct Action {
+  virtual ~Action() = default;
+  virtual int run(Context& context, const Strings& passed_on) = 0;
+};
+
+template <typename Arguments>
+struct ActionWith : Action {
+  explicit ActionWith(int (*command)(Context&, const Arguments&)) : function(command) {}
+
+  int run(Context& context, const Strings& passed_on) override {
+    if constexpr (requires { arguments.passed_on; }) {
+      arguments.passed_on = arguments.passed_on + passed_on;
+    }
+    return function(context, arguments);
+  }
+
+  int (*function)(Context&, const Arguments&);
+  Arguments arguments;
+};
 
 // A command, and the struct that its options are parsed into.
 template <typename Arguments>
@@ -29,22 +49,18 @@ struct Usage {
 struct CommandTable {
   CLI::App root{"Forkjoin: a hands-on course in parallel C++.", "forkjoin"};
   Strings passed_on;  // What follows `--`, or an example's name. CLI11 does not see it.
-  std::map<const CLI::App*, std::function<int(Context&)>> actions = {
-      {&root, [](Context& context) { return continue_course(context, {}); }}};
+  std::map<const CLI::App*, std::unique_ptr<Action>> actions;
   std::map<const CLI::App*, std::vector<Usage>> examples;
 
   template <typename Arguments>
   CommandDefinition<Arguments> add(CLI::App& parent, const char* name, const char* purpose,
-                                   int (*action)(Context&, const Arguments&)) {
+                                   int (*function)(Context&, const Arguments&)) {
     CLI::App* command = parent.add_subcommand(name, purpose)->footer("");
-    const auto arguments = std::make_shared<Arguments>();
-    actions[command] = [this, action, arguments](Context& context) {
-      if constexpr (requires { arguments->passed_on; }) {
-        arguments->passed_on = arguments->passed_on + passed_on;
-      }
-      return action(context, *arguments);
-    };
-    return {command, *arguments};
+    // With make_unique or std::function for each command, this folder takes a second longer to
+    // compile.
+    auto* action = new ActionWith<Arguments>(function);
+    actions[command].reset(action);
+    return {command, action->arguments};
   }
 };
 

@@ -7,7 +7,7 @@
 //
 // Two patterns that are usual in CUDA are not reported. Threads may all store the same value, so a
 // conflicting store is reported only if it turns out to change the memory. And a plain read may
-// supply the first guess of a compare-and-swap loop. The shadow also shows reads of memory that
+// supply a first guess for an atomic operation. The shadow also shows reads of memory that
 // nothing has written.
 #include "gpusim/runtime/races.hpp"
 

@@ -34,18 +34,18 @@ class Scale : public testing::Test {
   }
 
   Outcome scale(const std::string& body) const {
-    return desk_.forkjoin(
+    return cli_.forkjoin(
         {"scale", "errand", "--json", "--file",
-         desk_.write("answer.cpp", "#include <thread>\nint errand(int x) {" + body + "}\n")});
+         cli_.write("answer.cpp", "#include <thread>\nint errand(int x) {" + body + "}\n")});
   }
   static Json result_in(const Outcome& outcome) {
     return Json::parse(outcome.output).at("results").at(0);
   }
-  fs::path picture() const { return desk_.folder() / "work/errand-scale.svg"; }
+  fs::path picture() const { return cli_.folder() / "work/errand-scale.svg"; }
 
  private:
   TemporaryFolder course_;
-  CliFixture desk_{course_.path()};
+  CliFixture cli_{course_.path()};
 };
 
 TEST_F(Scale, OnlyARightAnswerIsRunOnEachNumberOfThreads) {
