@@ -22,6 +22,11 @@ void write_once(const fs::path& file, const std::string& text) {
   }
 }
 
+// The header of a C exercise that is called `search` or `time` must not hide the system's.
+std::string include_flag(const Exercise& exercise) {
+  return (exercise.language() == Language::c ? "-iquote" : "-I") + exercise.folder().string();
+}
+
 }  // namespace
 
 fs::path CourseObjects::tests(const TestsFile& file) const {
@@ -45,7 +50,7 @@ fs::path CourseObjects::benchmark() const {
 }
 
 Paths CourseObjects::reference() const {
-  const Strings command = reference_command() + Strings{"-I" + exercise_.folder().string()};
+  const Strings command = reference_command() + Strings{include_flag(exercise_)};
   const bool is_staged = has_headers_to_complete(exercise_);
   const fs::path folder = is_staged ? stage_reference() : exercise_.yardstick().parent_path();
   Paths objects;
@@ -89,9 +94,8 @@ Strings CourseObjects::reference_command() const {
 
 fs::path CourseObjects::compile_driver(const Strings& command, const fs::path& driver,
                                        const Strings& preamble) const {
-  const std::string in_exercise = "-I" + exercise_.folder().string();
   if (!exercise_.takes_header()) {
-    return cached_object(machine_, command + Strings{in_exercise}, driver,
+    return cached_object(machine_, command + Strings{include_flag(exercise_)}, driver,
                          {.command = command, .headers = preamble});
   }
   const fs::path folder = stage_reference();

@@ -42,6 +42,16 @@ TEST_F(WatchMode, EachSaveIsGradedAndAStaleRunIsDropped) {
   EXPECT_TRUE(fs::is_empty(cli.folder() / "tmp"));
 }
 
+TEST_F(WatchMode, SavingAHeaderGradesTheAnswerAgain) {
+  cli.write("work/errand/errand.cpp", "#include \"own.hpp\"\n");
+  Terminal terminal(cli.command({"watch", "errand"}));
+  ASSERT_TRUE(terminal.shows("compile-error"));
+  cli.write("work/errand/own.hpp", "int broken = missing_name;\n");
+  EXPECT_TRUE(terminal.shows("own.hpp:1"));
+  terminal.type("q");
+  EXPECT_EQ(terminal.finish(), 0);
+}
+
 TEST_F(WatchMode, KeysGiveHelpAndMoveBetweenExercises) {
   save("return my_idea;");
   record_current(work, "errand");

@@ -65,6 +65,17 @@ TEST_F(Samples, WhatDoesNotGoTogetherIsRefused) {
   EXPECT_CONTAINS(refusal({"tally", "01-x", "", false, "files", "c"}), "choose another id");
 }
 
+TEST_F(Samples, FilesWithoutBracketsAreRefused) {
+  const fs::path manifest = create({"a", "01-x", "", false, "files", "c"}).folder() / "exercise.yaml";
+  write_file(manifest, replace_all(read_file(manifest), "[a.c, tally.c]", "a.c, tally.c"));
+  try {
+    load_exercises(course.path(), model_names());
+    ADD_FAILURE();
+  } catch (const UsageError& error) {
+    EXPECT_CONTAINS(error.what(), "write a list such as");
+  }
+}
+
 TEST_F(Samples, LintNamesEachMissingFile) {
   const Exercise exercise = create({"a", "01-x", "threads", false, "files", "c"});
   fs::remove(exercise.solution_folder() / "mistakes/no_lock/tally.c");
