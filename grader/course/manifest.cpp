@@ -72,7 +72,7 @@ Strings read_file_names(const Field& field, Strings taken) {
   for (const Field& item : field.node.IsSequence() ? field.items() : std::vector{field}) {
     const std::string name = item.text();
     if (!is_code(name) || !is_plain_relative_path(name) ||
- name.find_first_of("/ ,;") != std::string::npos) {
+        name.find_first_of("/ ,;") != std::string::npos) {
       item.reject(fmt::format(
           "'{}' is not the name of a source file or a header in the exercise's folder; write a "
           "list such as [queue.cpp, node.hpp]",

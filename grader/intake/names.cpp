@@ -12,6 +12,7 @@ namespace {
 struct CodeName {
   std::string stem;       // With the marks of a copy, wherever they stood.
   std::string extension;  // In lower case.
+  bool is_header = false;
 };
 
 // Nothing unless it is a source file or a header. Notepad adds ".txt", and Explorer hides it.
@@ -19,14 +20,12 @@ std::optional<CodeName> parse_code_name(std::string_view file_name) {
   static const Pattern code(
       R"((.*?)(?:\.(?:cpp|cc|cxx|c\+\+|cu|c|hpp|h))*(\.(?!txt)[a-z+]+)((?: ?\(\d+\)|-\d+)?)(?:\.txt)?)");
   const auto parts = code.groups(file_name);
-  if (!parts || !is_code("a" + (*parts)[2])) {
+  if (!parts) {
     return std::nullopt;
   }
-  return CodeName{(*parts)[1] + (*parts)[3], lower_case((*parts)[2])};
-}
-
-bool is_header_name(const CodeName& name) {
-  return is_header("a" + name.extension);
+  const fs::path example = "a" + (*parts)[2];
+  const CodeName name{(*parts)[1] + (*parts)[3], lower_case((*parts)[2]), is_header(example)};
+  return name.is_header || language_of(example) ? std::optional(name) : std::nullopt;
 }
 
 // Canvas numbers a student's uploads of one name from 1 to 7, and then adds a UUID.
@@ -97,10 +96,10 @@ bool is_assigned(const Exercise& exercise, const Assignment& assignment) {
 NameFit fit_main_name(const std::string& path, const Assignment& assignment) {
   std::vector<NameFit> fits;
   for (const Exercise& exercise : assignment.course) {
-    const fs::path name = exercise.file_name;
-    if (name.stem() == file_stem_of(exercise.id)) {
+    if (exercise.manifest.files.empty() || exercise.stub().stem() == file_stem_of(exercise.id)) {
       continue;
     }
+    const fs::path name = exercise.file_name;
     std::optional<int> copy = copy_number(path, name);
     if (const auto language = language_in_name(path); language && !copy) {
       copy = copy_number(path, name.stem().string() + extension_of(*language));
@@ -120,14 +119,17 @@ NameFit fit_main_name(const std::string& path, const Assignment& assignment) {
 
 NameFit fit_name(const std::string& path, const Assignment& assignment) {
   const std::optional<CodeName> name = parse_code_name(last_part(path));
-  if (!name) {
+  const auto takes_header = [](const Exercise& one) {
+    return !one.manifest.files.empty() && one.takes_header();
+  };
+  if (!name || (name->is_header && std::ranges::none_of(assignment.course, takes_header))) {
     return {};
   }
   if (const NameFit fit = fit_main_name(path, assignment); fit.exercise != nullptr) {
     return fit;
   }
   const NameFit fit = fit_stem(name->stem, assignment.course);
-  if (fit.exercise == nullptr || (is_header_name(*name) && !fit.exercise->takes_header())) {
+  if (fit.exercise == nullptr || (name->is_header && !fit.exercise->takes_header())) {
     return {};
   }
   // Such as queue_node.cpp in the exercise queue, or barrier.cpp as the second file of another.
@@ -150,7 +152,7 @@ std::optional<Language> language_in_name(const std::string& path) {
 
 bool is_other_shape(const std::string& path, const Exercise& exercise) {
   const std::optional<CodeName> name = parse_code_name(last_part(path));
-  return name && (is_header_name(*name) != exercise.takes_header() ||
+  return name && (name->is_header != exercise.takes_header() ||
                   (language_in_name(path) == Language::c) != (exercise.language() == Language::c));
 }
 
@@ -194,28 +196,28 @@ const Exercise* exercise_named_in(const std::string& path, const std::vector<Exe
 }
 
 bool may_be_answer(const std::string& path, const Assignment& assignment) {
-  const fs::path name = last_part(path);
-  const std::optional<CodeName> code = parse_code_name(name.string());
   if (is_course_file(path)) {
     return false;
   }
-  if (code && (!is_header_name(*code) || fit_name(path, assignment).exercise != nullptr)) {
+  const std::string name = last_part(path);
+  const std::optional<CodeName> code = parse_code_name(name);
+  if (code && (!code->is_header || fit_name(path, assignment).exercise != nullptr)) {
     return true;
   }
-  return lower_case(name.extension().string()) == ".txt" &&
-         fit_stem(name.stem(), assignment.course).exercise != nullptr;
+  return lower_case(name).ends_with(".txt") &&
+         fit_stem(fs::path(name).stem(), assignment.course).exercise != nullptr;
 }
 
 bool may_be_companion(const std::string& path, const Assignment& assignment) {
-  if (!parse_code_name(last_part(path)) || is_course_file(path)) {
+  if (is_course_file(path) || !parse_code_name(last_part(path))) {
     return false;
   }
   // A copy of the course has a header and a stub for every exercise.
-  return std::ranges::none_of(assignment.course, [&](const Exercise& exercise) {
-    return (is_in_course(path, "exercises", exercise) ||
-            contains("/" + path, "/work/" + exercise.id + "/")) &&
-           !is_assigned(exercise, assignment);
-  });
+  static const Pattern in_exercise(R"((?:.*/)?(?:exercises/[^/]+|work)/([^/]+)/.*)");
+  const auto parts = in_exercise.groups(path);
+  const auto exercise =
+      std::ranges::find(assignment.course, parts ? (*parts)[1] : "", &Exercise::id);
+  return exercise == assignment.course.end() || is_assigned(*exercise, assignment);
 }
 
 bool may_hold_answer(const std::string& path, const std::vector<Exercise>& course) {

@@ -11,8 +11,8 @@ class ClassOfTwoFiles : public ClassroomFixture {
  protected:
   ClassOfTwoFiles() {
     const CliFixture author(cli.folder() / "own");
-    EXPECT_TRUE(author.forkjoin(words_of("author new 01-x/time --shape files --language c"))
-                    .succeeded());
+    EXPECT_TRUE(
+        author.forkjoin(words_of("author new 01-x/time --shape files --language c")).succeeded());
     cli.write("hw.yaml", "private: own\nexercises: [time]\n");
   }
 

@@ -66,7 +66,8 @@ TEST_F(Samples, WhatDoesNotGoTogetherIsRefused) {
 }
 
 TEST_F(Samples, FilesWithoutBracketsAreRefused) {
-  const fs::path manifest = create({"a", "01-x", "", false, "files", "c"}).folder() / "exercise.yaml";
+  const fs::path manifest =
+      create({"a", "01-x", "", false, "files", "c"}).folder() / "exercise.yaml";
   write_file(manifest, replace_all(read_file(manifest), "[a.c, tally.c]", "a.c, tally.c"));
   try {
     load_exercises(course.path(), model_names());
