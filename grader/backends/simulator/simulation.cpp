@@ -127,6 +127,29 @@ void quote_code(Place& place, const fs::path& file) {
   quote_line(place, lines);
 }
 
+// Sets the verdict, and quotes the code of each finding.
+void conclude_simulation(Simulation& simulation, const Model& model,
+                         const SimulateOptions& options) {
+  const fs::path& file = simulation.file;
+  std::ranges::stable_sort(simulation.findings, is_worse, &Finding::verdict);
+  for (Finding& finding : simulation.findings) {
+    simulation.verdict = worse_of(simulation.verdict, finding.verdict);
+    for (Place& place : finding.places) {
+      // With #line, a program can name any file.
+      const auto holds_it = [&](const fs::path& shown) {
+        std::error_code unreadable;
+        return is_inside(fs::weakly_canonical(place.file, unreadable),
+                         fs::weakly_canonical(shown, unreadable));
+      };
+      if (!options.confined || place.file.empty() || is_main_file(place.file, file) ||
+          std::ranges::any_of(model.build.readable, holds_it)) {
+        quote_code(place, file);
+      }
+    }
+    std::erase_if(finding.places, [](const Place& place) { return place.code.empty(); });
+  }
+}
+
 std::string summary_of(const Simulation& simulation) {
   Strings parts;
   for (const KernelLaunch& launch : simulation.log.launches) {
@@ -148,7 +171,9 @@ bool is_main_file(const std::string& compiled, const fs::path& file) {
   return fs::path(compiled).filename() == compiled_name(file);
 }
 
-Simulation simulate(const Machine& machine, const fs::path& file, const SimulateOptions& options) {
+std::vector<Simulation> simulate_each(const Machine& machine, const fs::path& file,
+                                      const SimulateOptions& options,
+                                      const std::vector<Strings>& more_arguments) {
   Paths header_folders = options.header_folders;
   header_folders.insert(header_folders.begin(), fs::absolute(file).parent_path());
   const auto backend = std::make_shared<StandAloneBackend>(
@@ -169,35 +194,30 @@ Simulation simulate(const Machine& machine, const fs::path& file, const Simulate
   const TestPrograms built =
       backend->build(context, builder, [&] { return builder.link_stand_alone(); });
 
-  Simulation simulation{.file = file, .tool_output = built.outcome.errors};
+  Simulation after_build{.file = file, .tool_output = built.outcome.errors};
   if (built.unsupported_feature) {
-    simulation.findings = {*built.unsupported_feature};
+    after_build.findings = {*built.unsupported_feature};
   } else if (!built.outcome.succeeded()) {
-    simulation.findings = explain_build(built.outcome, exercise, answer).findings;
+    after_build.findings = explain_build(built.outcome, exercise, answer).findings;
     if (options.confined && contains(built.outcome.errors, "Permission denied")) {
-      simulation.findings.at(0).advice = confinement_advice;
+      after_build.findings.at(0).advice = confinement_advice;
     }
-  } else {
-    run_stand_alone(context, built.programs.at(Variant::checked).file, options, simulation);
   }
-  std::ranges::stable_sort(simulation.findings, is_worse, &Finding::verdict);
-  for (Finding& finding : simulation.findings) {
-    simulation.verdict = worse_of(simulation.verdict, finding.verdict);
-    for (Place& place : finding.places) {
-      // With #line, a program can name any file.
-      const auto holds_it = [&](const fs::path& shown) {
-        std::error_code unreadable;
-        return is_inside(fs::weakly_canonical(place.file, unreadable),
-                         fs::weakly_canonical(shown, unreadable));
-      };
-      if (!options.confined || place.file.empty() || is_main_file(place.file, file) ||
-          std::ranges::any_of(model.build.readable, holds_it)) {
-        quote_code(place, file);
-      }
+  std::vector<Simulation> simulations;
+  for (const Strings& arguments : more_arguments) {
+    Simulation& simulation = simulations.emplace_back(after_build);
+    if (simulation.findings.empty()) {
+      SimulateOptions run = options;
+      run.arguments = options.arguments + arguments;
+      run_stand_alone(context, built.programs.at(Variant::checked).file, run, simulation);
     }
-    std::erase_if(finding.places, [](const Place& place) { return place.code.empty(); });
+    conclude_simulation(simulation, model, options);
   }
-  return simulation;
+  return simulations;
+}
+
+Simulation simulate(const Machine& machine, const fs::path& file, const SimulateOptions& options) {
+  return simulate_each(machine, file, options, {Strings()}).at(0);
 }
 
 std::optional<std::string> simulator_problem(const Machine& machine) {

@@ -29,6 +29,11 @@ struct Simulation {
 // The program runs in the current folder or, if it is confined, in a stand-in for it.
 Simulation simulate(const Machine& machine, const fs::path& file, const SimulateOptions& options);
 
+// Builds it once, and runs it once for each list of further arguments.
+std::vector<Simulation> simulate_each(const Machine& machine, const fs::path& file,
+                                      const SimulateOptions& options,
+                                      const std::vector<Strings>& more_arguments);
+
 // Whether a file that the log names is the copy of `file` that was compiled.
 bool is_main_file(const std::string& compiled, const fs::path& file);
 

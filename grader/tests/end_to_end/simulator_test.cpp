@@ -42,10 +42,6 @@ struct KnownFault {
   int line = 0;
 };
 
-void PrintTo(const KnownFault& fault, std::ostream* out) {
-  *out << fault.name;
-}
-
 std::vector<KnownFault> known_faults() {
   std::vector<KnownFault> faults;
   KnownFault fault;
@@ -60,17 +56,23 @@ std::vector<KnownFault> known_faults() {
   return faults;
 }
 
-class FaultyProgram : public testing::TestWithParam<KnownFault> {};
-
-TEST_P(FaultyProgram, GetsItsVerdictOnItsLineAndNothingElse) {
-  const Simulation simulation = simulate_kernels("faults.cu", {GetParam().name});
-  ASSERT_EQ(simulation.findings.size(), 1) << report_of(simulation);
-  EXPECT_EQ(name_of(simulation.verdict), GetParam().verdict) << report_of(simulation);
-  EXPECT_GT(std::ranges::count(simulation.findings[0].places, GetParam().line, &Place::line), 0)
-      << report_of(simulation);
+TEST(Simulator, EachKnownFaultGetsItsVerdictOnItsLineAndNothingElse) {
+  const std::vector<KnownFault> faults = known_faults();
+  ASSERT_FALSE(faults.empty());
+  std::vector<Strings> arguments;
+  for (const KnownFault& fault : faults) {
+    arguments.push_back({fault.name});
+  }
+  const std::vector<Simulation> simulations =
+      simulate_each(this_machine(), kernels("faults.cu"), {.uses_nvcc = false}, arguments);
+  for (std::size_t i = 0; i < faults.size(); ++i) {
+    const Simulation& simulation = simulations.at(i);
+    SCOPED_TRACE(faults[i].name + "\n" + report_of(simulation));
+    EXPECT_EQ(name_of(simulation.verdict), faults[i].verdict);
+    ASSERT_EQ(simulation.findings.size(), 1);
+    EXPECT_GT(std::ranges::count(simulation.findings[0].places, faults[i].line, &Place::line), 0);
+  }
 }
-
-INSTANTIATE_TEST_SUITE_P(Simulator, FaultyProgram, testing::ValuesIn(known_faults()));
 
 TEST(Simulator, CountsAsNsightComputeDoes) {
   const Strings measured = lines_of(read_file(kernels("counts.csv")));
