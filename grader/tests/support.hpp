@@ -63,7 +63,7 @@ std::string mutated(std::string text, std::mt19937& random);
 
 template <typename Property>
 void for_mutations_of(const std::string& text, Property property) {
-  std::mt19937 random(3);
+  std::mt19937 random(3 + testing::GTEST_FLAG(random_seed));  // 0 without --gtest_random_seed.
   for (int trial = 0; trial < 2000 && !testing::Test::HasFailure(); ++trial) {
     const std::string input = mutated(text, random);
     SCOPED_TRACE(input);
