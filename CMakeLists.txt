@@ -6,7 +6,7 @@ if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_CXX_COMPILER_VERSION VERSIO
 endif()
 
 option(FORKJOIN_WERROR "Warnings are errors in the project's own code" OFF)
-option(FORKJOIN_UNITY "Compile each folder of the grader as one unit" ON)
+option(FORKJOIN_UNITY "Compile the grader as a few large units" ON)
 option(FORKJOIN_SANITIZE "Build the grader itself with ASan and UBSan" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -20,6 +20,10 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)  # For libraries from conda or a clust
 # Designated initialisers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
                     $<$<BOOL:${FORKJOIN_WERROR}>:-Werror>)
+# Without optimisation, each use of std::move or std::forward would be a function to compile.
+if(FORKJOIN_UNITY AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+  add_compile_options(-ffold-simple-inlines)
+endif()
 
 enable_testing()
 include(cmake/dependencies.cmake)

@@ -1,41 +1,44 @@
 # Every student waits for this build, and the grader spends its time in other programs. So it is
-# not optimised, and each folder is compiled as one unit. The launcher builds only `grader-base`.
+# not optimised. Most of the compiler's time goes into the templates of the standard library and of
+# nlohmann/json, which each unit instantiates anew, so there are only a few large units.
+# The launcher builds only `grader-base`.
 
 add_subdirectory(gpusim)
 add_subdirectory(harness)
 
-# Each library may use only those before it.
-set(previous)
-foreach(folder support sandbox course toolchain timing checks backends grading report study
-               assignment intake classroom packaging authoring)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(folder STREQUAL "backends")  # Each has a folder of its own.
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS backends/*.cpp)
-  endif()
-  add_library(grader-${folder} STATIC ${sources})
-  target_link_libraries(grader-${folder} PUBLIC ${previous})
-  set(previous grader-${folder})
-  list(APPEND unity_targets grader-${folder})
-endforeach()
+# Adds the files that match the patterns to a target. With FORKJOIN_UNITY they are one unit.
+function(add_unit target unit)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  target_sources(${target} PRIVATE ${sources})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${unit})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD "${FORKJOIN_UNITY}" UNITY_BUILD_MODE GROUP)
+endfunction()
+
+# What a student's commands need. It has the largest units, which are started first.
+# handover.cpp is a member of its own, which a program with the real commands does not link.
+add_library(grader-core STATIC cli/handover/handover.cpp)
+add_unit(grader-core grading course/*.cpp toolchain/*.cpp timing/*.cpp checks/*.cpp backends/*.cpp
+                             backends/*/*.cpp grading/*.cpp)
+add_unit(grader-core commands report/*.cpp study/*.cpp cli/*.cpp)
+# So that only one of the two has JSON.
+set_source_files_properties(checks/vectoriser_record.cpp PROPERTIES UNITY_GROUP commands)
+target_link_libraries(grader-core PUBLIC gpusim-translate grader-sandbox yaml-cpp::yaml-cpp
+                                         nlohmann_json::nlohmann_json)
+
+add_library(grader-options OBJECT)
+add_unit(grader-options options cli/options/*.cpp)
+target_link_libraries(grader-options PUBLIC grader-core PRIVATE CLI11::CLI11)
+
+add_library(grader-support STATIC)
+add_unit(grader-support plain support/*.cpp)
 target_include_directories(grader-support PUBLIC .)
 target_link_libraries(grader-support PUBLIC fmt::fmt Threads::Threads
   PRIVATE ICU::uc ZLIB::ZLIB "${XXHASH_LIBRARY}" "${CMARK_EXTENSIONS_LIBRARY}" "${CMARK_LIBRARY}")
 target_include_directories(grader-support SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}" "${CMARK_INCLUDE_DIR}")
 # Those libraries are for a unit of their own, so that the warden starts without loading them.
-file(GLOB sources support/*.cpp)
-set_source_files_properties(${sources} PROPERTIES UNITY_GROUP plain)
 set_source_files_properties(support/digest.cpp support/encoding.cpp support/gzip.cpp
                             support/markdown.cpp PROPERTIES UNITY_GROUP formats)
-set_target_properties(grader-support PROPERTIES UNITY_BUILD_MODE GROUP)
 target_link_options(grader-support INTERFACE LINKER:--as-needed)
-target_link_libraries(grader-backends PUBLIC gpusim-translate)
-target_link_libraries(grader-course PUBLIC yaml-cpp::yaml-cpp)
-target_link_libraries(grader-checks PUBLIC nlohmann_json::nlohmann_json)
-target_link_libraries(grader-assignment PRIVATE ICU::i18n ICU::uc)
-if(LibArchive_FOUND)
-  target_compile_definitions(grader-intake PUBLIC FORKJOIN_HAS_ARCHIVE)
-  target_link_libraries(grader-intake PUBLIC LibArchive::LibArchive)
-endif()
 # It scans megabytes of text in every run.
 target_compile_options(grader-support PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 if(FORKJOIN_SANITIZE)  # All of the grader links this library, and nothing of the harness does.
@@ -44,43 +47,35 @@ if(FORKJOIN_SANITIZE)  # All of the grader links this library, and nothing of th
   target_link_options(grader-support PUBLIC ${sanitizers})
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
-add_library(grader-cli STATIC ${sources})
-target_link_libraries(grader-cli PUBLIC grader-study)
+add_library(grader-sandbox STATIC)
+add_unit(grader-sandbox sandbox sandbox/*.cpp)
+target_link_libraries(grader-sandbox PUBLIC grader-support)
 
-file(GLOB sources CONFIGURE_DEPENDS cli/options/*.cpp)
-add_library(grader-options OBJECT ${sources})
-target_link_libraries(grader-options PUBLIC grader-cli PRIVATE CLI11::CLI11)
+# What the commands of instructors and authors need besides.
+add_library(grader-teaching STATIC)
+add_unit(grader-teaching intake assignment/*.cpp intake/*.cpp)
+add_unit(grader-teaching classroom classroom/*.cpp packaging/*.cpp authoring/*.cpp)
+target_link_libraries(grader-teaching PUBLIC grader-core PRIVATE ICU::i18n ICU::uc)
+if(LibArchive_FOUND)
+  target_compile_definitions(grader-teaching PUBLIC FORKJOIN_HAS_ARCHIVE)
+  target_link_libraries(grader-teaching PUBLIC LibArchive::LibArchive)
+endif()
 
 # cli/handover/handover.cpp says why there are two programs.
-add_executable(forkjoin cli/handover/handover.cpp)
+add_executable(forkjoin)
 target_link_libraries(forkjoin PRIVATE grader-options)
 
-file(GLOB sources CONFIGURE_DEPENDS cli/full/*.cpp)
-add_executable(forkjoin-full ${sources})
-target_link_libraries(forkjoin-full PRIVATE grader-options ${previous})
+add_executable(forkjoin-full)
+add_unit(forkjoin-full commands cli/full/*.cpp)
+target_link_libraries(forkjoin-full PRIVATE grader-options grader-teaching)
 
-file(GLOB sources CONFIGURE_DEPENDS sandbox/warden/*.cpp)
-add_executable(forkjoin-warden ${sources})
+add_executable(forkjoin-warden)
+add_unit(forkjoin-warden warden sandbox/warden/*.cpp)
 target_link_libraries(forkjoin-warden PRIVATE grader-sandbox)
 if(SECCOMP_INCLUDE_DIR AND SECCOMP_LIBRARY)
   target_compile_definitions(forkjoin-warden PRIVATE FORKJOIN_HAS_SECCOMP)
   target_include_directories(forkjoin-warden SYSTEM PRIVATE "${SECCOMP_INCLUDE_DIR}")
   target_link_libraries(forkjoin-warden PRIVATE "${SECCOMP_LIBRARY}")
-endif()
-
-list(APPEND unity_targets grader-cli grader-options forkjoin-full forkjoin-warden)
-set_target_properties(${unity_targets} PROPERTIES
-  UNITY_BUILD "${FORKJOIN_UNITY}" UNITY_BUILD_BATCH_SIZE 0)
-
-# File by file, a missing #include must show. A launcher such as ccache does better on its own.
-if(FORKJOIN_UNITY AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  target_precompile_headers(grader-sandbox PRIVATE <algorithm> <filesystem> <functional> <map>
-                            <memory> <mutex> <optional> <set> <fmt/format.h>)
-  list(REMOVE_ITEM unity_targets grader-sandbox grader-support)  # The second is optimised.
-  foreach(target IN LISTS unity_targets ITEMS gpusim-translate forkjoin)
-    target_precompile_headers(${target} REUSE_FROM grader-sandbox)
-  endforeach()
 endif()
 
 # What every check needs. Each of the other parts is built when a command first needs it: see

@@ -56,12 +56,12 @@ std::string render_text(const fs::path& file, const SampleOptions& options) {
   return text;
 }
 
-struct Change {
+struct SampleChange {
   std::string old_lines;
   std::string new_lines;
 };
 
-void apply_change(const Change& change, SampleFiles& answer, const fs::path& edit) {
+void apply_change(const SampleChange& change, SampleFiles& answer, const fs::path& edit) {
   for (auto& [name, text] : answer) {
     if (const std::size_t at = ("\n" + text).find("\n" + change.old_lines);
         at != std::string::npos) {
@@ -75,7 +75,7 @@ void apply_change(const Change& change, SampleFiles& answer, const fs::path& edi
 
 SampleFiles apply_edit(const fs::path& edit, SampleFiles answer, const SampleOptions& options) {
   std::string comments;
-  Change change;
+  SampleChange change;
   for (const std::string& line : lines_of(render_text(edit, options)) + Strings{""}) {
     if (line.starts_with("//")) {
       comments += line + "\n";
