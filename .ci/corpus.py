@@ -30,13 +30,17 @@ LONGEST_EXERCISE_SECONDS = 20 * 60
 MPI = frozenset({"mpi", "hybrid"})
 SIMULATED = frozenset({"cuda"})
 OPENMP = frozenset({"openmp", "hybrid", "thrust"})
-KNOWN_MODELS = MPI | SIMULATED | OPENMP | {"serial", "threads", "cuda-libraries"}
+GPU = frozenset({"cuda", "cuda-libraries", "thrust"})
+KNOWN_MODELS = MPI | OPENMP | GPU | {"serial", "threads"}
 
 # The models on whose verdicts a path has a bearing, by the start of the path. Any path that is not
 # listed, here or below, can affect every exercise.
 MODELS_BY_PATH = {
     "grader/backends/mpi/": MPI,
     "grader/backends/simulator/": SIMULATED,
+    "grader/backends/gpu/": GPU,
+    "grader/backends/mpi/": MPI,
+    "grader/backends/simulator/": GPU,
     "grader/harness/mpi/": MPI,
     "grader/harness/relay/": MPI,
     "grader/harness/libomp/": OPENMP,

@@ -33,7 +33,8 @@ edit_to_verdict() {
 
 first=$(seconds_of clone_and_run)
 cd "$scratch/course"
-./forkjoin doctor | grep -E 'compiler|cores'
+# This also builds the parts that the first verdict did not need.
+./forkjoin doctor 2>/dev/null | grep -E 'compiler|cores'
 echo "clone to first verdict: $first s"
 printf '%-18s %18s %16s\n' "edit to verdict" "without timing (s)" "with timing (s)"
 exercises=("$@")

@@ -15,7 +15,7 @@ if [[ -e $llvm/libarcher_static.a ]]; then
     -Wl,-z,nodelete,--whole-archive $llvm/libarcher_static.a -Wl,--no-whole-archive
 fi
 
-# This builds the grader, and compiles the tests ahead of the students.
+# This builds all of the grader, and compiles the tests ahead of the students.
 course/forkjoin doctor
 status=0
 course/forkjoin check --all --solution --no-timing || status=$?
