@@ -1,4 +1,5 @@
 // The author's commands, on a new course in a path with a space.
+#include "support/digest.hpp"
 #include "tests/end_to_end/answers.hpp"
 
 namespace forkjoin {
@@ -6,7 +7,8 @@ namespace {
 
 class Authoring : public testing::Test {
  protected:
-  Authoring() { cli.environment = {"FORKJOIN_CACHE=" + (course / "cache").string()}; }
+  Authoring() { fs::remove_all(parent); }
+  ~Authoring() override { fs::remove_all(parent); }
 
   void create(const Strings& options) {
     const Outcome outcome =
@@ -15,8 +17,10 @@ class Authoring : public testing::Test {
   }
   Outcome verify() const { return cli.forkjoin({"author", "verify", "two-words", "--no-timing"}); }
 
-  TemporaryFolder parent;
-  fs::path course = parent.path() / "my course";
+  // The tests share the build's cache, which a new path in each run would fill with dead entries.
+  fs::path parent = this_machine().tools().build_folder / "Testing/courses" /
+                    digest(testing::UnitTest::GetInstance()->current_test_info()->name());
+  fs::path course = parent / "my course";
   fs::path exercise = course / "exercises/02-x/two-words";
   fs::path solution = course / "solutions/02-x/two-words";
   CliFixture cli{course};
@@ -97,6 +101,7 @@ TEST_F(Authoring, AMisspeltKeyIsOneLine) {
 }
 
 TEST_F(Authoring, AStoppedCalibrationResumes) {
+  cli.environment = {"FORKJOIN_CACHE=" + (course / "cache").string()};
   create({"--timed"});
   Command command = cli.command({"author", "calibrate"});
   // Stops it as soon as the first answer is reported.
