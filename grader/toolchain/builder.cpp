@@ -102,7 +102,8 @@ const PreprocessedAnswer& Builder::preprocess() const {
     const CompileOptions options{settings_, exercise_.language(), Variant::optimised};
     PreprocessedAnswer preprocessed{.folder = bench.folder};
     for (TranslationUnit& unit : stage_units(bench, {})) {
-      unit.output = "answer.ii";
+      // Not one name for all: the compiler runs as another user, and cannot replace our files.
+      unit.output = fmt::format("unit-{}.ii", preprocessed.units.size());
       BuildArtifact text = settings_.compiler->preprocess(bench, unit, options);
       text.outcome.errors.insert(0, preprocessed.outcome.errors);
       preprocessed.outcome = std::move(text.outcome);
