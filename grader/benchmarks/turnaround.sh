@@ -21,14 +21,14 @@ clone_and_run() {
   git clone --quiet "$source_folder" "$scratch/course" && "$scratch/course/forkjoin"
 }
 
-# The median of seven and, in brackets, the slowest: one early check also precompiles the headers.
+# The median of 11 and, in brackets, the slowest: one early check also precompiles the headers.
 # Each follows an edit to a right answer that changes its object file.
 edit_to_verdict() {
   local copy=("work/$1"/*.c[pu]*)
-  for edit in 1 2 3 4 5 6 7; do
+  for edit in {1..11}; do
     echo "int edit_${edit}_$#() { return $edit; }" >>"${copy[0]}"
     seconds_of ./forkjoin check "$@"
-  done | sort -n | awk 'NR == 4 { median = $1 } END { print median " (" $1 ")" }'
+  done | sort -n | awk 'NR == 6 { median = $1 } END { print median " (" $1 ")" }'
 }
 
 first=$(seconds_of clone_and_run)

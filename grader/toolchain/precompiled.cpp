@@ -160,7 +160,7 @@ class HeaderShelf {
       const TemporaryFolder folder;
       const auto started = fs::last_write_time(folder.path());
       const Outcome outcome =
-          compile(headers, {"-MD", "-MF", "inputs.d", "-o", header}, folder.path());
+          compile(headers, {"-c", "-MD", "-MF", "inputs.d", "-o", header}, folder.path());
       Strings inputs = parse_dependencies(try_read_file(folder.path() / "inputs.d").value_or(""));
       std::erase_if(inputs, [](const std::string& input) { return !input.starts_with('/'); });
       const std::string stamps = stamps_digest(entry, inputs);

@@ -108,8 +108,10 @@ class Precompiling : public testing::Test {
   }
 
   Preamble preamble(const std::string& source) const {
-    return {.command = {machine_.tools().compiler, "-std=c++20", "-Wall", "-I", library()},
-            .headers = preamble_headers(source, [](const std::string&) { return std::nullopt; })};
+    // Thrust's command names the language too.
+    return {
+        .command = {machine_.tools().compiler, "-std=c++20", "-Wall", "-I", library(), "-x", "c++"},
+        .headers = preamble_headers(source, [](const std::string&) { return std::nullopt; })};
   }
 
   Compiled compile(const std::string& source,
