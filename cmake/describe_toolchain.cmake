@@ -57,6 +57,7 @@ harness_core=$<${own_file}:harness-core>
 harness_test=$<${own_file}:harness-test>
 harness_libomp=$<${own_file}:harness-libomp>
 harness_benchmark=$<${own_file}:harness-benchmark>
+harness_program=$<${own_file}:harness-program>
 harness_host_device=$<${own_file}:harness-host-device>
 harness_simulated_device=$<${own_file}:harness-simulated-device>
 harness_simulated_main=$<${own_file}:harness-simulated-main>

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "checks/backend.hpp"
+#include "checks/whole_program.hpp"
 #include "sandbox/process.hpp"
 
 namespace forkjoin {
@@ -30,7 +31,8 @@ ProgramRun run_benchmark(const CheckContext& context, const fs::path& program, i
   const Cores& usable = context.machine.cores();
   // The last ones: core 0 tends to serve the interrupts.
   const auto end = usable.numbers.begin() + static_cast<std::ptrdiff_t>(usable.physical);
-  ProgramRun run = run_program(
+  const auto run_once = context.exercise.manifest.program ? time_case : run_program;
+  ProgramRun run = run_once(
       context, {.arguments = {program},
                 .environment = {fmt::format("OMP_NUM_THREADS={}", threads), "OMP_PROC_BIND=true",
                                 fmt::format("FORKJOIN_TIMED_CORES={}", timing_cores(context))},

@@ -110,6 +110,11 @@ std::optional<Finding> read_link_error(std::string_view errors, const Exercise& 
   if (name.empty()) {
     return std::nullopt;
   }
+  if (name == "main" && exercise.manifest.program) {
+    return Finding{
+        .message = "the answer has no `main`, but this exercise takes " + describe_shape(exercise),
+        .advice = "Define `int main(int argc, char** argv)`, outside any namespace."};
+  }
   Finding finding{.message = fmt::format("`{}` is used but never defined", name)};
   const auto place = place_in(where, answer);
   const std::string header =

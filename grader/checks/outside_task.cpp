@@ -49,6 +49,12 @@ constexpr auto library_names = std::to_array<NameGroup>({
 constexpr const char* file_classes =
     "ifstream ofstream fstream filebuf wifstream wofstream wfstream wfilebuf basic_ifstream "
     "basic_ofstream basic_fstream basic_filebuf filesystem";
+
+// What a whole program needs for its input and its output.
+constexpr const char* program_names =
+    "open open64 fopen fopen64 freopen freopen64 fdopen read pread write close ifstream ofstream "
+    "fstream";
+
 constexpr const char* linker_attributes = "alias constructor ifunc section symver weak weakref";
 
 // The file is preprocessed for one build, and these differ between its builds.
@@ -98,7 +104,8 @@ class SyntaxContext {
 
 class UseFinder {
  public:
-  UseFinder(const Answer& answer, const std::vector<Symbol>& symbols) : answer_(answer) {
+  UseFinder(const Answer& answer, const std::vector<Symbol>& symbols, bool is_whole_program)
+      : answer_(answer), is_whole_program_(is_whole_program) {
     for (const Symbol& symbol : symbols) {
       if (symbol.is_undefined()) {
         needed_.insert(symbol.name);
@@ -136,9 +143,10 @@ class UseFinder {
     }
   }
 
-  // A path that is only printed reaches nothing, so these count only beside another use.
+  // A path that is only printed reaches nothing, so these count only beside another use, or in
+  // a whole program, whose use of files is not listed.
   void add_paths(const std::vector<Token>& tokens) {
-    for (std::size_t i = 0; i < tokens.size() && !uses_.empty(); ++i) {
+    for (std::size_t i = 0; i < tokens.size() && (is_whole_program_ || !uses_.empty()); ++i) {
       const Token& start = tokens[i];
       std::string text;
       for (; i < tokens.size() && contains(tokens[i].text, "\""); ++i) {
@@ -177,6 +185,9 @@ class UseFinder {
         token == "redefine_extname") {
       return "linker attribute: " + name;
     }
+    if (is_whole_program_ && is_among(token, program_names)) {
+      return "";
+    }
     if (is_among(token, file_classes)) {
       return "files: std::" + token;
     }
@@ -191,6 +202,7 @@ class UseFinder {
   }
 
   const Answer& answer_;
+  bool is_whole_program_;
   std::set<std::string> needed_;
   std::vector<OutsideUse> uses_;
 };
@@ -222,9 +234,10 @@ std::vector<Token> tokens_outside_directives(const Answer& answer) {
 
 std::vector<OutsideUse> find_outside_uses(const Answer& answer,
                                           const std::vector<PreprocessedUnit>& preprocessed,
-                                          const std::vector<Symbol>& symbols) {
+                                          const std::vector<Symbol>& symbols,
+                                          bool is_whole_program) {
   std::vector<Token> tokens = read_preprocessed(preprocessed, answer, Literals::keep).own_tokens;
-  UseFinder finder(answer, symbols);
+  UseFinder finder(answer, symbols, is_whole_program);
   finder.scan(tokens);
   bool has_other_branches = preprocessed.empty();
   for (const Token& token : written_tokens(answer)) {

@@ -15,6 +15,7 @@ struct OutsideUse {
 // In the order of their files and lines. `symbols` are those of every build of the answer.
 std::vector<OutsideUse> find_outside_uses(const Answer& answer,
                                           const std::vector<PreprocessedUnit>& preprocessed,
-                                          const std::vector<Symbol>& symbols);
+                                          const std::vector<Symbol>& symbols,
+                                          bool is_whole_program = false);
 
 }  // namespace forkjoin

@@ -60,16 +60,19 @@ std::optional<Finding> failure_of_a_tool(const ProgramRun& run, const Answer& an
   return find_runtime_failure(outcome.errors, answer);
 }
 
-std::optional<Finding> find_fault(const ProgramRun& run, const Command& command, bool sanitized) {
+std::optional<Finding> find_fault(const ProgramRun& run, const Command& command,
+                                  const Launch& launch) {
   const Transcript& transcript = run.transcript;
+  const bool exited = run.outcome.ending == Ending::exited;
+  const int right_code = launch.program_case != nullptr ? launch.program_case->exit_code : 0;
   if (!transcript.booted && run.outcome.ending != Ending::starved) {
-    return could_not_start(run.outcome, sanitized);
-  }
-  if (transcript.finished && run.outcome.succeeded()) {
-    return std::nullopt;
+    return could_not_start(run.outcome, launch.sanitized);
   }
   if (transcript.stopped_by_finding) {
     return transcript.fault;
+  }
+  if (transcript.finished && exited && run.outcome.code == right_code && !transcript.fault) {
+    return std::nullopt;
   }
   // The harness names an uncaught exception; the sanitizer then sees only the abort.
   std::optional<Finding> fault = limit_finding(run.outcome, command.limits);
@@ -89,6 +92,10 @@ std::optional<Finding> find_fault(const ProgramRun& run, const Command& command,
     return std::nullopt;
   }
   Finding found = fault.value_or(sudden_end(run.outcome));
+  // A whole program may exit at any point, and its caller judges the exit code.
+  if (!fault && launch.program_case != nullptr && exited && found.verdict == Verdict::crash) {
+    return std::nullopt;
+  }
   found.test = transcript.last_test.test;
   found.facts = transcript.last_test.facts;
   found.point = transcript.last_test.point;
@@ -119,8 +126,9 @@ void read_channels(const std::vector<ResultChannel>& channels, const Backend& ba
                  .message = "the program overwrote the record of its results",
                  .advice = "Write only to your own memory and to the task's outputs."};
   } else {
-    run.records = backend.merge_records(std::move(records), run.outcome);
+    run.records = backend.merge_records(records, run.outcome);
   }
+  run.records_of_each_process = std::move(records);
 }
 
 }  // namespace
@@ -194,6 +202,11 @@ ProgramRun run_program(const CheckContext& context, const Launch& launch) {
     command.starter = launch.starter;
     command.cores = launch.cores;
     const int processes = context.backend().prepare(command, context, launch);
+    if (const ProgramCase* described = launch.program_case) {
+      command.environment.push_back(lay_out_case(*described, folder));
+      command.limits.file_bytes += described->bytes_to_read();
+      command.limits.output_bytes += 2 * described->expected.size();
+    }
     command.fixed_addresses = launch.sanitized;
     command.limits.seconds =
         (context.time_factor * context.exercise.manifest.time_limit) + context.model.extra_seconds;
@@ -210,7 +223,7 @@ ProgramRun run_program(const CheckContext& context, const Launch& launch) {
     if (!result.outcome.succeeded() || !result.transcript.finished) {
       result.report = parse_sanitizer_report(result.outcome.errors, context.answer);
     }
-    result.fault = result.fault ? result.fault : find_fault(result, command, launch.sanitized);
+    result.fault = result.fault ? result.fault : find_fault(result, command, launch);
     if (launch.sanitized) {
       const auto failure = failure_of_a_tool(result, context.answer);
       result.fault = failure ? failure : result.fault;

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "checks/context.hpp"
+#include "checks/program_case.hpp"
 #include "checks/sanitizer_report.hpp"
 #include "checks/transcript.hpp"
 
@@ -19,11 +20,13 @@ struct Launch {
   std::string test_filter;  // What the arguments tell GoogleTest to run, and how often.
   int repeats = 1;
   fs::path folder;  // The one that it may write, if that is not to be a new one.
+  const ProgramCase* program_case = nullptr;  // If the answer is a whole program.
 };
 
 struct ProgramRun {
   Outcome outcome;
   std::vector<Strings> records;
+  std::vector<std::vector<Strings>> records_of_each_process;
   Transcript transcript;
   SanitizerReport report;
   std::optional<Finding> fault;  // Whatever cut the run short. Failed tests are in the transcript.

@@ -189,7 +189,8 @@ CheckResult check_rules(CheckRun& run) {
   }
   rules.check_symbols_of_every_build(of_every_build);
   rules.check_includes(code.included, preprocessed.folder);
-  run.measurements.outside_task = find_outside_uses(answer, preprocessed.units, of_every_build);
+  run.measurements.outside_task = find_outside_uses(answer, preprocessed.units, of_every_build,
+                                                    run.context.exercise.manifest.program);
   return concluded(Check::rules, rules.findings());
 }
 

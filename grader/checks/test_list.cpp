@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "checks/whole_program.hpp"
+
 namespace forkjoin {
 namespace {
 
@@ -58,6 +60,9 @@ bool filter_selects(std::string_view filter, const std::string& test) {
 
 ProgramRun run_tests(const CheckContext& context, const BuildArtifact& program,
                      const Launch& launch) {
+  if (context.exercise.manifest.program) {
+    return run_cases(context, program.tests_object, launch);
+  }
   ProgramRun run = run_program(context, launch);
   if (run.fault || !run.transcript.failures.empty()) {
     return run;

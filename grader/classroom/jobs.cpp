@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "course/case_files.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
 
@@ -53,6 +54,14 @@ std::string digest_of_files(const Exercise& exercise) {
   return all;
 }
 
+std::string digest_of_hidden_tests(const fs::path& tests) {
+  std::string all = try_read_file(tests).value_or("");
+  for (const fs::path& name : case_files_of(tests)) {
+    all += name.string() + digest(read_file(tests.parent_path() / name));
+  }
+  return digest(all);
+}
+
 }  // namespace
 
 std::vector<Job> list_jobs(const Toolchain& tools, const Assignment& assignment,
@@ -64,7 +73,7 @@ std::vector<Job> list_jobs(const Toolchain& tools, const Assignment& assignment,
     const std::string files = digest_of_files(assigned.exercise);
     const std::string settings =
         digest(fmt::format("{} {}{}{}", manifest.has(Check::speed), manifest.speed.pass_mark, files,
-                           digest(try_read_file(assigned.hidden_tests).value_or(""))));
+                           digest_of_hidden_tests(assigned.hidden_tests)));
     for (std::size_t seat = 0; seat < students.size(); ++seat) {
       const Submission& student = students[seat];
       if (student.id != student.graded_as || !student.answers.contains(assigned.exercise.id)) {

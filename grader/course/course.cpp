@@ -33,11 +33,17 @@ Exercise load_exercise(const fs::path& root, const fs::path& folder, const Strin
                                  display_path(file)));
   }
   const Manifest manifest = parse_manifest(read_file(file), display_path(file), known_models);
-  return {.id = folder.filename(),
-          .chapter = folder.parent_path().filename(),
-          .manifest = manifest,
-          .root = root,
-          .file_name = find_main_file(folder, manifest)};
+  Exercise exercise{.id = folder.filename(),
+                    .chapter = folder.parent_path().filename(),
+                    .manifest = manifest,
+                    .root = root,
+                    .file_name = find_main_file(folder, manifest)};
+  if (manifest.program && exercise.language() == Language::cuda) {
+    throw UsageError(display_path(file) +
+                     ": 'program' is for C and C++, with the models serial, threads, openmp, mpi "
+                     "and hybrid; for CUDA, have the tests call a function");
+  }
+  return exercise;
 }
 
 bool names_chapter(const std::string& name, const std::string& chapter) {

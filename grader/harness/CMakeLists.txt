@@ -2,21 +2,23 @@
 # sanitizers: their own atomics must not order the student's threads in ThreadSanitizer's eyes.
 
 add_library(harness-core STATIC
-  c11_threads.cpp channel.cpp channel_writer.cpp narration.cpp show.cpp tasks.cpp thread_exit.cpp watchdog.cpp)
+  c11_threads.cpp channel.cpp channel_writer.cpp narration.cpp show.cpp tasks.cpp thread_exit.cpp
+  watchdog.cpp)
 add_library(harness-test STATIC
-  allocations.cpp atomic_loads.cpp background.cpp held_locks.cpp interposed.cpp
+  allocations.cpp atomic_loads.cpp background.cpp cases.cpp held_locks.cpp interposed.cpp
   openmp_tasks.cpp parallel_calls.cpp shared_work.cpp slow_calls.cpp test_main.cpp
-  vector_accesses.cpp)
+  vector_accesses.cpp work_watch.cpp)
 # For the race build of OpenMP, which runs on LLVM's runtime.
 file(GLOB sources CONFIGURE_DEPENDS libomp/*.cpp)
 add_library(harness-libomp STATIC ${sources})
 add_library(harness-benchmark STATIC bench_main.cpp)
+add_library(harness-program STATIC program_main.cpp)
 add_library(harness-host-device STATIC device_host.cpp parallel_calls_openmp.cpp)
 add_library(harness-simulated-device STATIC device_simulated.cpp gpu_budget.cpp
                                             simulator_findings.cpp)
 add_library(harness-simulated-main STATIC simulated_main.cpp simulator_findings.cpp)
 set(libraries harness-core harness-test harness-libomp harness-benchmark harness-host-device
-              harness-simulated-device harness-simulated-main)
+              harness-program harness-simulated-device harness-simulated-main)
 set_target_properties(harness-core PROPERTIES
   UNITY_BUILD "${FORKJOIN_UNITY}" UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(harness-simulated-device PRIVATE gpusim GTest::gtest)

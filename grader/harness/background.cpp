@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "forkjoin/threads.hpp"
+#include "harness/channel.hpp"
 #include "harness/tasks.hpp"
 #include "harness/thread_exit.hpp"
 
@@ -98,7 +99,8 @@ void run_together(int threads, const std::function<void(int rank)>& work) {
 }
 
 bool is_race_check() {
-  return __tsan_acquire != nullptr;
+  // The cases of a whole program are described by a program that has no sanitizer.
+  return __tsan_acquire != nullptr || harness::setting_is_on("FORKJOIN_SHUFFLE");
 }
 
 void let_threads_settle() {

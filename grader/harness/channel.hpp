@@ -28,4 +28,9 @@ void restart_random(const std::string& name);
 const char* setting(const char* name);
 bool setting_is_on(const char* name);
 
+// The file that holds the standard input of an answer that is a whole program; else null.
+inline const char* program_input() {
+  return setting("FORKJOIN_INPUT");
+}
+
 }  // namespace forkjoin::harness

@@ -75,6 +75,7 @@ forkjoin::PauseBeforeSleep::~PauseBeforeSleep() {
 
 extern "C" {
 
+long __real_sysconf(int name);
 int __real_pthread_cond_wait(pthread_cond_t* condition, pthread_mutex_t* mutex);
 int __real_pthread_mutex_lock(pthread_mutex_t* mutex);
 int __real_pthread_mutex_trylock(pthread_mutex_t* mutex);
@@ -135,6 +136,15 @@ int __wrap_sem_clockwait(sem_t* semaphore, clockid_t clock, const timespec* time
 
 int __wrap_omp_get_num_procs() {
   return cores_shown;
+}
+
+int __wrap_get_nprocs() {
+  return cores_shown;
+}
+
+long __wrap_sysconf(int name) {
+  const bool counts_cores = name == _SC_NPROCESSORS_ONLN || name == _SC_NPROCESSORS_CONF;
+  return counts_cores ? cores_shown : __real_sysconf(name);
 }
 
 // std::thread::hardware_concurrency

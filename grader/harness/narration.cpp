@@ -90,9 +90,9 @@ void narrate(const std::vector<std::string>& record) {
   const char* rank_file = std::getenv("FORKJOIN_RANK_FILE");
   if (kind == "start" && is_under_debugger()) {
     say("Test " + record.at(1));
-    if (rank_file != nullptr) {
-      std::ofstream(rank_file) << getpid() << '\n';
-    }
+  }
+  if (kind == "mpi-started" && is_under_debugger() && rank_file != nullptr) {
+    std::ofstream(rank_file) << getpid() << '\n';
   }
   if (kind == "start" || kind == "team" || kind == "input") {
     follow_inputs(record);

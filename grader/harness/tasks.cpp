@@ -108,6 +108,10 @@ void ignore_present_helpers() {
   }
 }
 
+void ignore_this_thread() {
+  helpers.back() = gettid();
+}
+
 void sleep_briefly(long microseconds) {
   const timespec time{.tv_sec = microseconds / 1'000'000,
                       .tv_nsec = microseconds % 1'000'000 * 1000};

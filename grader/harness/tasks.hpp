@@ -35,6 +35,7 @@ std::vector<TaskState> program_tasks();
 
 // From now on, every thread that exists at this moment, bar the caller, is left out.
 void ignore_present_helpers();
+void ignore_this_thread();
 
 void sleep_briefly(long microseconds);
 double read_seconds(clockid_t clock);

@@ -3,6 +3,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include "course/answer.hpp"
+#include "course/case_files.hpp"
 #include "intake/archive.hpp"
 #include "packaging/course_copy.hpp"
 
@@ -28,6 +29,9 @@ void write_autograder(const Assignment& assignment, const fs::path& sources, con
     if (!hidden_tests.empty()) {
       const fs::path copy = "hidden" / fs::path(exercise.id) / hidden_tests.filename();
       copy_tree(hidden_tests, top / copy);
+      for (const fs::path& name : case_files_of(hidden_tests)) {
+        copy_tree(hidden_tests.parent_path() / name, top / copy.parent_path() / name);
+      }
       entry["hidden_tests"] = copy.string();
     }
     file["exercises"].push_back(entry);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "course/answer.hpp"
+#include "course/case_files.hpp"
 #include "course/task.hpp"
 #include "intake/file_choice.hpp"
 #include "packaging/course_copy.hpp"
@@ -92,6 +93,11 @@ Paths stray_files(const Exercise& exercise) {
     needed.push_back(exercise.folder() / name);
   }
   Paths strays = files_below(exercise.folder());
+  for (const fs::path& tests : {exercise.tests(), exercise.benchmark()}) {
+    for (const fs::path& name : case_files_of(tests)) {
+      std::erase(strays, exercise.folder() / name);
+    }
+  }
   while (!needed.empty()) {
     const fs::path user = needed.back();
     needed.pop_back();

@@ -6,6 +6,7 @@
 #include <future>
 
 #include "backends/models.hpp"
+#include "checks/whole_program.hpp"
 #include "report/activity.hpp"
 #include "report/command_name.hpp"
 #include "report/layout.hpp"
@@ -25,17 +26,42 @@ struct DebugPlan {
   Model model;
   Variant variant = Variant::checked;
   DebugNotes notes;
+  std::optional<ProgramCase> program_case;  // If the answer is a whole program.
 
   fs::path program() const { return folder / "test"; }
   fs::path commands() const { return folder / "commands.gdb"; }
 };
 
-Launch debug_launch(const DebugPlan& plan) {
-  const LastRun& run = plan.run;
+std::string filter_for(const LastRun& run) {
   const std::string name = run.point.name.empty() ? "*" : run.point.name;
   const std::string suite = info_of(run.check).suite;
-  Launch launch = test_launch(plan.program(),
-                              suite.empty() ? "*." + name + ordinary_tests() : suite + "." + name);
+  return suite.empty() ? "*." + name + ordinary_tests() : suite + "." + name;
+}
+
+ProgramCase case_to_debug(const Machine& machine, const Model& model, const Exercise& exercise,
+                          LastRun& run) {
+  Launch launch = test_launch({}, filter_for(run));
+  if (run.check == Check::races) {  // That check may have smaller cases.
+    launch.environment = launch.environment + race_environment(model, true);
+  }
+  ProgramCase found = find_case({machine, model, exercise, Answer(), exercise.tests(), run.seed},
+                                launch, run.point);
+  if (contains(join(found.arguments, " "), "\n")) {
+    throw UsageError("an argument of this case has a line break, which gdb cannot pass on");
+  }
+  return found;
+}
+
+// Writes the files of the plan's case, if it has one.
+Launch debug_launch(const DebugPlan& plan) {
+  const LastRun& run = plan.run;
+  Launch launch = test_launch(plan.program(), filter_for(run));
+  if (const std::optional<ProgramCase>& described = plan.program_case) {
+    launch.arguments = Strings{plan.program()} + described->arguments;
+    launch.ranks = described->ranks;
+    launch.environment.push_back(lay_out_case(*described, plan.folder));
+    write_file(plan.folder / "expected-output", described->expected);
+  }
   const Strings sanitizer = plan.variant == Variant::race ? race_environment(plan.model, true)
                                                           : sanitizer_environment(plan.model);
   for (const std::string& variable : sanitizer) {
@@ -98,7 +124,14 @@ std::string gdb_commands(const DebugPlan& plan, const Launch& launch, const Stri
   for (const std::string& variable : launch.environment) {
     text += "set environment " + variable + "\n";
   }
-  text += "set args " + join({launch.arguments.begin() + 1, launch.arguments.end()}, " ") + "\n";
+  const Strings arguments(launch.arguments.begin() + 1, launch.arguments.end());
+  if (plan.program_case) {
+    // Only a shell can pass an argument that has spaces.
+    text += fmt::format("set startup-with-shell on\nset args {}\nset cwd {}\n",
+                        shell_line(arguments), fs::absolute(plan.folder).string());
+  } else {
+    text += "set args " + join(arguments, " ") + "\n";
+  }
   for (const fs::path& folder : {plan.exercise.folder(), plan.file.parent_path()}) {
     text += "directory " + shell_line({folder}) + "\n";
   }
@@ -107,6 +140,9 @@ std::string gdb_commands(const DebugPlan& plan, const Launch& launch, const Stri
       "handle SIGURG stop print nopass\n"
       "break forkjoin_found_a_fault\n";
   text += plan.notes.gdb_commands;
+  if (plan.program_case) {
+    return text + "break -qualified main\n";
+  }
   // The answer's breakpoints are numbered from 2, and wait until the input that failed is reached.
   const std::string stops = join(breakpoints, "\n") + "\nset $last = $bpnum\ndisable 2-$last\n";
   return text + (breakpoints.empty() ? "" : stops) +
@@ -121,10 +157,18 @@ Strings gdb_command(const DebugPlan& plan, bool from_its_folder) {
   return {"gdb", "-q", "-x", name(plan.commands()), "-ex", "run", name(plan.program())};
 }
 
-std::string briefing_on(const DebugPlan& plan) {
+std::string describe_run(const DebugPlan& plan) {
   const TestPoint& point = plan.run.point;
-  const std::string& name = plan.exercise.file_name;
-  std::string text =
+  if (plan.program_case) {
+    const Strings& arguments = plan.program_case->arguments;
+    return fmt::format(
+        "Your program runs on case {} of the test \"{}\", with seed {} and {}. gdb stops at main. "
+        "The files standard-input and expected-output are in {}.",
+        point.input, in_words(point.name), plan.run.seed,
+        arguments.empty() ? "no arguments" : "the arguments " + shell_line(arguments),
+        display_path(plan.folder));
+  }
+  const std::string text =
       point.name.empty()
           ? fmt::format(
                 "No single test is to blame, so all of them run, with seed {}. gdb "
@@ -133,7 +177,12 @@ std::string briefing_on(const DebugPlan& plan) {
           : fmt::format("The test \"{}\" runs with seed {}. gdb stops where it calls your code{}.",
                         in_words(point.name), plan.run.seed,
                         point.input > 0 ? " with the input that failed" : "");
-  text += " If that is the function's opening line, its arguments are right only after next.";
+  return text + " If that is the function's opening line, its arguments are right only after next.";
+}
+
+std::string briefing_on(const DebugPlan& plan) {
+  const std::string& name = plan.exercise.file_name;
+  std::string text = describe_run(plan);
   std::vector<Fact> tips = {{"next, step", "run one line; step goes into a call"},
                             {"print NAME", "show a variable; info locals shows them all"},
                             {"break " + name + ":LINE", "stop at that line"},
@@ -166,6 +215,10 @@ DebugSession prepare_debugging(const Machine& machine, const Exercise& exercise,
   std::erase_if(run.point.name, [](unsigned char letter) {
     return std::isalnum(letter) == 0 && letter != '_' && letter != '/';
   });
+  std::optional<ProgramCase> program_case;
+  if (exercise.manifest.program) {
+    program_case = case_to_debug(machine, model, exercise, run);
+  }
   const Backend& backend = *model.backend;
   backend.choose_process(run.point);
   const DebugPlan plan{exercise,
@@ -174,7 +227,8 @@ DebugSession prepare_debugging(const Machine& machine, const Exercise& exercise,
                        run,
                        model,
                        backend.variant_to_debug(model, run.check, run.point),
-                       backend.debug_notes(model, run.point)};
+                       backend.debug_notes(model, run.point),
+                       std::move(program_case)};
   show_activity(exercise.id + ": building for the debugger ...");
   const Strings breakpoints = build_for_debugging(machine, plan);
   show_activity("");

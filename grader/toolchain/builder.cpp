@@ -218,7 +218,10 @@ void Builder::hide_symbols(const Workbench& bench, BuildArtifact& object, Varian
 }
 
 const fs::path& Builder::tests_object(const TestsFile& tests) const {
-  return tests_objects_.get({tests.source, tests.variant}, [&] { return course_.tests(tests); });
+  // Those of a whole program run apart from the answer, so one variant serves every check.
+  const TestsFile file{tests.source,
+                       exercise_.manifest.program ? Variant::optimised : tests.variant};
+  return tests_objects_.get({file.source, file.variant}, [&] { return course_.tests(file); });
 }
 
 BuildArtifact Builder::link(Paths inputs, const Strings& flags, Linker linker) const {
@@ -271,10 +274,14 @@ BuildArtifact Builder::link_tests(Variant variant, const TestsFile& tests) const
     return object;
   }
   Paths inputs = {object.file};
-  if (!exercise_.takes_header()) {
+  Strings flags;
+  if (exercise_.manifest.program) {
+    inputs.push_back(machine_.tools().harness_program);
+    flags = settings_.program_link_flags;
+  } else if (!exercise_.takes_header()) {
     inputs.push_back(tests_object(tests));
   }
-  BuildArtifact program = link_with_harness(inputs, tests, {});
+  BuildArtifact program = link_with_harness(inputs, tests, flags);
   program.symbols = object.symbols;
   return program;
 }
@@ -289,6 +296,11 @@ BuildArtifact Builder::link_stand_alone() const {
   return object.made() ? link({object.file}, stand_alone_link_flags(settings_)) : object;
 }
 
+BuildArtifact Builder::link_timed_program(Paths inputs) const {
+  inputs.insert(inputs.end(), {machine_.tools().harness_program, machine_.tools().harness_test});
+  return link(inputs, timed_program_link_flags(settings_));
+}
+
 BuildArtifact Builder::link_benchmark() const {
   const Toolchain& tools = machine_.tools();
   const BuildArtifact& object = compile_for(exercise_.benchmark(), Variant::optimised);
@@ -296,6 +308,9 @@ BuildArtifact Builder::link_benchmark() const {
     return object;
   }
   Paths inputs = {object.file};
+  if (exercise_.manifest.program) {
+    return link_timed_program(inputs);
+  }
   if (!exercise_.takes_header()) {
     inputs.push_back(course_.benchmark());
   }
@@ -307,6 +322,10 @@ BuildArtifact Builder::link_reference_benchmark() const {
   const Toolchain& tools = machine_.tools();
   auto benchmark = std::async(std::launch::async, &CourseObjects::benchmark, &course_);
   Paths inputs = course_.reference();
+  if (exercise_.manifest.program) {
+    benchmark.get();
+    return link_timed_program(inputs);
+  }
   inputs.insert(inputs.end(), {benchmark.get(), tools.harness_benchmark});
   return link(inputs, benchmark_link_flags(tools, settings_));
 }

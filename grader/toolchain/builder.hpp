@@ -68,6 +68,7 @@ class Builder {
                     bool has_driver) const;
   BuildArtifact link(Paths inputs, const Strings& flags, Linker linker = Linker::standard) const;
   BuildArtifact link_with_harness(Paths inputs, const TestsFile& tests, const Strings& flags) const;
+  BuildArtifact link_timed_program(Paths inputs) const;
 
   const Machine& machine_;
   const BuildSettings& settings_;

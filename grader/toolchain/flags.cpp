@@ -157,17 +157,22 @@ Strings test_link_flags(const Toolchain& tools, const BuildSettings& settings, V
   // calls it, as can happen when GoogleTest is a shared library.
   flags.emplace_back("-Wl,--undefined=__wrap_pthread_mutex_lock");
   // What harness/interposed.cpp and openmp_tasks.cpp stand in for.
-  flags = flags + wrap_flags({"pthread_cond_wait",
-                              "_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE",
-                              "pthread_mutex_lock", "pthread_mutex_trylock", "pthread_mutex_unlock",
-                              "pthread_mutex_clocklock", "pthread_rwlock_clockrdlock",
-                              "pthread_rwlock_clockwrlock", "sem_clockwait", "GOMP_task",
-                              "omp_get_num_procs", "_ZNSt6thread20hardware_concurrencyEv"});
+  flags =
+      flags +
+      wrap_flags({"pthread_cond_wait", "_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE",
+                  "pthread_mutex_lock", "pthread_mutex_trylock", "pthread_mutex_unlock",
+                  "pthread_mutex_clocklock", "pthread_rwlock_clockrdlock",
+                  "pthread_rwlock_clockwrlock", "sem_clockwait", "GOMP_task", "omp_get_num_procs",
+                  "sysconf", "get_nprocs", "_ZNSt6thread20hardware_concurrencyEv"});
   return flags;
 }
 
 Strings stand_alone_link_flags(const BuildSettings& settings) {
   return common_link_flags() + settings.link_flags + sanitizer_flags(Variant::checked);
+}
+
+Strings timed_program_link_flags(const BuildSettings& settings) {
+  return common_link_flags() + settings.link_flags;
 }
 
 Strings benchmark_link_flags(const Toolchain& tools, const BuildSettings& settings) {

@@ -28,6 +28,7 @@ struct BuildSettings {
   Paths libraries;                           // Of the harness, for the device or for MPI.
   Paths checking_libraries;                  // More of them, which a timed program goes without.
   Strings link_flags;
+  Strings program_link_flags;  // More of them, for the tests of an answer that is a whole program.
 
   // For the race variant.
   Strings race_link_flags;      // Instead of link_flags.
@@ -83,6 +84,7 @@ Strings wrap_flags(const Strings& functions);
 
 // What follows the objects and harness libraries on the linker's command line.
 Strings test_link_flags(const Toolchain& tools, const BuildSettings& settings, Variant variant);
+Strings timed_program_link_flags(const BuildSettings& settings);
 Strings benchmark_link_flags(const Toolchain& tools, const BuildSettings& settings);
 Strings stand_alone_link_flags(const BuildSettings& settings);
 

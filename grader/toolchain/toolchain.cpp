@@ -39,6 +39,7 @@ Toolchain load_toolchain(const fs::path& description) {
                   .harness_test = own("harness_test"),
                   .harness_libomp = own("harness_libomp"),
                   .harness_benchmark = own("harness_benchmark"),
+                  .harness_program = own("harness_program"),
                   .harness_host_device = own("harness_host_device"),
                   .harness_cuda_device = own("harness_cuda_device"),
                   .harness_simulated_device = own("harness_simulated_device"),

@@ -38,6 +38,7 @@ struct Toolchain {
   fs::path harness_test;
   fs::path harness_libomp;
   fs::path harness_benchmark;
+  fs::path harness_program;
   fs::path harness_host_device;
   fs::path harness_cuda_device;
   fs::path harness_simulated_device;

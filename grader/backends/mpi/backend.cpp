@@ -7,7 +7,7 @@
 namespace forkjoin {
 
 BackendTraits MpiBackend::traits() const {
-  return {.required_suites = {"Scale"}};
+  return {.has_ranks = true, .required_suites = {"Scale"}};
 }
 
 int MpiBackend::prepare(Command& command, const CheckContext& context, const Launch& launch) const {
@@ -33,6 +33,15 @@ CheckResult MpiBackend::run_tests(CheckRun& run) const {
       run.context, programs.at(Variant::checked), programs.at(Variant::optimised),
       " and every send is buffered. A sender can then be several messages ahead: can "
       "MPI_ANY_SOURCE match one that you did not mean?");
+}
+
+CheckResult MpiBackend::run_suite(CheckRun& run, const Suite& suite) const {
+  const CheckContext& context = run.context;
+  if (suite.check == Check::parallelism && !context.model.concurrent &&
+      !context.exercise.manifest.program) {
+    return skipped(suite.check, "for an MPI function, a test or the budget shows this");
+  }
+  return HostBackend::run_suite(run, suite);
 }
 
 std::optional<ScaleStep> MpiBackend::scale_step(const Model& /*model*/) const {

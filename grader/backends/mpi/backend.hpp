@@ -17,6 +17,7 @@ class MpiBackend final : public HostBackend {
                                      const Outcome& outcome) const override;
   std::string address_sanitizer_options() const override;
   CheckResult run_tests(CheckRun& run) const override;
+  CheckResult run_suite(CheckRun& run, const Suite& suite) const override;
   std::optional<ScaleStep> scale_step(const Model& model) const override;
 
   // In debugging.cpp.

@@ -20,8 +20,8 @@ std::string ranks_script(const Machine& machine, const DebugLaunch& debug) {
   if (rank > 0) {
     groups.insert(groups.begin(), others(rank));
   }
-  if (rank + 1 < usual_ranks) {
-    groups.push_back(others(usual_ranks - rank - 1));
+  if (const int ranks = launch.ranks > 0 ? launch.ranks : usual_ranks; rank + 1 < ranks) {
+    groups.push_back(others(ranks - rank - 1));
   }
   // The rank under gdb writes its process id there, so that another can stop it after a fault.
   std::string text =
@@ -43,8 +43,8 @@ Variant MpiBackend::variant_to_debug(const Model& /*model*/, Check /*failed*/,
 }
 
 void MpiBackend::choose_process(TestPoint& point) const {
-  if (point.rank < 0 || point.rank >= usual_ranks) {
-    throw UsageError(fmt::format("--rank goes from 0 to {}", usual_ranks - 1));
+  if (const int ranks = std::max(usual_ranks, point.team); point.rank < 0 || point.rank >= ranks) {
+    throw UsageError(fmt::format("--rank goes from 0 to {}", ranks - 1));
   }
   if (point.team == 0) {
     point.team = std::max(2, point.rank + 1);

@@ -24,7 +24,8 @@ Model mpi_model(const Machine& machine, DeviceChoice device) {
   build.link_flags = Strings{"-no-pie", "-Wl,--export-dynamic-symbol=sched_yield"} +
                      library_flags(tools.mpi_libraries);
   build.race_link_flags = build.link_flags;
-  model.unavailable[Check::parallelism] = "for MPI, a test or the budget shows this";
+  // The layer starts the ranks of a program that never calls MPI too.
+  build.program_link_flags = {"-Wl,--undefined=MPI_Init"};
   model.unavailable[Check::speed] = "MPI is counted and not timed: see `scale`";
   if (tools.mpirun.empty()) {
     model.turn_off_every_check(no_mpi);
@@ -35,9 +36,6 @@ Model mpi_model(const Machine& machine, DeviceChoice device) {
 Model hybrid_model(const Machine& machine, DeviceChoice device) {
   Model model = mpi_model(machine, device);
   add_openmp(model, machine.tools());
-  if (!machine.tools().mpirun.empty()) {
-    model.unavailable.erase(Check::parallelism);
-  }
   return model;
 }
 

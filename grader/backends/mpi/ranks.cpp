@@ -62,7 +62,8 @@ std::vector<Strings> merge_ranks(const std::vector<Strings>& records) {
   }
   Records merged;
   for (std::size_t part = 0; part < last.size(); ++part) {
-    const bool cut_short = part + 1 == last.size() && !has_kind(last[part], "finished");
+    const bool cut_short = part + 1 == last.size() &&
+                           (!has_kind(last[part], "finished") || has_kind(last[part], "stopped"));
     const auto failed = std::ranges::find_if(stories, [&](const auto& entry) {
       return part < entry.second.size() && has_kind(entry.second[part], "fail");
     });

@@ -92,7 +92,7 @@ ScaleRun scale_one(Programs& programs, const CheckContext& like, bool timed) {
 CheckResult scale_over_ranks(CheckRun& run) {
   const CheckContext& context = run.context;
   const int cores = ranks_to_time(context.machine);
-  const bool timed = run.timing && cores >= 2;
+  const bool timed = run.timing && cores >= 2 && !context.exercise.manifest.program;
   ScaleRun own = scale_one(run.programs, context, timed);
   if (own.tests.status != Status::passed) {
     return own.tests;
@@ -108,6 +108,8 @@ CheckResult scale_over_ranks(CheckRun& run) {
       Scaling{.answer = std::move(own.points), .reference = std::move(theirs.points)});
   if (!run.timing) {
     scaling.untimed = "Not timed: --no-timing.";
+  } else if (context.exercise.manifest.program) {
+    scaling.untimed = "Not timed: starting MPI would be most of a whole program's time.";
   } else if (cores < scaling.reference.back().ranks) {
     scaling.untimed = fmt::format("Not timed on more than {}: each needs a core of its own.",
                                   count_of(cores, "rank"));

@@ -16,7 +16,7 @@
 #include <cstdint>
 #include <ctime>
 
-#include "harness/progress.hpp"
+#include "harness/work_watch.hpp"
 
 namespace {
 

@@ -29,7 +29,8 @@ Ranks ranks_waiting_in(Kind kind) {
 std::string describe(const RankState& rank_state) {
   const WaitReason& wait_reason = rank_state.wait_reason;
   if (wait_reason.kind == Kind::returned) {
-    return "has returned";
+    const bool is_finalising = self().is_whole_program() && !rank_state.is_exiting;
+    return is_finalising ? "waits in MPI_Finalize" : "has returned";
   }
   const std::string start = std::string("waits in ") + rank_state.waits_in.name + " for ";
   const std::string tag =

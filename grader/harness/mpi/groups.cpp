@@ -43,7 +43,7 @@ SharedGroup describe_group(MPI_Comm comm, std::uint64_t origin) {
 }  // namespace
 
 SharedGroup group_of(MPI_Comm comm) {
-  if (comm == MPI_COMM_WORLD && self().team_size > 0) {
+  if (comm == MPI_COMM_WORLD && self().team_size > 0 && !self().is_whole_program()) {
     refuse_call("wrong-answer", "is given MPI_COMM_WORLD",
                 "Use the communicator that your function is given. It may hold only some of the "
                 "program's ranks, as it does in these tests.");

@@ -117,6 +117,11 @@ FollowedCall::FollowedCall(Call call) {
           .places = {{call, "one thread calls"}, {{.site = other}, "another has not returned"}}});
   }
   self().call = call;
+  if (self().phase == Phase::uninitialised) {
+    refuse_call("crash", "is called before MPI_Init", "Call MPI_Init first, on every rank.");
+  } else if (self().phase == Phase::finalised) {
+    refuse_call("crash", "is called after MPI_Finalize", "Make MPI_Finalize the last MPI call.");
+  }
 }
 
 FollowedCall::~FollowedCall() {
@@ -147,6 +152,11 @@ void refuse_call(const char* verdict, const std::string& message, const std::str
         .message = self().call.name + (" " + message),
         .advice = advice,
         .places = {{self().call, ""}}});
+}
+
+void report_place(const Call& call, const std::string& note) {
+  const auto [file, line] = locate(call);
+  harness::send({"place", file, line, note});
 }
 
 void start_rank() {

@@ -22,7 +22,11 @@ struct Clock {
   std::set<int> receives;
 };
 
+// A whole program passes through the last three.
+enum class Phase : std::uint8_t { function_tests, uninitialised, running, finalised };
+
 struct Rank {
+  Phase phase = Phase::function_tests;
   int number = 0;
   int world_size = 0;
   int team_size = 0;
@@ -33,7 +37,9 @@ struct Rank {
   bool polling = false;  // MPI is to return at once if it has nothing to do, and not to sleep.
   Call call;             // The one that is in progress.
   Clock clock;
+  std::uint64_t blocks_of_polling = 0;  // Of the answer's code, in loops that only poll.
 
+  bool is_whole_program() const { return phase != Phase::function_tests; }
   Ranks team() const { return only(team_size) - 1; }
   RankState& rank_state() const { return shared_state().rank_states.at(number); }
 };
@@ -66,6 +72,9 @@ struct Fault {
 // The same, for a fault of the call that is in progress. The message follows the function's name.
 [[noreturn]] void refuse_call(const char* verdict, const std::string& message,
                               const std::string& advice);
+
+// Names a line for the failure that the grader may find after the run.
+void report_place(const Call& call, const std::string& note);
 
 // Starts MPI, before any of the student's code runs.
 void start_rank();

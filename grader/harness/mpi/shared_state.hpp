@@ -75,6 +75,8 @@ struct RankState {
   Call waits_in;
   WaitReason wait_reason;
   double seconds;
+  std::atomic<bool> is_exiting;  // This and the next are for a whole program.
+  int exit_code;
   Inbox inbox;
 };
 

@@ -30,6 +30,9 @@ void exit_together() {
 
 // Before the watchdog starts, so that it does not count MPI's threads as the student's.
 [[gnu::constructor(102)]] void start_teams() {
+  if (harness::program_input() != nullptr) {
+    return;  // See whole_program.cpp.
+  }
   start_rank();
   for (int size = 1; size <= self().world_size; ++size) {
     PMPI_Comm_split(MPI_COMM_WORLD, self().number < size ? 0 : MPI_UNDEFINED, self().number,

@@ -7,11 +7,13 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "forkjoin/mpi.hpp"
 #include "harness/mpi/deadlock.hpp"
 #include "harness/mpi/rank.hpp"
 #include "harness/tasks.hpp"
+#include "harness/work_watch.hpp"
 
 namespace forkjoin::mpi {
 namespace {
@@ -75,6 +77,17 @@ bool has_stalled(long turns) {
   return shared_state().stall.turns >= turns + (bytes / bytes_in_a_turn);
 }
 
+// A rank that does next to nothing between two failed polls is waiting, and not working.
+void discount_polling_loop() {
+  constexpr std::uint64_t most_blocks_of_an_iteration = 256;
+  static std::uint64_t at_last_poll = 0;
+  const std::uint64_t now = harness::blocks_run_by_this_thread();
+  if (const std::uint64_t blocks = now - std::exchange(at_last_poll, now);
+      blocks <= most_blocks_of_an_iteration) {
+    self().blocks_of_polling += blocks;
+  }
+}
+
 bool is_abandoned() {
   return !self().in_answer && shared_state().failed_test == self().test;
 }
@@ -130,6 +143,7 @@ bool poll_once(const std::function<bool()>& is_done) {
   if (done) {
     return true;
   }
+  discount_polling_loop();
   {
     const SharedStateLock lock;
     shared_state().stall.has_own_poll = true;

@@ -27,6 +27,12 @@ constexpr const char* launcher_log = "mpirun.log";
 
 volatile std::sig_atomic_t out_of_time = 0;
 
+// The output of a whole program is compared, so it is passed on as it is. Its ranks share one pipe,
+// which keeps their lines in the order in which they were printed.
+bool has_one_output() {
+  return !environment_variable("FORKJOIN_INPUT").empty();
+}
+
 std::string pipe_name(const std::string& rank, int descriptor) {
   return "rank-" + rank + "." + std::to_string(descriptor);
 }
@@ -63,9 +69,8 @@ pid_t start(char** arguments, const std::function<void()>& prepare) {
 [[noreturn]] void run_rank(char** program) {
   const std::string rank = environment_variable("OMPI_COMM_WORLD_RANK");
   const pid_t child = start(program, [&] {
-    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; ++descriptor) {
-      redirect(descriptor, pipe_name(rank, descriptor));
-    }
+    redirect(STDOUT_FILENO, pipe_name(has_one_output() ? "0" : rank, STDOUT_FILENO));
+    redirect(STDERR_FILENO, pipe_name(rank, STDERR_FILENO));
   });
   Ending ending{.rank = std::stoi(rank)};
   require(waitpid(child, &ending.status, 0) == child, "wait for a rank");
@@ -133,7 +138,7 @@ class Relay {
   void close(const std::optional<Ending>& ending) {
     for (Stream& stream : streams_) {
       if (ending && stream.rank == ending->rank && stream.descriptor == STDERR_FILENO &&
-          (ending->status != 0 || contains(stream.held, stack_heading))) {
+          !stream.held.empty() && (ending->status != 0 || contains(stream.held, stack_heading))) {
         write_all(STDERR_FILENO, std::exchange(stream.held, "") + "\n");
       }
     }
@@ -156,6 +161,10 @@ class Relay {
     std::array<char, 65536> buffer;  // All that a pipe holds.
     const ssize_t count = read(stream.pipe.get(), buffer.data(), buffer.size());
     stream.held.append(buffer.data(), std::max<ssize_t>(count, 0));
+    if (stream.descriptor == STDOUT_FILENO && has_one_output()) {
+      write_all(STDOUT_FILENO, std::exchange(stream.held, ""));
+      return;
+    }
     const bool is_flood = stream.held.size() > most_bytes_held;
     if (is_flood) {
       stream.held += '\n';

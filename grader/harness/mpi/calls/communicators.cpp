@@ -1,7 +1,10 @@
 // Stands in for the calls that start and end MPI, and those that make and ask communicators.
+#include <algorithm>
+
 #include "harness/mpi/calls/unfollowed.hpp"
 #include "harness/mpi/collectives.hpp"
 #include "harness/mpi/rank.hpp"
+#include "harness/mpi/whole_program.hpp"
 
 using namespace forkjoin::mpi;
 
@@ -11,6 +14,15 @@ namespace {
   refuse_call(
       "crash", "belongs to main(), which the tests supply",
       "A program starts and ends MPI once. Your function is called in between, many times.");
+}
+
+int start(Call call) {
+  if (!self().is_whole_program()) {
+    const FollowedCall following(call);
+    refuse_start_or_end();
+  }
+  initialise(call);
+  return MPI_SUCCESS;
 }
 
 int derive(MPI_Comm parent, const MPI_Comm* made, const std::function<void()>& make) {
@@ -29,22 +41,40 @@ void forkjoin::mpi::refuse_unfollowed(const char* name, void* site) {
 }
 
 int MPI_Init(int* /*argc*/, char*** /*argv*/) {
-  FOLLOW_CALL();
-  refuse_start_or_end();
+  return start({__func__, __builtin_return_address(0)});
 }
 
-int MPI_Init_thread(int* /*argc*/, char*** /*argv*/, int /*required*/, int* /*provided*/) {
-  FOLLOW_CALL();
-  refuse_start_or_end();
+int MPI_Init_thread(int* /*argc*/, char*** /*argv*/, int required, int* provided) {
+  *provided = std::min<int>(required, MPI_THREAD_SERIALIZED);
+  return start({__func__, __builtin_return_address(0)});
+}
+
+// Open MPI's C++ bindings ask this as they are loaded, before the harness has started MPI.
+int MPI_Initialized(int* flag) {
+  PMPI_Initialized(flag);
+  *flag = self().phase == Phase::uninitialised ? 0 : *flag;
+  return MPI_SUCCESS;
 }
 
 int MPI_Finalize() {
   FOLLOW_CALL();
-  refuse_start_or_end();
+  if (!self().is_whole_program()) {
+    refuse_start_or_end();
+  }
+  finalise();
+  return MPI_SUCCESS;
+}
+
+int MPI_Finalized(int* flag) {
+  *flag = self().phase == Phase::finalised ? 1 : 0;
+  return MPI_SUCCESS;
 }
 
 int MPI_Abort(MPI_Comm /*comm*/, int code) {
   FOLLOW_CALL();
+  if (self().is_whole_program()) {
+    abort_job(code);
+  }
   refuse_call("crash", "is called, with code " + std::to_string(code),
               "The header says which inputs must work.");
 }

@@ -1,0 +1,7 @@
+title: Pass a number along the ranks
+order: 2
+model: mpi
+program: true
+stub: wrong-answer
+points:
+  tests: 10
