@@ -20,7 +20,8 @@ inline const std::vector<SampleKind>& sample_kinds() {
   static const std::vector<SampleKind> all = {
       {"function", "cpp", model_names()}, {"function", "c", on_cpus},
       {"files", "cpp", on_cpus},          {"files", "c", on_cpus},
-      {"header", "cpp", {"threads"}},
+      {"header", "cpp", {"threads"}},     {"program", "cpp", on_cpus},
+      {"program", "c", on_cpus},
   };
   return all;
 }
