@@ -1,6 +1,7 @@
 #include "toolchain/describer.hpp"
 
 #include "sandbox/process.hpp"
+#include "support/digest.hpp"
 #include "toolchain/cache.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/parts.hpp"

@@ -61,7 +61,9 @@ class WholeProgram : public testing::Test {
 };
 
 TEST_F(WholeProgram, ReadsSeriallyAndThenSharesTheWork) {
-  const Json result = check("total", {});
+  // It sees four cores, however few this machine has.
+  const Json result = check("total", {"atoi(argv[1])", "sysconf(_SC_NPROCESSORS_ONLN)",
+                                      "<stdlib.h>", "<stdlib.h>\n#include <unistd.h>"});
   EXPECT_VERDICT(result, "passed");
   EXPECT_EQ(check_of(result, "parallelism").at("status"), "passed");
 }
