@@ -72,13 +72,17 @@ TEST_P(EachExample, Runs) {
   const fs::path source = std::ranges::find(examples, GetParam(), &Example::id)->source;
   const Paths header_folders = {source_folder() / "chapters"};
   const ExampleNeeds needs = example_needs(source);
-  NEEDS(!needs.mpi || !tools.mpirun.empty(), "MPI examples (no Open MPI)");
+  if (needs.mpi) {
+    NEEDS(!tools.mpirun.empty(), "MPI examples (no Open MPI)");
+  }
   if (needs.cuda && !this_machine().gpu().present()) {
     if (!tools.nvcc.empty() && (tools.warnings_as_errors || needs.runs_on_simulator())) {
       compile_with_nvcc(source, header_folders);
     }
     NEEDS(!needs.gpu, "running the examples that need a GPU");
-    NEEDS(!needs.thrust || !tools.thrust.empty(), "Thrust examples (no Thrust)");
+    if (needs.thrust) {
+      NEEDS(!tools.thrust.empty(), "Thrust examples (no Thrust)");
+    }
     if (needs.runs_on_simulator()) {  // `run` would have nvcc compile it again.
       const Simulation simulation =
           simulate(this_machine(), source,
