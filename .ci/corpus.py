@@ -36,15 +36,13 @@ KNOWN_MODELS = MPI | OPENMP | GPU | {"serial", "threads"}
 # The models on whose verdicts a path has a bearing, by the start of the path. Any path that is not
 # listed, here or below, can affect every exercise.
 MODELS_BY_PATH = {
-    "grader/backends/mpi/": MPI,
-    "grader/backends/simulator/": SIMULATED,
     "grader/backends/gpu/": GPU,
     "grader/backends/mpi/": MPI,
     "grader/backends/simulator/": GPU,
+    "grader/gpusim/": SIMULATED,
+    "grader/harness/libomp/": OPENMP,
     "grader/harness/mpi/": MPI,
     "grader/harness/relay/": MPI,
-    "grader/harness/libomp/": OPENMP,
-    "grader/gpusim/": SIMULATED,
 }
 UNRELATED_PATHS = (
     ".clang",
