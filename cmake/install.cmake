@@ -42,7 +42,7 @@ install(DIRECTORY grader DESTINATION ${course_folder}
         REGEX "/grader/(tests|benchmarks)$|/\\.cache$" EXCLUDE)
 install(DIRECTORY .github/actions DESTINATION ${course_folder}/.github OPTIONAL
         PATTERN "*.sh" PERMISSIONS ${open_to_all})
-install(FILES .clangd CHANGELOG.md CMakeLists.txt CMakePresets.json environment.yml LICENSE
+install(FILES .clangd CHANGELOG.md CMakeLists.txt CMakePresets.json CONTRIBUTING.md environment.yml LICENSE
               README.md
         DESTINATION ${course_folder})
 install(FILES compose.yaml DESTINATION ${course_folder} OPTIONAL)

@@ -20,7 +20,9 @@ Paths files_in(const Strings& folders, const Strings& extensions) {
 
 Paths all_pages() {
   Paths pages = files_in({"chapters", "exercises", "solutions", "docs"}, {".md"});
-  pages.push_back(source_folder() / "README.md");
+  for (const char* name : {"README.md", "CHANGELOG.md", "CONTRIBUTING.md"}) {
+    pages.push_back(source_folder() / name);
+  }
   return pages;
 }
 
