@@ -11,6 +11,11 @@
 
 namespace forkjoin {
 
+namespace detail {
+// Reading untouched memory then costs a page fault for every 2 MB, instead of every 4 kB.
+void prefer_huge_pages(void* start, std::size_t bytes);
+}  // namespace detail
+
 inline constexpr const char* overflow_advice =
     "At this size, the size times a rank does not fit in 32 bits. Compute sizes, indices and the "
     "bounds of a block in std::size_t or std::int64_t. ";
@@ -26,7 +31,9 @@ constexpr std::size_t overflowing_size(int parts) {
 template <typename T>
 class Zeros : public std::span<T> {
  public:
-  explicit Zeros(std::size_t n) : std::span<T>(static_cast<T*>(std::calloc(n, sizeof(T))), n) {}
+  explicit Zeros(std::size_t n) : std::span<T>(static_cast<T*>(std::calloc(n, sizeof(T))), n) {
+    detail::prefer_huge_pages(this->data(), this->size_bytes());
+  }
   Zeros(const Zeros&) = delete;
   Zeros& operator=(const Zeros&) = delete;
   ~Zeros() { std::free(this->data()); }
