@@ -93,7 +93,8 @@ Strings build_for_debugging(const Machine& machine, const DebugPlan& plan) {
   const Builder builder(machine, plan.model.build, plan.exercise, answer, {.for_debugger = true});
   const TestsFile tests{plan.exercise.tests(),
                         plan.variant == Variant::race ? Variant::race : Variant::checked};
-  const auto tests_object = std::async(std::launch::async, [&] { builder.tests_object(tests); });
+  [[maybe_unused]] const auto tests_object =
+      std::async(std::launch::async, [&] { builder.tests_object(tests); });
   const BuildArtifact program = builder.link_tests(plan.variant, tests);
   if (!program.made()) {
     throw UsageError(fmt::format(

@@ -84,8 +84,10 @@ TestPrograms SimulatorBackend::build_tests(const CheckContext& context,
                                            const Builder& builder) const {
   const TestsFile tests{context.tests, Variant::checked};
   // Both are needed later, and the builder keeps them.
-  const auto tests_object = std::async(std::launch::async, [&] { builder.tests_object(tests); });
-  const auto preprocessed = std::async(std::launch::async, [&] { builder.preprocess(); });
+  [[maybe_unused]] const auto tests_object =
+      std::async(std::launch::async, [&] { builder.tests_object(tests); });
+  [[maybe_unused]] const auto preprocessed =
+      std::async(std::launch::async, [&] { builder.preprocess(); });
   return build(context, builder, [&] { return builder.link_tests(Variant::checked, tests); });
 }
 

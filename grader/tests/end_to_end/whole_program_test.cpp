@@ -9,7 +9,7 @@ class WholeProgram : public testing::Test {
  protected:
   // `changes` are old texts and new ones, in turn.
   std::string answer(const std::string& id, const Strings& changes) const {
-    std::string source = read_file(course / "solutions/01-programs" / id / (id + ".c"));
+    std::string source = read_file(course / "solutions/02-programs" / id / (id + ".c"));
     for (std::size_t i = 0; i + 1 < changes.size(); i += 2) {
       EXPECT_CONTAINS(source, changes[i]);
       source = replace_all(source, changes[i], changes[i + 1]);
@@ -54,7 +54,7 @@ class WholeProgram : public testing::Test {
     cli.write("hw.yaml", "exercises: [{id: total, hidden_tests: secret/hidden.cpp}]\n");
   }
 
-  const fs::path course = source_folder() / "grader/tests/program_course";
+  const fs::path course = source_folder() / "grader/tests/shapes";
   const CliFixture cli{course};
   const std::string joining = "    pthread_join(team[t], NULL);\n";
   const std::string printing = R"(printf("%ld\n", total);)";
@@ -174,7 +174,7 @@ TEST_F(WholeProgram, CaseFilesArePublishedWithTheirTests) {
   assign_hidden_cases();
   const Outcome handout = cli.forkjoin({"handout", "--assignment", "hw.yaml", "--out", "hw"});
   ASSERT_EQ(handout.code, 0) << handout.errors;
-  EXPECT_EQ(entries_of(cli.folder() / "hw/exercises/01-programs/total/cases").size(), 5U);
+  EXPECT_EQ(entries_of(cli.folder() / "hw/exercises/02-programs/total/cases").size(), 5U);
 
   NEEDS(reads_archives(), "archives (libarchive is not installed)");
   ASSERT_EQ(cli.forkjoin({"gradescope", "--assignment", "hw.yaml", "--out", "a.zip"}).code, 0);

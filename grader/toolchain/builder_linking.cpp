@@ -1,0 +1,125 @@
+// Links an answer's object file with the course's cached objects and the harness, in a folder that
+// holds only copies of those.
+#include <algorithm>
+#include <future>
+
+#include "toolchain/builder.hpp"
+#include "toolchain/linker.hpp"
+#include "toolchain/parts.hpp"
+
+namespace forkjoin {
+
+const fs::path& Builder::tests_object(const TestsFile& tests) const {
+  // Those of a whole program run apart from the answer, so one variant serves every check.
+  const TestsFile file{tests.source,
+                       exercise_.manifest.program ? Variant::optimised : tests.variant};
+  return tests_objects_.get({file.source, file.variant}, [&] { return course_.tests(file); });
+}
+
+BuildArtifact Builder::link(Paths inputs, const Strings& flags, Linker linker) const {
+  const fs::path answer = inputs.at(0);
+  std::ranges::copy(settings_.libraries, std::back_inserter(inputs));
+  inputs.push_back(machine_.tools().harness_core);
+  build_parts(machine_.tools(), inputs);
+  const Workbench bench = area_.new_workbench("link");
+  Strings command = {machine_.tools().compiler, "-o", "program", "-Wl,--start-group"};
+  for (const fs::path& input : inputs) {
+    const std::string name = std::to_string(command.size()) + input.extension().string();
+    fs::copy_file(input, bench.folder / name);
+    share(bench.folder / name, false);
+    command.push_back(name);
+  }
+  const auto run_linker = [&](const Strings& more) {
+    return bench.run(command + flags + Strings{"-Wl,--end-group"} + more);
+  };
+  BuildArtifact program{
+      .outcome = linker == Linker::fastest ? link_with_fastest(answer, run_linker) : run_linker({}),
+      .file = bench.folder / "program"};
+  if (program.made()) {
+    share(program.file, true);
+  }
+  return program;
+}
+
+BuildArtifact Builder::link_with_harness(Paths inputs, const TestsFile& tests,
+                                         const Strings& flags) const {
+  const Toolchain& tools = machine_.tools();
+  if (tests.variant == Variant::race) {
+    std::ranges::copy(settings_.race_libraries, std::back_inserter(inputs));
+  }
+  inputs.push_back(tools.harness_test);
+  if (tests.variant != Variant::optimised) {
+    std::ranges::copy(settings_.checking_libraries, std::back_inserter(inputs));
+  }
+  BuildArtifact program =
+      link(inputs, test_link_flags(tools, settings_, tests.variant) + flags, Linker::fastest);
+  program.tests = tests;
+  program.tests_object = tests_object(tests);
+  return program;
+}
+
+// The answer comes first. Where both sides instantiate one template the linker keeps the first
+// copy, and the answer's is the one that reports progress and is fully optimised.
+BuildArtifact Builder::link_tests(Variant variant, const TestsFile& tests) const {
+  const BuildArtifact& object = compile_for(tests.source, variant);
+  if (!object.made()) {
+    return object;
+  }
+  Paths inputs = {object.file};
+  Strings flags;
+  if (exercise_.manifest.program) {
+    inputs.push_back(machine_.tools().harness_program);
+    flags = settings_.program_link_flags;
+  } else if (!exercise_.takes_header()) {
+    inputs.push_back(tests_object(tests));
+  }
+  BuildArtifact program = link_with_harness(inputs, tests, flags);
+  program.symbols = object.symbols;
+  return program;
+}
+
+BuildArtifact Builder::link_tests_alone(const TestsFile& tests) const {
+  return link_with_harness({tests_object(tests)}, tests,
+                           {"-no-pie", "-Wl,--unresolved-symbols=ignore-all"});
+}
+
+BuildArtifact Builder::link_stand_alone() const {
+  const BuildArtifact& object = compile(Variant::checked);
+  return object.made() ? link({object.file}, stand_alone_link_flags(settings_)) : object;
+}
+
+BuildArtifact Builder::link_timed_program(Paths inputs) const {
+  inputs.insert(inputs.end(), {machine_.tools().harness_program, machine_.tools().harness_test});
+  return link(inputs, timed_program_link_flags(settings_));
+}
+
+BuildArtifact Builder::link_benchmark() const {
+  const Toolchain& tools = machine_.tools();
+  const BuildArtifact& object = compile_for(exercise_.benchmark(), Variant::optimised);
+  if (!object.made()) {
+    return object;
+  }
+  Paths inputs = {object.file};
+  if (exercise_.manifest.program) {
+    return link_timed_program(inputs);
+  }
+  if (!exercise_.takes_header()) {
+    inputs.push_back(course_.benchmark());
+  }
+  inputs.push_back(tools.harness_benchmark);
+  return link(inputs, benchmark_link_flags(tools, settings_));
+}
+
+BuildArtifact Builder::link_reference_benchmark() const {
+  const Toolchain& tools = machine_.tools();
+  auto benchmark = std::async(std::launch::async, &CourseObjects::benchmark, &course_);
+  Paths inputs = course_.reference();
+  if (exercise_.manifest.program) {
+    benchmark.get();
+    return link_timed_program(inputs);
+  }
+  inputs.insert(inputs.end(), {benchmark.get(), tools.harness_benchmark});
+  return link(inputs, benchmark_link_flags(tools, settings_));
+}
+
+}  // namespace forkjoin
