@@ -1,4 +1,4 @@
-// Answers that are whole programs: the references in tests/program_course, with a few changes.
+// Answers that are whole programs: the references in tests/shapes, with a few changes.
 #include "intake/archive.hpp"
 #include "tests/end_to_end/answers.hpp"
 

@@ -1,6 +1,6 @@
 // The parser of g++'s record of what it vectorised.
-#include "checks/vectorisation.hpp"
 #include "checks/vectoriser_record.hpp"
+#include "checks/vectorisation.hpp"
 #include "tests/support.hpp"
 
 namespace forkjoin {
