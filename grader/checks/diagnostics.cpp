@@ -69,19 +69,28 @@ std::string advice_on_interface(const Exercise& exercise, const Answer& answer) 
 }
 
 // For a function that the answer itself calls. It may be in a file that was not compiled.
-std::string advice_on_own_function(const std::string& name, const Answer& answer) {
+std::string advice_on_own_function(const std::string& name, const Exercise& exercise,
+                                   const Answer& answer) {
   const std::string signature(before(name, "("));
   const std::string identifier = signature.substr(signature.rfind(':') + 1);
   for (const SourceFile& file : answer.left_out) {
-    const std::vector<Token> tokens = tokenize(file.text);
-    if (!std::ranges::search(tokens, Strings{identifier, "("}, {}, &Token::text).empty()) {
-      return fmt::format(
-          "{} is not part of the answer. A source file of your own is compiled only if the answer "
-          "includes a header with the same name, and if it is in the exercise's language.",
-          printable_name(file.name));
+    if (std::ranges::count(tokenize(file.text), identifier, &Token::text) == 0) {
+      continue;
     }
+    if (std::ranges::count(exercise.given_files(), file.name) > 0) {
+      return fmt::format(
+          "The course's own {} is used, and not your copy. Put your additions in another file.",
+          file.name);
+    }
+    return fmt::format(
+        "{} is not part of the answer. Give it a header of the same name, and include that. It "
+        "must "
+        "be in the exercise's language, and have no `main`.",
+        printable_name(file.name));
   }
-  return "Define it in your own code: nothing else is linked with it.";
+  return exercise.takes_header() && contains(signature, "<")
+             ? "A template must be defined in its header, or in a file that the header includes."
+             : "Define it in your own code: nothing else is linked with it.";
 }
 
 // The line of the linker's that ends with the first `marker`, and the name that follows.
@@ -99,8 +108,8 @@ std::optional<Finding> read_link_error(std::string_view errors, const Exercise& 
       !name.empty()) {
     Finding finding{.message = fmt::format("`{}` is defined twice", name),
                     .advice =
-                        "Define it in one source file, and only declare it in a header. Or "
-                        "make the definition in the header `static inline`."};
+                        "Define it in one source file. In a header, only declare it: a function "
+                        "without its body, and a variable with `extern`."};
     if (const auto place = place_in(where, answer)) {
       finding.places = {*place};
     }
@@ -123,7 +132,7 @@ std::optional<Finding> read_link_error(std::string_view errors, const Exercise& 
     if (place) {
       finding.places = {*place};
     }
-    finding.advice = advice_on_own_function(name, answer);
+    finding.advice = advice_on_own_function(name, exercise, answer);
   } else {
     finding.advice = advice_on_interface(exercise, answer);
   }
@@ -158,6 +167,25 @@ void point_out_lookalike(Finding& finding, const Answer& answer) {
     finding.advice =
         fmt::format("'{}' on this line is not a plain ASCII character. Type it again.",
                     std::string_view(first, std::find_if(first, code.end(), is_ascii)));
+  }
+}
+
+// The compiler notices an unfinished declaration only in whatever it reads next.
+void point_out_earlier_header(Finding& finding, const Answer& answer) {
+  if (finding.places.empty() || !finding.advice.empty() ||
+      !finding.message.starts_with("expected")) {
+    return;
+  }
+  Strings lines = lines_of(answer.find(finding.places[0].file)->text);
+  lines.resize(std::min<std::size_t>(lines.size(), finding.places[0].line - 1));
+  const auto previous = std::find_if(lines.rbegin(), lines.rend(), [](const std::string& line) {
+    return !tokenize(line).empty();
+  });
+  for (const std::string& header : quoted_includes(previous == lines.rend() ? "" : *previous)) {
+    if (answer.find(header) != nullptr) {
+      finding.advice = fmt::format("Look for a missing `;` or `}}` in {}, which comes just before.",
+                                   printable_name(header));
+    }
   }
 }
 
@@ -224,6 +252,7 @@ CheckResult explain_build(const Outcome& outcome, const Exercise& exercise, cons
       error.verdict = Verdict::compile_error;
       add_known_advice(error);
       point_out_lookalike(error, answer);
+      point_out_earlier_header(error, answer);
     }
     if (const auto other_language = find_other_language(exercise, answer)) {
       errors.insert(errors.begin(), *other_language);

@@ -26,7 +26,7 @@ Result without_private_paths(Result result) {
       check = {check.check, check.status, check.verdict, "the grader failed; it will be run again"};
     } else if (check.hidden) {
       check = {check.check, check.status, check.verdict,
-               fmt::format("a hidden test gave the verdict {}. Is there a case that the header "
+               fmt::format("a hidden test gave the verdict {}. Is there a case that the task "
                            "allows, and the public tests do not try?",
                            name_of(check.verdict))};
     }

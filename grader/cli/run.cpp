@@ -96,6 +96,11 @@ int run_example(Context& context, const RunArguments& arguments) {
       throw std::runtime_error(no_mpi);
     }
     launcher = mpirun_command(tools, take_ranks(passed_on));
+    // Open MPI refuses to start without a remote shell, even on one machine.
+    if (find_program("ssh").empty()) {
+      launcher =
+          Strings{"/usr/bin/env", "OMPI_MCA_plm=isolated", "PRTE_MCA_plm_ssh_agent="} + launcher;
+    }
   }
 
   // A copy that keeps its name still finds its chapter's headers.

@@ -1,31 +1,41 @@
 // An answer starts with the files that the exercise lists. Each file that one of them includes in
 // quotes joins it, if it lies in the main file's folder or below and is not one that the exercise
 // gives. So does a source file with the same name as one of those headers, which is where the
-// header's functions are defined. Nothing else does: a student's folder also holds old versions
-// and test drivers, which would not link with the answer.
+// header's functions are defined. Any other source file joins only if it alone defines something
+// that the answer declares, and defines nothing a second time: a student's folder also holds old
+// versions and test drivers, which would not link with the answer.
+//
+// Everything is compiled in one folder, with the given files at its top. So an #include that leads
+// out of the folder, or to a copy of a given header, is changed to the header's bare name.
 #include "course/answer.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
+#include "course/definitions.hpp"
 #include "support/encoding.hpp"
 #include "support/tokens.hpp"
 
 namespace forkjoin {
 namespace {
 
+bool has_a_name_in(const std::set<std::string>& names, const std::set<std::string>& others) {
+  return std::ranges::any_of(names, [&](const std::string& name) { return others.contains(name); });
+}
+
 class AnswerGatherer {
  public:
   AnswerGatherer(const Exercise& exercise, const FileReader& read)
       : exercise_(exercise), read_(read), given_(exercise.given_files()) {}
 
-  Answer gather(std::string_view main_file) {
+  Answer gather(std::string_view main_file, const SourceLister& list) {
     answer_.language = exercise_.language();
     add(exercise_.file_name, main_file);
     for (const std::string& name : exercise_.files()) {
-      if (!take(name)) {
+      if (!take(name) && !take_in_other_language(name)) {
         throw AnswerRefused(Verdict::missing,
                             fmt::format("there is no file {}; an answer to this exercise is {}, "
                                         "in one folder",
@@ -34,7 +44,10 @@ class AnswerGatherer {
     }
     // The list grows on the way.
     for (std::size_t next = 0; next < answer_.files.size(); ++next) {
-      follow(SourceFile(answer_.files[next]));
+      follow(next);
+      if (next + 1 == answer_.files.size() && list) {
+        take_missing_definitions(list);
+      }
     }
     for (const std::string& name : answer_.names()) {
       if (!is_header(name) && (name == exercise_.file_name || !included_.contains(name))) {
@@ -66,25 +79,97 @@ class AnswerGatherer {
     }
     // The simulator does not check what it takes for its own headers.
     if (!is_plain_relative_path(name) || !is_code(name) || contains(name.string(), "gpusim") ||
-        std::ranges::count(given_, name.string()) > 0) {
+        is_given(name)) {
       return false;
     }
     const std::optional<std::string> bytes = read_(name);
+    if (!bytes || is_copy_of_given(name, *bytes)) {
+      return false;
+    }
+    add(name, *bytes);
+    return true;
+  }
+
+  // As worker.cpp for worker.c.
+  bool take_in_other_language(const std::string& name) {
+    const Language other = exercise_.language() == Language::c ? Language::cpp : Language::c;
+    const fs::path alternative = fs::path(name).replace_extension(extension_of(other));
+    const std::optional<std::string> bytes = is_header(name) ? std::nullopt : read_(alternative);
     if (bytes) {
       add(name, *bytes);
     }
     return bytes.has_value();
   }
 
-  void follow(const SourceFile& file) {
+  bool is_given(const fs::path& name) const {
+    return std::ranges::count(given_, name.string()) > 0;
+  }
+
+  bool is_copy_of_given(const fs::path& name, std::string_view bytes) const {
+    const auto tokens_of = [](std::string_view text) {
+      return tokenize(decode_text(text), 1, Literals::keep);
+    };
+    return is_given(name.filename()) &&
+           std::ranges::equal(tokens_of(bytes),
+                              tokens_of(read_file(exercise_.folder() / name.filename())), {},
+                              &Token::text, &Token::text);
+  }
+
+  void take_missing_definitions(const SourceLister& list) {
+    LinkedNames own;
+    for (const SourceFile& file : answer_.files) {
+      LinkedNames names = linked_names_in(file.text);
+      own.declared.merge(names.declared);
+      own.defined.merge(names.defined);
+    }
+    std::erase_if(own.declared,
+                  [&](const std::string& name) { return own.defined.contains(name); });
+    if (own.declared.empty()) {
+      return;
+    }
+    own.defined.insert("main");
+    std::map<std::string, std::set<std::string>> candidates;  // With what each defines.
+    for (const SourceFile& file : list()) {
+      const std::set<std::string> defined = linked_names_in(decode_text(file.text)).defined;
+      if (language_of(file.name) == exercise_.language() && has_a_name_in(defined, own.declared) &&
+          !has_a_name_in(defined, own.defined)) {
+        candidates[file.name] = defined;
+      }
+    }
+    for (const auto& candidate : candidates) {
+      const auto overlaps = [&](const auto& other) {
+        return has_a_name_in(other.second, candidate.second);
+      };
+      if (std::ranges::count_if(candidates, overlaps) == 1) {
+        take(candidate.first);
+      }
+    }
+  }
+
+  // Whether the compiler will find a file of the answer. It looks beside the file that includes it,
+  // and then beside the main file.
+  bool take_included(const fs::path& folder, const fs::path& include) {
+    return std::ranges::any_of(Paths{folder / include, include}, [&](const fs::path& path) {
+      const bool is_taken = take(path.lexically_normal());
+      if (is_taken) {
+        included_.insert(path.lexically_normal());
+      }
+      return is_taken;
+    });
+  }
+
+  void follow(std::size_t index) {
+    const SourceFile file = answer_.files[index];
     const fs::path folder = fs::path(file.name).parent_path();
     for (const std::string& include : quoted_includes(file.text)) {
-      // As the compiler looks for it: beside the file, and then beside the main file.
-      for (const fs::path& path : {folder / include, fs::path(include)}) {
-        if (take(path.lexically_normal())) {
-          included_.insert(path.lexically_normal());
-          break;
-        }
+      const fs::path bare = fs::path(include).filename();
+      if (take_included(folder, include) || !is_header(bare) || fs::path(include).is_absolute()) {
+        continue;
+      }
+      const bool leads_out = (folder / include).lexically_normal().string().starts_with("../");
+      if (is_given(bare) || (leads_out && take_included({}, bare))) {
+        std::string& text = answer_.files[index].text;
+        text = replace_all(text, '"' + include + '"', '"' + bare.string() + '"');
       }
     }
     if (is_header(file.name)) {
@@ -108,6 +193,29 @@ class AnswerGatherer {
 std::string read_source(const fs::path& file) {
   return fs::file_size(file) > most_source_bytes ? std::string(most_source_bytes + 1, ' ')
                                                  : read_file(file);
+}
+
+constexpr int deepest_listed_folder = 2;
+
+// Those in `folder/below`, and then those up to `depth` folders further down. No link is followed.
+void add_sources(const fs::path& folder, const fs::path& below, int depth,
+                 std::vector<SourceFile>& sources) {
+  std::error_code unreadable;
+  Paths subfolders;
+  for (const fs::path& entry : entries_of(folder / below)) {
+    const fs::path name = below / entry.filename();
+    const fs::file_status status = fs::symlink_status(entry, unreadable);
+    if (fs::is_directory(status) && depth > 0 && entry.filename() != "build") {
+      subfolders.push_back(name);
+    } else if (fs::is_regular_file(status) && language_of(name) &&
+               sources.size() < most_source_files &&
+               fs::file_size(entry, unreadable) <= most_source_bytes) {
+      sources.push_back({name, try_read_file(entry).value_or("")});
+    }
+  }
+  for (const fs::path& subfolder : subfolders) {
+    add_sources(folder, subfolder, depth - 1, sources);
+  }
 }
 
 // The student may have written the answer in another language, or as a header.
@@ -161,8 +269,9 @@ Answer single_file_answer(const std::string& name, std::string text) {
           .language = language_of(name).value_or(Language::cpp)};
 }
 
-Answer gather_answer(const Exercise& exercise, std::string_view main_file, const FileReader& read) {
-  return AnswerGatherer(exercise, read).gather(main_file);
+Answer gather_answer(const Exercise& exercise, std::string_view main_file, const FileReader& read,
+                     const SourceLister& list) {
+  return AnswerGatherer(exercise, read).gather(main_file, list);
 }
 
 Answer read_answer(const Exercise& exercise, const fs::path& file) {
@@ -180,17 +289,21 @@ Answer read_answer(const Exercise& exercise, const fs::path& file) {
     }
     return read_source(real);
   };
-  Answer answer = gather_answer(exercise, read_source(file), read_beside);
+  const auto list = [&](int depth) {
+    std::vector<SourceFile> sources;
+    add_sources(folder, {}, depth, sources);
+    std::erase_if(sources,
+                  [&](const SourceFile& source) { return source.name == file.filename(); });
+    return sources;
+  };
+  std::optional<std::vector<SourceFile>> listed;
+  Answer answer = gather_answer(exercise, read_source(file), read_beside, [&] {
+    return listed ? *listed : listed.emplace(list(deepest_listed_folder));
+  });
   answer.language = language_of(file).value_or(answer.language);
-  for (const fs::path& other : entries_of(folder)) {
-    const std::string name = other.filename();
-    std::error_code unreadable;
-    if (language_of(name) && name != file.filename() && answer.find(name) == nullptr &&
-        answer.left_out.size() < most_source_files && fs::is_regular_file(other, unreadable) &&
-        fs::file_size(other, unreadable) <= most_source_bytes) {
-      answer.left_out.push_back({name, try_read_file(other).value_or("")});
-    }
-  }
+  answer.left_out = listed ? *listed : list(0);
+  std::erase_if(answer.left_out,
+                [&](const SourceFile& source) { return answer.find(source.name) != nullptr; });
   return answer;
 }
 

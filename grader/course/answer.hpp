@@ -50,9 +50,14 @@ struct AnswerRefused : std::runtime_error {
 // The bytes of a file in the main file's folder or below it; nothing if there is no such file.
 using FileReader = std::function<std::optional<std::string>(const std::string& name)>;
 
+// The bytes of the source files in that folder or below it. It is called only if the answer
+// declares something that it does not define.
+using SourceLister = std::function<std::vector<SourceFile>()>;
+
 // The answer whose main file holds these bytes. Throws AnswerRefused if a file that the exercise
 // lists is missing, or if there is too much.
-Answer gather_answer(const Exercise& exercise, std::string_view main_file, const FileReader& read);
+Answer gather_answer(const Exercise& exercise, std::string_view main_file, const FileReader& read,
+                     const SourceLister& list = {});
 
 // The same, from disk. `file` is the main file, under any name.
 Answer read_answer(const Exercise& exercise, const fs::path& file);

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "assignment/unicode.hpp"
 #include "course/answer.hpp"
@@ -57,7 +58,9 @@ class Assembler {
 
   SubmittedAnswer assemble() {
     try {
-      gather_answer(exercise_, main_.source, [&](const std::string& name) { return read(name); });
+      gather_answer(
+          exercise_, main_.source, [&](const std::string& name) { return read(name); },
+          [&] { return list_sources(); });
     } catch (const AnswerRefused& refusal) {
       answer_.is_incomplete = refusal.verdict == Verdict::missing;
       answer_.shape_problem = answer_.is_incomplete ? refusal.what() : "";
@@ -81,6 +84,37 @@ class Assembler {
   }
 
  private:
+  // Of the main file's attempt and later ones, but for another exercise's.
+  std::vector<SourceFile> list_sources() const {
+    std::map<std::string, std::string> latest;
+    for (const Attempt* attempt : attempts_.subspan(main_attempt_)) {
+      for (const DeliveredFile* file : all_files_of(*attempt)) {
+        const fs::path name =
+            fs::path(file->path).lexically_relative(folder_.empty() ? "." : folder_);
+        const Exercise* const owner = fit_name(file->path, assignment_).exercise;
+        if (language_of(name) && is_plain_relative_path(name) && file->path != main_.path &&
+            (owner == nullptr || owner->id == exercise_.id)) {
+          latest[name] = file->source;
+        }
+      }
+    }
+    std::vector<SourceFile> sources;
+    sources.reserve(latest.size());
+    for (const auto& [name, bytes] : latest) {
+      sources.push_back({name, bytes});
+    }
+    return sources;
+  }
+
+  // Whether an #include names the file with its folder, as in "../shared/pool.hpp".
+  bool is_named_with_folder(const DeliveredFile& file) const {
+    const fs::path path = file.path;
+    const std::string end = "/" + (path.parent_path().filename() / path.filename()).string() + '"';
+    return contains(main_.source, end) ||
+           std::ranges::any_of(answer_.others,
+                               [&](const OtherFile& other) { return contains(other.source, end); });
+  }
+
   std::optional<std::string> read(const std::string& name) {
     // Nothing names the source file that goes with a header. If the latest attempt is complete
     // without it, the student may have moved its code, and an old one would not link.
@@ -152,7 +186,7 @@ class Assembler {
     return (owner == nullptr || owner->id == exercise_.id) &&
            !is_in_course(file.path, "exercises", exercise_) &&
            (is_above || is_upload_of_its_own || usual.matches(folder.string()) ||
-            folder.filename() == folder_.filename() ||
+            is_named_with_folder(file) || folder.filename() == folder_.filename() ||
             (name.has_parent_path() && file.path.ends_with("/" + name.string())));
   }
 

@@ -50,6 +50,14 @@ void add_attempt(std::vector<SubmittedAnswer>& answers, std::vector<SubmittedAns
   answers.insert(answers.begin(), newer.begin(), newer.end());
 }
 
+// Whether it lies in a folder that has exactly the name of another assigned exercise.
+bool belongs_to_another(const std::string& path, const Exercise& exercise,
+                        const Assignment& assignment) {
+  return std::ranges::any_of(assignment.ids(), [&](const std::string& id) {
+    return id != exercise.id && contains("/" + path, "/" + id + "/");
+  });
+}
+
 // The files that fit no exercise and are part of no answer, and the links that are not named after
 // another one.
 Strings unused_files(const std::vector<AssessedAttempt>& attempts, const Exercise& exercise,
@@ -65,7 +73,8 @@ Strings unused_files(const std::vector<AssessedAttempt>& attempts, const Exercis
                            std::ranges::any_of(assignment.exercises, [&](const Assigned& assigned) {
                              return is_known_part(file.path, assigned.exercise);
                            });
-      if (!is_chosen && !is_part && fit_name(file.path, assignment).exercise == nullptr &&
+      if (!is_chosen && !is_part && !belongs_to_another(file.path, exercise, assignment) &&
+          fit_name(file.path, assignment).exercise == nullptr &&
           !tokenize(decode_text(file.source)).empty()) {
         paths.push_back(file.path);
       }

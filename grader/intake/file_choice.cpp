@@ -134,7 +134,9 @@ std::vector<SubmittedAnswer> answers_by_rule(std::span<const Attempt* const> att
     const bool is_elsewhere =
         other.is_in_course == best.is_in_course && other.file->upload == best.file->upload &&
         fs::path(other.file->path).parent_path() != fs::path(best.file->path).parent_path();
-    if (is_level || is_elsewhere || other.fit.is_renamed != best.fit.is_renamed) {
+    // main-1.c may be a later version of main.c, or the test driver of another exercise.
+    const bool is_namesake = best.fit.is_generic && other.is_in_course == best.is_in_course;
+    if (is_level || is_elsewhere || is_namesake || other.fit.is_renamed != best.fit.is_renamed) {
       const bool is_tied = is_level && other.weak_rank() == best.weak_rank();
       answers.push_back(as_choice(other.answer, is_tied ? Choice::tied : Choice::second));
     }

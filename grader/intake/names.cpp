@@ -109,7 +109,7 @@ NameFit fit_main_name(const std::string& path, const Assignment& assignment) {
     }
     const Exercise* const owner = exercise_of_folder(path, assignment.course);
     if (owner == nullptr ? is_assigned(exercise, assignment) : owner == &exercise) {
-      fits.push_back({.exercise = &exercise, .copy = *copy});
+      fits.push_back({.exercise = &exercise, .copy = *copy, .is_generic = true});
     }
   }
   return fits.size() == 1 ? fits[0] : NameFit();

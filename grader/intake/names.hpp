@@ -12,6 +12,7 @@ struct NameFit {
   const Exercise* exercise = nullptr;  // Null if the name fits none.
   bool is_renamed = false;             // It has words of the student's own, as in amdahl_irwin.cpp.
   int copy = 0;                        // 2 for "amdahl (2).cpp".
+  bool is_generic = false;  // Such as main.c, which a program for any exercise might be called.
 };
 
 // Of the exercises whose main file it could be, the one with the longest id.

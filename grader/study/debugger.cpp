@@ -104,10 +104,13 @@ Strings build_for_debugging(const Machine& machine, const DebugPlan& plan) {
   write_file(plan.program(), read_file(program.file));
   share(plan.program(), true);
   write_file(plan.folder / ".gitignore", "*\n");
-  if (plan.exercise.takes_header()) {
-    return {"rbreak " + plan.exercise.file_name + ":."};
-  }
   Strings breakpoints;
+  if (plan.exercise.takes_header()) {
+    for (const std::string& name : answer.names()) {
+      breakpoints.push_back("rbreak " + fs::path(name).filename().string() + ":.");
+    }
+    return breakpoints;
+  }
   for (const Symbol& symbol : program.symbols) {
     if (symbol.kind == 'T' && symbol.name != "main") {
       breakpoints.push_back("break -qualified " + symbol.name);
@@ -145,10 +148,10 @@ std::string gdb_commands(const DebugPlan& plan, const Launch& launch, const Stri
     return text + "break -qualified main\n";
   }
   // The answer's breakpoints are numbered from 2, and wait until the input that failed is reached.
-  const std::string stops = join(breakpoints, "\n") + "\nset $last = $bpnum\ndisable 2-$last\n";
-  return text + (breakpoints.empty() ? "" : stops) +
-         "break forkjoin_reached_the_input\ncommands\n  silent\n" +
-         (breakpoints.empty() ? "" : "  enable once 2-$last\n") + "  continue\nend\n";
+  return text + join(breakpoints, "\n") +
+         "\nset $last = $bpnum\nif $last > 1\n  disable 2-$last\nend\n"
+         "break forkjoin_reached_the_input\ncommands\n  silent\n"
+         "  if $last > 1\n    enable once 2-$last\n  end\n  continue\nend\n";
 }
 
 Strings gdb_command(const DebugPlan& plan, bool from_its_folder) {

@@ -1,5 +1,7 @@
 #include "toolchain/build_area.hpp"
 
+#include <algorithm>
+
 #include "sandbox/process.hpp"
 #include "toolchain/compiler_slot.hpp"
 

@@ -6,6 +6,7 @@
 #include "course/answer.hpp"
 #include "support/digest.hpp"
 #include "toolchain/cache.hpp"
+#include "toolchain/compiler.hpp"
 #include "toolchain/preamble.hpp"
 
 namespace forkjoin {
@@ -99,7 +100,10 @@ fs::path CourseObjects::compile_driver(const Strings& command, const fs::path& d
                          {.command = command, .headers = preamble});
   }
   const fs::path folder = stage_reference();
-  const std::string text = read_file(driver);
+  // So that messages name the author's file.
+  const std::string text = "#line 1 \"" +
+                           replace_all(replace_all(driver, "\\", "\\\\"), "\"", "\\\"") + "\"\n" +
+                           read_file(driver);
   const fs::path copy = folder / (digest(text) + ".cpp");
   write_once(copy, text);
   return cached_object(machine_,

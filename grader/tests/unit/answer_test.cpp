@@ -2,6 +2,7 @@
 #include "course/answer.hpp"
 
 #include "checks/own_code.hpp"
+#include "course/definitions.hpp"
 #include "tests/support.hpp"
 #include "toolchain/header_driver.hpp"
 
@@ -12,8 +13,16 @@ using Folder = std::map<std::string, std::string>;
 
 Answer gathered(const std::string& main_file, const Folder& folder, const Manifest& manifest = {}) {
   const Exercise exercise{.id = "sum", .manifest = manifest, .file_name = "sum.cpp"};
-  return gather_answer(exercise, main_file, [&](const std::string& name) {
+  const auto read = [&](const std::string& name) {
     return folder.contains(name) ? std::optional(folder.at(name)) : std::nullopt;
+  };
+  return gather_answer(exercise, main_file, read, [&] {
+    std::vector<SourceFile> sources;
+    sources.reserve(folder.size());
+    for (const auto& [name, text] : folder) {
+      sources.push_back({name, text});
+    }
+    return sources;
   });
 }
 
@@ -50,6 +59,54 @@ TEST(Answers, NoFileComesFromOutsideTheFolderOrReplacesAGivenOne) {
               Strings{"sum.cpp"})
         << name;
   }
+}
+
+TEST(Answers, ASourceJoinsIfItAloneDefinesWhatIsDeclared) {
+  const std::string main_file = "extern long total;\nint part(int);\nint sum() { return part(1); }";
+  Folder folder = {{"globals.cpp", "long total = 0;"},
+                   {"src/impl.cpp", "int deep();\nint part(int x) { return deep(); }"},
+                   {"deep.cpp", "int deep() { return 1; }"},
+                   {"old.cpp", "int part(int) { return 0; }\nint sum() { return 0; }"},
+                   {"driver.cpp", "long total;\nint main() {}"},
+                   {"unused.cpp", "int other() { return 0; }"}};
+  EXPECT_EQ(gathered(main_file, folder).translation_units,
+            words_of("sum.cpp globals.cpp src/impl.cpp deep.cpp"));
+  folder["globals_2.cpp"] = "long total = 1;";
+  EXPECT_EQ(gathered(main_file, folder).translation_units,
+            words_of("sum.cpp src/impl.cpp deep.cpp"));
+}
+
+TEST(Answers, AHeaderOutsideTheFolderIsSoughtInsideIt) {
+  const Answer answer = gathered("#include \"../include/a.h\"\n", {{"a.h", ""}});
+  EXPECT_EQ(answer.names(), words_of("sum.cpp a.h"));
+  EXPECT_EQ(answer.files[0].text, "#include \"a.h\"\n");
+}
+
+TEST(Answers, AListedSourceMayComeInTheOtherLanguage) {
+  EXPECT_EQ(gathered("", {{"pool.c", ""}}, {.files = {"sum.cpp", "pool.cpp"}}).translation_units,
+            words_of("sum.cpp pool.cpp"));
+}
+
+TEST(Definitions, OnlyNamesForTheLinkerAreListed) {
+  const std::string source = R"(#define F(x) int x() {
+    extern "C" { int c_call(void); extern int count; }
+    namespace { int hidden() { return 0; } }
+    namespace lib { struct Node; class Pool { public: int take(); int size() { return n; } int n; }; }
+    static int own(void) { int local; return 0; }
+    template <typename T> T twice(T x) { return x; }
+    typedef struct { int x; } point;
+    int table[] = {1, 2};
+    int lib::Pool::give(int x) { return x; })";
+  const LinkedNames names = linked_names_in(source);
+  EXPECT_EQ(Strings(names.declared.begin(), names.declared.end()),
+            words_of("Pool::take c_call count"));
+  EXPECT_EQ(Strings(names.defined.begin(), names.defined.end()),
+            words_of("Pool::give Pool::size table"));
+  for_mutations_of(source, [](const std::string& text) {
+    for (const std::string& name : linked_names_in(text).defined) {
+      EXPECT_CONTAINS(replace_all(text, "\\\n", ""), name.substr(name.rfind(':') + 1));
+    }
+  });
 }
 
 TEST(Answers, ALinkToAnotherFolderIsNotFollowed) {

@@ -68,6 +68,40 @@ TEST_F(SubmittedFiles, IncludedHeadersAndTheirSourcesJoinTheAnswer) {
   EXPECT_EQ(ana.notes + answers_of(ana)[0].notes, Strings());
 }
 
+TEST_F(SubmittedFiles, LayoutsThatAMakefileWouldBuildAreTaken) {
+  put("ana/src/positive_sum.cpp", "#include \"../shared/pool.hpp\"\na");
+  put("ana/shared/pool.hpp", "extern int total;");
+  put("ana/src/globals.cpp", "int total;");
+  put("bo/positive_sum.cpp", "a");
+  EXPECT_EQ(files(),
+            "ana: positive_sum.cpp=a pool.hpp=extern int total; globals.cpp=int total;; bo: "
+            "positive_sum.cpp=a");
+}
+
+TEST_F(SubmittedFiles, ACopyOfAGivenFileInAFolderIsTheCoursesOwn) {
+  const fs::path exercise = assign_sample("files", "c");
+  put("../mine/lib/tally.h", read_file(exercise / "tally.h"));
+  put("../mine/tally.c", "");
+  const Answer answer = read_answer(assignment.exercises[0].exercise,
+                                    put("../mine/hist.c", "#include \"lib/tally.h\""));
+  EXPECT_EQ(answer.names(), words_of("hist.c tally.c"));
+  EXPECT_EQ(answer.files[0].text, "#include \"tally.h\"");
+}
+
+TEST_F(SubmittedFiles, TwoFilesCalledMainAreBothGraded) {
+  const fs::path exercise = assign_sample("function", "c");
+  fs::rename(exercise / "hist.c", exercise / "main.c");
+  const fs::path solution = exercise / "../../../solutions/01-x/hist";
+  fs::rename(solution / "hist.c", solution / "main.c");
+  write_file(exercise / "exercise.yaml",
+             read_file(exercise / "exercise.yaml") + "files: [main.c]\n");
+  reload_sample();
+  put("canvas/ana_11_501_main.c", "a");
+  put("canvas/ana_11_502_main-1.c", "b");
+  put("canvas/bo_12_503_main.c", "c");
+  EXPECT_EQ(files("canvas"), "11: main.c=b / main.c=a; 12: main.c=c");
+}
+
 TEST_F(SubmittedFiles, APlatformsNamesAreUndone) {
   put("canvas/ana_11_501_positive_sum-1.cpp", "#include \"detail/pool.hpp\"\na");
   put("canvas/ana_11_502_Pool-2.hpp", "b");

@@ -8,6 +8,7 @@ int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &size);
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): as students write it.
   if (rank == 0 && scanf("%d", &value) != 1) {
     puts("no input");
     MPI_Abort(MPI_COMM_WORLD, 3);

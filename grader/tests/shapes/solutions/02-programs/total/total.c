@@ -35,6 +35,7 @@ int main(int argc, char** argv) {
   if (argc < 2) {
     return 1;
   }
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): as students write it.
   threads = atoi(argv[1]);
   read_values(argc > 2 ? fopen(argv[2], "r") : stdin);
   static int firsts[4] = {0, 1, 2, 3};
