@@ -220,7 +220,7 @@ void add_sources(const fs::path& folder, const fs::path& below, int depth,
 
 // The student may have written the answer in another language, or as a header.
 std::string explain_absence(const Exercise& exercise, const fs::path& file) {
-  const std::string message = "there is no file " + display_path(file);
+  std::string message = "there is no file " + display_path(file);
   const Strings known = exercise.files() + exercise.given_files();
   for (const fs::path& other : entries_of(file.parent_path())) {
     if (other.stem() == file.stem() && is_code(other) &&

@@ -1,6 +1,7 @@
 // What a slow SIMD answer is told of its loops, from the real compiler's record.
 #include "checks/vectorisation.hpp"
 
+#include "backends/models.hpp"
 #include "checks/vectoriser_record.hpp"
 #include "tests/end_to_end/answers.hpp"
 #include "toolchain/builder.hpp"

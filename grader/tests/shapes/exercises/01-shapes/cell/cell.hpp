@@ -2,7 +2,7 @@
 
 template <typename T>
 struct Cell {
-  void add(T x) {}
+  void add(T /*x*/) {}
 
   T value{};
 };
