@@ -118,10 +118,12 @@ TEST(Concurrency, AnExceptionInAFutureGivesNoFalseRace) {
                  "passed");
 }
 
+// ThreadSanitizer remembers four accesses to each 8 bytes. If the two variables shared those, the
+// accesses to the flag could displace the write, and there would be no report to excuse.
 TEST(Concurrency, FencesGiveNoFalseRace) {
   const Json result = grade_errand(R"(
-    int data = 0;
-    std::atomic<bool> ready = false;
+    alignas(8) int data = 0;
+    alignas(8) std::atomic<bool> ready = false;
     std::jthread writer([&] {
       data = 2 * x;
       std::atomic_thread_fence(std::memory_order_release);

@@ -97,7 +97,7 @@ TEST(OtherShapes, AreNamedInTheMessage) {
   EXPECT_CONTAINS(advice_for({{"errand.cpp", "int main() {}"}}), "does not take a whole program");
   EXPECT_CONTAINS(
       advice_for({{"errand.cpp", "int twice(int);\nint errand(int x) { return twice(x); }"},
-                  {"more.cpp", "int twice(int x) { return 2 * x; }"}}),
+                  {"more.cpp", "int twice(int x) { return 2 * x; }\nint main() {}"}}),
       "more.cpp is not part of the answer");
 }
 
