@@ -23,7 +23,7 @@ constexpr std::string_view line_blanks = " \t\r";
 struct OutputLine {
   std::size_t number = 0;
   std::string_view text;
-  std::string pattern;  // The text, with a newline in place of each of the `values`.
+  std::string pattern;  // The text, with a newline instead of each of the `values`.
   std::vector<double> values;
 };
 

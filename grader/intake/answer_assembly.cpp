@@ -106,7 +106,7 @@ class Assembler {
     return sources;
   }
 
-  // Whether an #include names the file with its folder, as in "../shared/pool.hpp".
+  // Whether an #include names the file with its folder, as in "../pools/pool.hpp".
   bool is_named_with_folder(const DeliveredFile& file) const {
     const fs::path path = file.path;
     const std::string end = "/" + (path.parent_path().filename() / path.filename()).string() + '"';

@@ -8,8 +8,8 @@ void define_check(CommandTable& table) {
       table.add(table.root, "check", "Grade exercises (by default, the next one)", check);
   add_grading_options(*command, arguments.names, arguments.grading);
   command->add_flag("--all", arguments.all, "Every exercise")->excludes("exercises");
-  command->add_flag("--solution", arguments.solution, "Grade the reference in place of yours");
-  command->add_option("--file", arguments.file, "Grade this file or folder in place of yours")
+  command->add_flag("--solution", arguments.solution, "Grade the reference instead of yours");
+  command->add_option("--file", arguments.file, "Grade this file or folder instead of yours")
       ->type_name("PATH")
       ->excludes("--solution");
   command->add_option("--from", arguments.from, "Grade the files found in this folder")

@@ -63,7 +63,7 @@ void define_grade(CommandTable& table) {
   add_device_option(command, arguments.grading);
   command.add_option("--jobs", arguments.jobs, "Files at a time (default: one a core)")
       ->check(CLI::Range(1, 1024));
-  command.add_flag("--json", arguments.reports.json, "Print results.json in place of the summary");
+  command.add_flag("--json", arguments.reports.json, "Print results.json instead of the summary");
   add_ci_options(command, arguments.reports);
   add_regrading_options(command, arguments);
   add_sharing_options(command, arguments);

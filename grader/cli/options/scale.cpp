@@ -8,8 +8,8 @@ void define_scale(CommandTable& table) {
       table.add(table.root, "scale", "Plot how an answer scales with threads or ranks", scale);
   command->add_option("id", arguments.name, "A timed threads or OpenMP exercise, or an MPI one")
       ->required();
-  command->add_flag("--solution", arguments.solution, "Plot the reference in place of yours");
-  command->add_option("--file", arguments.file, "Plot this file in place of yours")
+  command->add_flag("--solution", arguments.solution, "Plot the reference instead of yours");
+  command->add_option("--file", arguments.file, "Plot this file instead of yours")
       ->type_name("PATH")
       ->excludes("--solution");
   command->add_option("--out", arguments.out, "Where the picture goes; by default, the workspace")

@@ -34,8 +34,8 @@ void define_debug(CommandTable& table) {
       add_for_exercise(table, "debug", "Run the test that failed in gdb", debug,
                        {{"debug", "Stop at the call that failed in your last run"},
                         {"debug mpi-ring --rank 1", "Follow one rank of an MPI exercise"}});
-  command->add_option("--seed", arguments.seed, "In place of the last run's")->type_name("N");
-  command->add_option("--test", arguments.test, "In place of the one that failed")
+  command->add_option("--seed", arguments.seed, "Instead of the last run's")->type_name("N");
+  command->add_option("--test", arguments.test, "Instead of the one that failed")
       ->type_name("TEST");
   command->add_option("--rank", arguments.rank, "The MPI rank that gdb follows")->type_name("N");
   command->add_flag("--print", arguments.print, "Print gdb's command, and do not start it");

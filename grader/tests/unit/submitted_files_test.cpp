@@ -69,8 +69,8 @@ TEST_F(SubmittedFiles, IncludedHeadersAndTheirSourcesJoinTheAnswer) {
 }
 
 TEST_F(SubmittedFiles, LayoutsThatAMakefileWouldBuildAreTaken) {
-  put("ana/src/positive_sum.cpp", "#include \"../shared/pool.hpp\"\na");
-  put("ana/shared/pool.hpp", "extern int total;");
+  put("ana/src/positive_sum.cpp", "#include \"../pools/pool.hpp\"\na");
+  put("ana/pools/pool.hpp", "extern int total;");
   put("ana/src/globals.cpp", "int total;");
   put("bo/positive_sum.cpp", "a");
   EXPECT_EQ(files(),
