@@ -61,7 +61,7 @@ void leave_job(int status, void* /*unused*/) {
   }
   announce_exit(code);
   if (self().phase == Phase::uninitialised) {
-    team_barrier();  // In place of MPI_Finalize's, for the ranks that wait for this one.
+    team_barrier();  // Instead of MPI_Finalize's, for the ranks that wait for this one.
   }
   const std::uint64_t blocks = harness::blocks_run_by_this_thread();
   harness::send({"blocks", show(blocks - std::min(blocks, self().blocks_of_polling))});
