@@ -1,12 +1,17 @@
 #!/usr/bin/env bash
 # Grades a made-up class without timing, and prints how long that took and the grader's memory.
-# Usage: class.sh STUDENTS [FOLDER]. Under `taskset` it uses only those cores.
+# Usage: class.sh [--varied] STUDENTS [FOLDER]. Under `taskset` it uses only those cores.
 # Of every four files, three are right answers and one is a known mistake. No two are the same.
-# The cache starts empty. As in a real class the #include lines differ, which limits what
-# precompiled headers gain: half of the files have one or two more, and one in ten has a macro first.
+# The cache starts empty. With --varied, more #include lines differ, which limits what precompiled
+# headers gain: half of the files have one or two more, and one in ten has a macro first.
 set -euo pipefail
 shopt -s nullglob
 root=$(readlink -f "$(dirname "$0")/../..")
+varied=false
+if [[ ${1:-} == --varied ]]; then
+  varied=true
+  shift
+fi
 students=${1:?how many students?}
 exercises=(amdahl loop-order positive-sum racy-sum trapezoid)
 
@@ -40,7 +45,7 @@ for exercise in "${exercises[@]}"; do
     folder=$scratch/class/student-$(printf %03d $student)
     mkdir -p "$folder"
     {
-      own_first_lines
+      if $varied; then own_first_lines; fi
       cat "$file"
       echo "int signature_$student() { return $turn; }"
     } >"$folder/$name"

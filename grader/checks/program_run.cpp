@@ -171,12 +171,12 @@ std::string excerpt(std::string_view text, std::size_t most_bytes) {
          printable(text.substr(text.size() - (most_bytes / 2)));
 }
 
-Strings sanitizer_environment(const Model& model) {
+Strings sanitizer_environment(const Model& model, const std::string& more_options) {
   // Only the ends of a vector access are checked, so a red zone must be as wide as a vector.
   return {
       "ASAN_OPTIONS=handle_abort=1:handle_sigill=1:detect_stack_use_after_return=1:"
       "max_allocation_size_mb=2048:redzone=64:print_legend=0" +
-          model.backend->address_sanitizer_options(),
+          model.backend->address_sanitizer_options() + more_options,
       "UBSAN_OPTIONS=print_stacktrace=1"};
 }
 

@@ -35,7 +35,7 @@ struct ProgramRun {
 ProgramRun run_program(const CheckContext& context, const Launch& launch);
 
 // The settings of AddressSanitizer and UndefinedBehaviorSanitizer.
-Strings sanitizer_environment(const Model& model);
+Strings sanitizer_environment(const Model& model, const std::string& more_options = "");
 
 // Those of ThreadSanitizer, with or without its search for lock-order inversions.
 Strings race_environment(const Model& model, bool lock_order);

@@ -15,9 +15,9 @@ CheckContext with_more_time(CheckContext context) {
 }
 
 ProgramRun run_checked(const CheckContext& context, const BuildArtifact& program,
-                       const std::string& filter, const Strings& more_environment) {
+                       const std::string& filter) {
   Launch launch = test_launch(program.file, filter);
-  launch.environment = launch.environment + sanitizer_environment(context.model) + more_environment;
+  launch.environment = launch.environment + sanitizer_environment(context.model);
   return run_tests(context, program, launch);
 }
 
@@ -64,7 +64,9 @@ CheckResult check_suite(const CheckContext& context, const BuildArtifact& progra
 Launch test_launch(const fs::path& program, const std::string& filter) {
   return {.arguments = {program, "--gtest_filter=" + filter, "--gtest_catch_exceptions=0"},
           // Passive, so that a thread with nothing to do sleeps and does not look busy.
-          .environment = {"FORKJOIN_TESTING=1", "OMP_NUM_THREADS=4", "OMP_WAIT_POLICY=passive"},
+          .environment = {"FORKJOIN_TESTING=1", "OMP_NUM_THREADS=4", "OMP_WAIT_POLICY=passive",
+                          // The stacks of 16 threads are kept for the next ones, and not just 4.
+                          "GLIBC_TUNABLES=glibc.pthread.stack_cache_size=140000000"},
           .sanitized = true,
           .test_filter = filter};
 }
@@ -81,12 +83,21 @@ CheckResult conclude_tests(const ProgramRun& run) {
 CheckResult test_checked_and_optimised(const CheckContext& context, const BuildArtifact& checked,
                                        const BuildArtifact& optimised,
                                        const std::string& difference) {
-  CheckResult result = conclude_tests(run_checked(context, checked, ordinary_tests()));
+  const ProgramRun first = run_checked(context, checked, ordinary_tests());
+  CheckResult result = conclude_tests(first);
   if (result.status != Status::passed) {
     return result;
   }
-  CheckResult second =
-      conclude_tests(run_checked(context, optimised, ordinary_tests(), {"FORKJOIN_BUFFERED=1"}));
+  Launch again = test_launch(optimised.file, ordinary_tests());
+  // The first run has looked for these, and they make each thread costlier.
+  again.environment =
+      again.environment + Strings{"FORKJOIN_BUFFERED=1"} +
+      sanitizer_environment(context.model, ":detect_leaks=0:detect_stack_use_after_return=0");
+  // Optimisation makes no bound overflow. It only lets a slower answer finish the test of that.
+  if (!first.transcript.abandoned_a_call) {
+    again.environment.emplace_back("FORKJOIN_BOUNDS_CHECKED=1");
+  }
+  CheckResult second = conclude_tests(run_tests(context, optimised, again));
   if (second.status == Status::passed) {
     return result;
   }

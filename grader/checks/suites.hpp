@@ -21,7 +21,7 @@ Launch test_launch(const fs::path& program, const std::string& filter);
 
 // Under AddressSanitizer and UndefinedBehaviorSanitizer.
 ProgramRun run_checked(const CheckContext& context, const BuildArtifact& program,
-                       const std::string& filter, const Strings& more_environment = {});
+                       const std::string& filter);
 
 // A failed test is a `failure`; `summary` describes the run whichever way it went.
 CheckResult conclude_run(Check check, const ProgramRun& run, Verdict failure, std::string summary);

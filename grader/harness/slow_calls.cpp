@@ -1,7 +1,6 @@
 // Calls with very many threads or elements, which can expose a wrong answer but never run a slow
 // one into the grader's limits. A call runs on a thread of its own while the test's thread watches
 // what it spends. It cannot be cancelled, so one that spends too much runs until the process ends.
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -9,13 +8,12 @@
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
-#include <memory>
 #include <string_view>
 #include <thread>
 
-#include "forkjoin/overflow.hpp"
 #include "forkjoin/test.hpp"
 #include "forkjoin/threads.hpp"
+#include "harness/channel.hpp"
 #include "harness/tasks.hpp"
 #include "harness/thread_exit.hpp"
 
@@ -102,17 +100,14 @@ bool is_in_the_last_suite() {
 
 }  // namespace
 
-void detail::prefer_huge_pages(void* start, std::size_t bytes) {
-  const auto page = static_cast<std::size_t>(getpagesize());
-  if (std::align(page, page, start, bytes) != nullptr) {
-    madvise(start, bytes - (bytes % page), MADV_HUGEPAGE);
-  }
-}
-
 void unless_too_slow(const std::function<void()>& work) {
   ASSERT_TRUE(is_in_the_last_suite())
       << "This test belongs in the suite Large, which comes last in test.cpp.";
-  if (an_earlier_test_failed() || call_was_abandoned || run_is_near_a_limit()) {
+  if (an_earlier_test_failed() || call_was_abandoned) {
+    return;
+  }
+  if (run_is_near_a_limit()) {
+    harness::send({"abandoned"});
     return;
   }
   call_returned = false;
@@ -124,6 +119,7 @@ void unless_too_slow(const std::function<void()>& work) {
     caller.join();
   } else {
     call_was_abandoned = true;
+    harness::send({"abandoned"});
     caller.detach();
     std::atexit(exit_without_destructors);
   }

@@ -70,6 +70,12 @@ void send_facts(const char* kind, detail::Facts facts) {
   send(facts);
 }
 
+detail::Facts facts_of(const detail::Difference& values, double tolerance) {
+  const std::string margin =
+      tolerance > 0 ? "  (give or take " + show(static_cast<float>(tolerance)) + ")" : "";
+  return {"expected", values.expected.text() + margin, "actual", values.actual.text()};
+}
+
 // Before the student's static initialisers, which can hang too.
 [[gnu::constructor(103)]] void start() {
   harness::forbid_thread_exits();
@@ -77,6 +83,31 @@ void send_facts(const char* kind, detail::Facts facts) {
 }
 
 }  // namespace
+
+void detail::report_arguments(std::initializer_list<Showable> names_and_values) {
+  Facts facts;
+  for (const Showable& item : names_and_values) {
+    facts.push_back(item.text());
+  }
+  if (circumstance.label != nullptr) {
+    facts.insert(facts.end(), {circumstance.label, circumstance.text});
+  }
+  report_input(facts);
+}
+
+void detail::report_difference(const Difference& values, double tolerance) {
+  report_mismatch(facts_of(values, tolerance));
+}
+
+void detail::report_difference(const Difference& sequences, double tolerance,
+                               const WrongElements& wrong) {
+  Facts facts = facts_of(sequences, tolerance);
+  facts.emplace_back("wrong");
+  facts.push_back(show(wrong.count) + " of " + show(wrong.size) + "; the first is [" +
+                  show(wrong.first_index) + "], which is " + wrong.first.actual.text() +
+                  " and should be " + wrong.first.expected.text());
+  report_mismatch(facts);
+}
 
 void detail::report_input(const Facts& facts) {
   send_facts("input", facts);

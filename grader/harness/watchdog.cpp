@@ -53,15 +53,27 @@ void print_stacks() {
   }
 }
 
+// Whether the program kept a core busy for half of the time.
+bool sleep_and_see_if_busy() {
+  const double before = read_seconds(CLOCK_PROCESS_CPUTIME_ID);
+  sleep_briefly(look_microseconds);
+  return read_seconds(CLOCK_PROCESS_CPUTIME_ID) - before > look_microseconds * 1e-6 / 2;
+}
+
 void* watch(void* /*unused*/) {
   std::vector<TaskState> previous;
   int unchanged = 0;
   while (!out_of_time) {
-    sleep_briefly(look_microseconds);
-    const std::vector<TaskState> tasks = program_tasks();
+    const bool was_busy = sleep_and_see_if_busy();
     if (thread_exits_are_forbidden()) {
       check_test_threads();
-    } else if (tasks.empty() && main_thread_has_ended()) {
+    }
+    if (was_busy) {  // Reading the state of many threads would only slow them down.
+      previous.clear();
+      continue;
+    }
+    const std::vector<TaskState> tasks = program_tasks();
+    if (!thread_exits_are_forbidden() && tasks.empty() && main_thread_has_ended()) {
       std::exit(0);  // As a whole program does when its last thread ends.
     }
     unchanged = tasks == previous && !tasks.empty() ? unchanged + 1 : 0;

@@ -10,6 +10,7 @@
 
 #include "support/gzip.hpp"
 #include "toolchain/header_driver.hpp"
+#include "toolchain/linker.hpp"
 #include "toolchain/preamble.hpp"
 
 namespace forkjoin {
@@ -202,6 +203,9 @@ void Builder::hide_symbols(const Workbench& bench, BuildArtifact& object, Varian
   }
   if (variant == Variant::race) {
     changes = changes + settings_.race_symbol_changes;
+  }
+  if (step.succeeded() && changes.empty() && has_only_usual_sections(read_file(object.file))) {
+    return;
   }
   // Or the answer's code would run before the harness has taken the result channel.
   changes.emplace_back("--rename-section=.preinit_array=.init_array");

@@ -28,16 +28,20 @@ std::string include_flag(const Exercise& exercise) {
   return (exercise.language() == Language::c ? "-iquote" : "-I") + exercise.folder().string();
 }
 
+// One header is nearly all of the text, and all exercises can share it if the others are left out.
+Strings shared_preamble(const fs::path& driver) {
+  Strings headers = preamble_of_file(driver, {driver.parent_path()});
+  std::erase_if(headers, [](const std::string& name) {
+    return name != "forkjoin/test.hpp" && name != "forkjoin/bench.hpp";
+  });
+  return headers;
+}
+
 }  // namespace
 
 fs::path CourseObjects::tests(const TestsFile& file) const {
   const Strings command = harness_compile_command(machine_.tools(), settings_, file.variant);
-  const auto local_header = [&](const std::string& name) -> std::optional<LocalHeader> {
-    const std::optional<std::string> text = try_read_file(file.source.parent_path() / name);
-    return text ? std::optional(LocalHeader{*text, true}) : std::nullopt;
-  };
-  return compile_driver(command, file.source,
-                        preamble_headers(read_file(file.source), local_header));
+  return compile_driver(command, file.source);
 }
 
 fs::path CourseObjects::benchmark() const {
@@ -47,7 +51,7 @@ fs::path CourseObjects::benchmark() const {
                               ? reference_command() + dependency_include_flags(tools) +
                                     Strings{"-I" + tools.harness_headers.string()}
                               : harness_compile_command(tools, settings_, Variant::optimised);
-  return compile_driver(command, exercise_.benchmark(), {});
+  return compile_driver(command, exercise_.benchmark());
 }
 
 Paths CourseObjects::reference() const {
@@ -93,11 +97,10 @@ Strings CourseObjects::reference_command() const {
       {settings_, exercise_.language(), Variant::optimised, {.strict = strict}});
 }
 
-fs::path CourseObjects::compile_driver(const Strings& command, const fs::path& driver,
-                                       const Strings& preamble) const {
+fs::path CourseObjects::compile_driver(const Strings& command, const fs::path& driver) const {
   if (!exercise_.takes_header()) {
     return cached_object(machine_, command + Strings{include_flag(exercise_)}, driver,
-                         {.command = command, .headers = preamble});
+                         {.command = command, .headers = shared_preamble(driver)});
   }
   const fs::path folder = stage_reference();
   // So that messages name the author's file.

@@ -4,6 +4,7 @@
 #include "toolchain/cache.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/nvcc.hpp"
+#include "toolchain/preamble.hpp"
 
 namespace forkjoin {
 namespace {
@@ -96,7 +97,10 @@ void build_example(const Machine& machine, const ExampleBuild& build, const fs::
   if (build.on_gpu) {
     compile.push_back("-arch=" + machine.gpu().architecture);
   }
-  const fs::path object = cached_object(machine, compile, build.source, {}, "the example");
+  const Preamble preamble{
+      .command = compile,
+      .headers = build.on_gpu ? Strings() : preamble_of_file(build.source, build.header_folders)};
+  const fs::path object = cached_object(machine, compile, build.source, preamble, "the example");
   const TemporaryFolder folder;
   Command link =
       machine.tool(Strings{tools.compiler, "-fopenmp", "-pthread", object, "-o", "program"} +

@@ -43,6 +43,26 @@ const Strings keep_shared_accesses = {
     // Short calls of these would become moves that are not instrumented.
     "-fno-builtin-memcpy", "-fno-builtin-memmove", "-fno-builtin-memset", "-U_FORTIFY_SOURCE"};
 
+// These passes take a fifth of the time of a sanitized build, and gain little: the sanitizers'
+// calls stand in their way.
+const Strings without_costly_passes = words_of(
+    "-fno-tree-pta -fno-ipa-modref -fno-tree-dominator-opts -fno-thread-jumps -fno-tree-slsr "
+    "-fno-tree-sink -fno-tree-bit-ccp -fno-tree-reassoc -fno-forward-propagate -fno-if-conversion "
+    "-fno-if-conversion2 -fno-dse -fno-cprop-registers -fno-shrink-wrap -fno-compare-elim "
+    "-fno-split-wide-types -fno-combine-stack-adjustments");
+
+// The tests need AddressSanitizer for the red zones around their data, and for the code that the
+// answer calls back. They do without the checks for undefined behaviour, which would add half to
+// their compile time: where the answer uses the same inline function, its own copy is linked.
+Strings tests_flags(Variant variant) {
+  if (variant == Variant::optimised) {
+    return {"-O2"};
+  }
+  return Strings{variant == Variant::race ? "-fsanitize=thread" : "-fsanitize=address", "-Og",
+                 "-fno-omit-frame-pointer", "-D_GLIBCXX_ASSERTIONS"} +
+         without_costly_passes;
+}
+
 }  // namespace
 
 Strings wrap_flags(const Strings& functions) {
@@ -85,6 +105,7 @@ Strings host_flags(const CompileOptions& options) {
     // Some distributions turn it on, and g++ before 13.3 then misaligns AVX-512 variables on
     // AddressSanitizer's stack.
     host.emplace_back("-fno-stack-protector");
+    host = host + without_costly_passes;
   }
   if (variant == Variant::race) {
     host = host + keep_shared_accesses;
@@ -115,10 +136,7 @@ Strings dependency_include_flags(const Toolchain& tools) {
 Strings harness_compile_command(const Toolchain& tools, const BuildSettings& settings,
                                 Variant variant) {
   Strings command = {tools.compiler, "-std=c++20", "-Wall", "-Wextra", "-pthread", "-g1"};
-  command = command + settings.harness_flags + sanitizer_flags(variant);
-  // The student's file and the tests share inline library code, so both must check it.
-  command = command + (variant == Variant::optimised ? Strings{"-O2"}
-                                                     : Strings{"-Og", "-D_GLIBCXX_ASSERTIONS"});
+  command = command + settings.harness_flags + tests_flags(variant);
   command.push_back("-I" + tools.harness_headers.string());
   command = command + dependency_include_flags(tools);
   if (tools.warnings_as_errors) {
@@ -153,6 +171,10 @@ Strings test_link_flags(const Toolchain& tools, const BuildSettings& settings, V
         "-Wl,--wrap=__tsan_atomic8_load,--wrap=__tsan_atomic32_load,--wrap=__tsan_atomic64_load,"
         "--wrap=__tsan_atomic64_exchange");
   }
+  // For harness/uncontended_threads.cpp.
+  flags = flags + wrap_flags({"pthread_create",
+                              "_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_"
+                              "deleteIS1_EEPFvvE"});
   // harness/interposed.cpp also speaks to the sanitizer and libomp, so it is linked even if nothing
   // calls it, as can happen when GoogleTest is a shared library.
   flags.emplace_back("-Wl,--undefined=__wrap_pthread_mutex_lock");

@@ -80,7 +80,8 @@ bool has_only_usual_sections(std::string_view object) {
 Outcome link_with_fastest(const fs::path& answer_object,
                           const std::function<Outcome(const Strings& flags)>& link) {
   if (has_only_usual_sections(read_file(answer_object))) {
-    if (Outcome outcome = link({"-fuse-ld=gold"}); outcome.succeeded()) {
+    if (Outcome outcome = link({"-fuse-ld=gold", "-fno-use-linker-plugin", "-Wl,--build-id=none"});
+        outcome.succeeded()) {
       return outcome;
     }
   }

@@ -24,7 +24,7 @@ constexpr const char* order_independent_headers =
     "tuple type_traits typeinfo unordered_map unordered_set utility valarray variant vector "
     "version bits/stdc++.h experimental/simd assert.h errno.h float.h limits.h math.h stddef.h "
     "stdint.h stdio.h stdlib.h string.h time.h pthread.h sched.h semaphore.h unistd.h "
-    "sys/resource.h immintrin.h mpi.h omp.h gtest/gtest.h";
+    "sys/resource.h immintrin.h mpi.h omp.h gtest/gtest.h benchmark/benchmark.h";
 
 bool is_order_independent(std::string_view name) {
   static const Strings listed = words_of(order_independent_headers);
@@ -166,6 +166,35 @@ Strings preamble_headers(std::string_view source, const LocalHeaders& local_head
   PreambleScanner scanner(local_headers);
   scanner.scan({.text = std::string(source)});
   return scanner.headers();
+}
+
+Strings preamble_of_file(const fs::path& file, const Paths& folders) {
+  const auto local_header = [&](const std::string& name) -> std::optional<LocalHeader> {
+    Paths searched = folders;
+    searched.insert(searched.begin(), file.parent_path());
+    for (const fs::path& folder : searched) {
+      if (const std::optional<std::string> text = try_read_file(folder / name)) {
+        return LocalHeader{*text, std::ranges::count(folders, folder) > 0};
+      }
+    }
+    return std::nullopt;
+  };
+  return preamble_headers(read_file(file), local_header);
+}
+
+Strings without_implied_headers(Strings headers, std::string_view include_tree) {
+  std::set<std::string> seen;
+  for (const std::string& line : lines_of(include_tree)) {
+    const fs::path file = after(line, ". ");
+    const std::string name = file.filename();
+    // Folders such as debug/ have files of the same names. C's headers can be included in part.
+    if (line.starts_with('.') && !file.has_extension() &&
+        fs::exists(file.parent_path() / "cstddef") && seen.insert(name).second &&
+        line.starts_with("..")) {
+      std::erase(headers, name);
+    }
+  }
+  return headers;
 }
 
 }  // namespace forkjoin

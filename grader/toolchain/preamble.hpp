@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace forkjoin {
@@ -19,5 +20,12 @@ using LocalHeaders = std::function<std::optional<LocalHeader>(const std::string&
 // sorted. Any subset of them may be included first, in any order. The names come from a fixed list
 // or have a fixed form, so they are safe to give to a compiler that is not confined.
 Strings preamble_headers(std::string_view source, const LocalHeaders& local_headers);
+
+// The same for a file on disk. Its headers lie beside it or in `folders`, which are the course's.
+Strings preamble_of_file(const fs::path& file, const Paths& folders);
+
+// Leaves out each standard header that an earlier one had already included, as <span> does
+// <cstddef>. `include_tree` is what g++ -H printed for a file that includes them all.
+Strings without_implied_headers(Strings headers, std::string_view include_tree);
 
 }  // namespace forkjoin

@@ -5,10 +5,11 @@
 // largest precompiled subset of its preamble. It first makes a larger one, which it has in common
 // with others in the history, if together they would have saved what it costs. Both are measured in
 // bytes of preprocessed text. So a file that is checked once makes none, and a class whose
-// preambles all differ a little shares a few.
+// preambles all differ a little shares a few. A set leaves out the headers that its others include,
+// so that it is a subset of more preambles.
 //
 // The files of one set of headers differ in their extensions:
-//   .size   the bytes of its preprocessed text
+//   .size   the bytes of its preprocessed text, and the set without implied headers
 //   .claim  while it is fresh, somebody is making the header or has found that it does not work
 //   .gch    the header
 //   .index  written last: the headers, their bytes, the digest of the stamps, and the inputs
@@ -26,6 +27,7 @@
 #include "support/digest.hpp"
 #include "support/error.hpp"
 #include "toolchain/compiler_slot.hpp"
+#include "toolchain/preamble.hpp"
 #include "toolchain/stamps.hpp"
 
 namespace forkjoin {
@@ -55,6 +57,11 @@ struct HeaderIndex {
 struct PreambleMiss {
   Strings headers;
   std::size_t precompiled_bytes = 0;
+};
+
+struct MeasuredSet {
+  Strings headers;             // Without the implied ones.
+  std::size_t text_bytes = 0;  // 0 if one of them cannot be found.
 };
 
 // The header's own stamp has no time of change, which each hard link to it sets.
@@ -129,30 +136,35 @@ class HeaderShelf {
   }
 
   // Records the miss. Returns the headers that the caller should now precompile, if any.
-  Strings claim_after_miss(const HeaderIndex& used) const {
+  MeasuredSet claim_after_miss(const HeaderIndex& used) const {
     fs::create_directories(folder_);
     const Descriptor lock = lock_file(folder_ / "lock", throw_if_interrupted);
     std::vector<PreambleMiss> history = read_history();
     history.push_back({preamble_.headers, used.text_bytes});
-    Strings common = largest_common_subset(history);
-    if (is_claimed(common)) {
+    const Strings subset = largest_common_subset(history);
+    if (is_claimed(subset)) {
       return {};
     }
-    if (!std::ranges::includes(used.headers, common) && pays_off(common, history) &&
-        fs::space(folder_).available >= least_free_bytes) {
-      claim(common);
+    MeasuredSet common =
+        std::ranges::includes(used.headers, subset) ? MeasuredSet() : measure(subset);
+    if (is_claimed(common.headers)) {
+      return {};
+    }
+    if (pays_off(common, history) && fs::space(folder_).available >= least_free_bytes) {
+      claim(common.headers);
       std::erase_if(history, [&](const PreambleMiss& miss) {
-        return std::ranges::includes(miss.headers, common);
+        return std::ranges::includes(miss.headers, common.headers);
       });
     } else {
-      common.clear();
+      common = {};
     }
     write_history(history);
     return common;
   }
 
   // If that fails the claim stays, so that it is not tried again at once.
-  void precompile(const Strings& headers) const {
+  void precompile(const MeasuredSet& set) const {
+    const Strings& headers = set.headers;
     const fs::path entry = entry_for(headers);
     const fs::path header = with_extension(entry, ".gch");
     remove_header(entry);
@@ -174,8 +186,7 @@ class HeaderShelf {
       require(fsync(written.get()) == 0, "write " + header.string());
       write_file(
           with_extension(entry, ".index"),
-          join(Strings{join(headers, " "), std::to_string(text_bytes(headers)), stamps} + inputs,
-               "\n"));
+          join(Strings{join(headers, " "), std::to_string(set.text_bytes), stamps} + inputs, "\n"));
     } catch (const Interrupted&) {
       remove_header(entry);
       fs::remove(with_extension(entry, ".claim"));
@@ -228,31 +239,34 @@ class HeaderShelf {
     return largest;
   }
 
-  bool pays_off(const Strings& headers, const std::vector<PreambleMiss>& history) const {
-    const std::size_t bytes = text_bytes(headers);
+  static bool pays_off(const MeasuredSet& set, const std::vector<PreambleMiss>& history) {
+    const std::size_t bytes = set.text_bytes;
     std::size_t saved = 0;
     for (const PreambleMiss& miss : history) {
-      if (std::ranges::includes(miss.headers, headers)) {
+      if (std::ranges::includes(miss.headers, set.headers)) {
         saved += bytes - std::min(bytes, miss.precompiled_bytes);
       }
     }
     return bytes >= least_text_bytes && saved >= uses_to_break_even * bytes;
   }
 
-  // 0 if one of the headers cannot be found.
-  std::size_t text_bytes(const Strings& headers) const {
+  MeasuredSet measure(const Strings& headers) const {
     const fs::path note = with_extension(entry_for(headers), ".size");
-    if (const auto known = leading_number<std::size_t>(try_read_file(note).value_or(""))) {
-      return *known;
+    const std::string known = try_read_file(note).value_or("");
+    if (const Strings kept = words_of(after(known, " "));
+        !kept.empty() && std::ranges::includes(headers, kept)) {
+      return {kept, leading_number<std::size_t>(known).value_or(0)};
     }
     const TemporaryFolder folder;
-    if (!compile(headers, {"-E", "-P", "-o", "text.ii"}, folder.path()).succeeded()) {
+    const Outcome outcome = compile(headers, {"-E", "-P", "-H", "-o", "text.ii"}, folder.path());
+    if (!outcome.succeeded()) {
       claim(headers);
-      return 0;
+      return {};
     }
-    const std::size_t bytes = fs::file_size(folder.path() / "text.ii");
-    write_file(note, std::to_string(bytes));
-    return bytes;
+    MeasuredSet set{without_implied_headers(headers, outcome.errors),
+                    fs::file_size(folder.path() / "text.ii")};
+    write_file(note, fmt::format("{} {}", set.text_bytes, join(set.headers, " ")));
+    return set;
   }
 
   void claim(const Strings& headers) const {
@@ -267,8 +281,9 @@ class HeaderShelf {
 
   Outcome compile(const Strings& headers, const Strings& flags, const fs::path& folder) const {
     std::string text;
+    // The small headers that others imply, such as <array> and <cstdint>, then tend to come last.
     for (const std::string& header : headers) {
-      text += fmt::format("#include <{}>\n", header);
+      text.insert(0, fmt::format("#include <{}>\n", header));
     }
     write_file(folder / preamble_file, text);
     Strings arguments = preamble_.command + flags;
@@ -310,9 +325,9 @@ PrecompiledHeader find_or_make_header(const Machine& machine, const Preamble& pr
     const HeaderShelf shelf(machine, preamble);
     std::optional<HeaderIndex> best = shelf.best_match();
     if (!best || best->headers != preamble.headers) {
-      if (const Strings headers = shelf.claim_after_miss(best.value_or(HeaderIndex()));
-          !headers.empty()) {
-        shelf.precompile(headers);
+      if (const MeasuredSet set = shelf.claim_after_miss(best.value_or(HeaderIndex()));
+          !set.headers.empty()) {
+        shelf.precompile(set);
         evict_headers(shelf.store(), cache_bytes);
         best = shelf.best_match();
       }

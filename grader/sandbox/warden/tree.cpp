@@ -49,10 +49,13 @@ TreeUsage measure_tree() {
     ticks += field(fields, 14) + field(fields, 15) + field(fields, 16) + field(fields, 17);
     double pages = field(fields, 24);
     for (const fs::path& task : tasks_of(process)) {
-      const Strings state = status_fields(task);
       ++usage.tasks;
-      usage.wants_a_core |= !state.empty() && (state[0] == "R" || state[0] == "D");
-      pages = std::max(pages, field(state, 24));  // The first thread shows none once it has ended.
+      // The first thread shows no memory once it has ended.
+      if (!usage.wants_a_core || pages == 0) {
+        const Strings state = status_fields(task);
+        usage.wants_a_core |= !state.empty() && (state[0] == "R" || state[0] == "D");
+        pages = std::max(pages, field(state, 24));
+      }
       add_children(task, usage.processes);
     }
     usage.memory_bytes += static_cast<std::uint64_t>(pages) * getpagesize();

@@ -42,18 +42,9 @@ class Zeros : public std::span<T> {
 // For the suite `Large`. Calls test(n, threads) through unless_too_slow(), with 128 threads and
 // their overflowing size: 34 million. `data` describes the input, so `test` does not call input().
 // Bounds overflow when the work is divided, long before it is done. The race check skips this.
-inline void at_overflowing_size(const char* data,
-                                const std::function<void(std::size_t n, int threads)>& test) {
-  // More threads need fewer elements. An answer that forks a binary tree starts twice as many, and
-  // the grader allows 512.
-  static constexpr int threads = 128;
-  if (!is_race_check()) {
-    unless_too_slow([data, test] {
-      detail::circumstance.advice = overflow_advice;
-      input("input", data, "n", overflowing_size(threads), "threads", threads);
-      test(overflowing_size(threads), threads);
-    });
-  }
-}
+// The threads share one core, and run one after another if they can. So no lock is contended, and
+// the same answers finish in time on any number of cores.
+void at_overflowing_size(const char* data,
+                         const std::function<void(std::size_t n, int threads)>& test);
 
 }  // namespace forkjoin

@@ -37,25 +37,40 @@ class Random {
 
   // Whole numbers, stored as T. Small ones add up exactly in any order, even as floats.
   template <typename T>
-  std::vector<T> integers(std::size_t count, std::int64_t low, std::int64_t high) {
-    std::vector<T> values(count);
-    for (T& value : values) {
-      value = static_cast<T>(integer(low, high));
-    }
-    return values;
-  }
+  std::vector<T> integers(std::size_t count, std::int64_t low, std::int64_t high);
 
   template <typename T>
-  std::vector<T> reals(std::size_t count, double low, double high) {
-    std::vector<T> values(count);
-    for (T& value : values) {
-      value = static_cast<T>(real(low, high));
-    }
-    return values;
-  }
+  std::vector<T> reals(std::size_t count, double low, double high);
 
  private:
   std::uint64_t state_;
 };
+
+template <typename T>
+std::vector<T> Random::integers(std::size_t count, std::int64_t low, std::int64_t high) {
+  std::vector<T> values(count);
+  for (T& value : values) {
+    value = static_cast<T>(integer(low, high));
+  }
+  return values;
+}
+
+template <typename T>
+std::vector<T> Random::reals(std::size_t count, double low, double high) {
+  std::vector<T> values(count);
+  for (T& value : values) {
+    value = static_cast<T>(real(low, high));
+  }
+  return values;
+}
+
+// The harness has these, so that a test neither compiles them nor runs them under a sanitizer.
+extern template std::vector<std::uint8_t> Random::integers(std::size_t, std::int64_t, std::int64_t);
+extern template std::vector<std::int32_t> Random::integers(std::size_t, std::int64_t, std::int64_t);
+extern template std::vector<std::int64_t> Random::integers(std::size_t, std::int64_t, std::int64_t);
+extern template std::vector<float> Random::integers(std::size_t, std::int64_t, std::int64_t);
+extern template std::vector<double> Random::integers(std::size_t, std::int64_t, std::int64_t);
+extern template std::vector<float> Random::reals(std::size_t, double, double);
+extern template std::vector<double> Random::reals(std::size_t, double, double);
 
 }  // namespace forkjoin

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstddef>
 #include <functional>
+#include <initializer_list>
 #include <string>
 #include <vector>
 
@@ -39,18 +40,24 @@ struct Circumstance {
 };
 inline thread_local Circumstance circumstance;
 
+struct Difference {
+  Showable actual;
+  Showable expected;
+};
+
+struct WrongElements {
+  std::size_t count;
+  std::size_t size;
+  std::size_t first_index;
+  Difference first;
+};
+
+void report_arguments(std::initializer_list<Showable> names_and_values);
+void report_difference(const Difference& values, double tolerance);
+void report_difference(const Difference& sequences, double tolerance, const WrongElements& wrong);
 void report_input(const Facts& facts);
 void report_mismatch(const Facts& facts);
 bool within_budget(const char* what, std::size_t cost, std::size_t limit);
-
-inline void add_facts(Facts& /*facts*/) {}
-
-template <typename Value, typename... More>
-void add_facts(Facts& facts, const char* name, const Value& value, const More&... more) {
-  facts.emplace_back(name);
-  facts.push_back(show(value));
-  add_facts(facts, more...);
-}
 
 template <typename Actual, typename Expected>
 bool matches(const Actual& actual, const Expected& expected, double tolerance) {
@@ -63,31 +70,28 @@ bool matches(const Actual& actual, const Expected& expected, double tolerance) {
 
 template <typename Actual, typename Expected>
 bool agree(const Actual& actual, const Expected& expected, double tolerance) {
-  Facts where;
   if constexpr (Sequence<Actual>) {
     std::size_t wrong = 0;
     std::size_t first = 0;
-    for (std::size_t i = 0; i < actual.size() && i < expected.size(); ++i) {
+    const std::size_t size = expected.size();
+    const std::size_t common = actual.size() < size ? actual.size() : size;
+    for (std::size_t i = 0; i < common; ++i) {
       if (!matches(actual[i], expected[i], tolerance) && wrong++ == 0) {
         first = i;
       }
     }
-    if (wrong == 0 && actual.size() == expected.size()) {
-      return true;
-    }
     if (wrong > 0) {
-      where = {"wrong", show(wrong) + " of " + show(expected.size()) + "; the first is [" +
-                            show(first) + "], which is " + show(actual[first]) + " and should be " +
-                            show(expected[first])};
+      report_difference({Showable(actual), Showable(expected)}, tolerance,
+                        {wrong, size, first, {Showable(actual[first]), Showable(expected[first])}});
+      return false;
+    }
+    if (actual.size() == size) {
+      return true;
     }
   } else if (matches(actual, expected, tolerance)) {
     return true;
   }
-  const std::string margin =
-      tolerance > 0 ? "  (give or take " + show(static_cast<float>(tolerance)) + ")" : "";
-  Facts facts = {"expected", show(expected) + margin, "actual", show(actual)};
-  facts.insert(facts.end(), where.begin(), where.end());
-  report_mismatch(facts);
+  report_difference({Showable(actual), Showable(expected)}, tolerance);
   return false;
 }
 
@@ -97,12 +101,8 @@ bool agree(const Actual& actual, const Expected& expected, double tolerance) {
 // If one of them fails, crashes or hangs, the student sees these.
 template <typename... NamesAndValues>
 void input(const NamesAndValues&... names_and_values) {
-  detail::Facts facts;
-  detail::add_facts(facts, names_and_values...);
-  if (detail::circumstance.label != nullptr) {
-    detail::add_facts(facts, detail::circumstance.label, detail::circumstance.text);
-  }
-  detail::report_input(facts);
+  static_assert(sizeof...(names_and_values) % 2 == 0, "input() takes a name before each value");
+  detail::report_arguments({detail::Showable(names_and_values)...});
 }
 
 // From `smallest` to `largest`, ascending: every tiny size, the sizes around powers of two, and
