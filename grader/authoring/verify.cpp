@@ -7,6 +7,7 @@
 
 #include "authoring/lint.hpp"
 #include "checks/benchmarks.hpp"
+#include "checks/program_run.hpp"
 #include "report/activity.hpp"
 #include "report/terminal.hpp"
 
@@ -35,6 +36,11 @@ bool hides(const CheckResult& check, Verdict declared, const Result& result) {
   return check.check == check_that_finds(declared) && is_worse(declared, result.verdict);
 }
 
+struct BenchmarkTrial {
+  bool succeeded = false;
+  std::string message;
+};
+
 class Verification {
  public:
   Verification(const Machine& machine, const Exercise& exercise, const VerifyOptions& options)
@@ -58,8 +64,10 @@ class Verification {
         verify_answer(answer);
       }
     }
-    if (options_.core && exercise_.manifest.has(Check::speed) && !was_timed_) {
-      verify_benchmark();
+    if (benchmark_trial_ && benchmark_trial_->succeeded) {
+      fmt::print("  {} {:<44} {}\n", style_.good("✓"), "bench.cpp", benchmark_trial_->message);
+    } else if (benchmark_trial_) {
+      report_problem({benchmark_trial_->message});
     }
     for (const auto& [reason, checks] : skipped_) {
       fmt::print("{}{}: {} ({})\n", not_checked_prefix, exercise_.id, join(checks, ", "), reason);
@@ -93,6 +101,13 @@ class Verification {
     }
     GradeOptions grading = options_.grading;
     grading.strict = answer.role == Role::reference && machine_.tools().warnings_as_errors;
+    if (answer.role == Role::reference && exercise_.manifest.has(Check::speed)) {
+      grading.after_checks = [&](const Result& first, Programs& built) {
+        if (!first.speed && first.verdict != Verdict::compile_error) {
+          benchmark_trial_ = try_untimed_benchmark(built);
+        }
+      };
+    }
     const std::vector<Result> results = grade(machine_, exercise_, answer.file, grading);
     show_activity("");
     const auto agreement_of = [&](const Result& run) {
@@ -103,7 +118,6 @@ class Verification {
     const std::string tally =
         results.size() > 1 ? fmt::format("  ({} of {} runs)", as_declared, results.size()) : "";
     note_skipped(result);
-    was_timed_ |= result.speed.has_value();
     if (answer.role == Role::stub && result.score > 0) {
       report_problem({fmt::format("the stub earns {} points; it must earn none", result.score)});
     }
@@ -124,20 +138,21 @@ class Verification {
   }
 
   // With timing left out, the benchmark must still build and accept the reference.
-  void verify_benchmark() {
+  BenchmarkTrial try_untimed_benchmark(Programs& reference) const {
     try {
-      Programs programs(machine_, model_, exercise_, read_answer(exercise_, exercise_.reference()));
-      const CheckContext context = programs.context({}, options_.grading.seed);
       if (!model_.backend->traits().runs_benchmarks || model_.unavailable.contains(Check::tests)) {
         CourseObjects(machine_, model_.build, exercise_).benchmark();
-        fmt::print("  {} {:<44} compiles\n", style_.good("✓"), "bench.cpp");
-      } else if (const auto fault = try_benchmark(context, programs.reference_benchmark())) {
-        report_problem({"bench.cpp fails with the reference: " + fault->message});
-      } else {
-        fmt::print("  {} {:<44} runs\n", style_.good("✓"), "bench.cpp");
+        return {true, "compiles"};
       }
+      const BuildArtifact& program = reference.benchmark();
+      if (!program.made()) {
+        return {false, "bench.cpp does not build with the reference:\n" +
+                           excerpt(program.outcome.errors, 2000)};
+      }
+      const auto fault = try_benchmark(reference.context({}, options_.grading.seed), program.file);
+      return {!fault, fault ? "bench.cpp fails with the reference: " + fault->message : "runs"};
     } catch (const std::runtime_error& error) {
-      report_problem({error.what()});
+      return {false, error.what()};
     }
   }
 
@@ -147,7 +162,7 @@ class Verification {
   Model model_;
   Style style_ = style_for_output();
   std::map<std::string, Strings> skipped_;  // The checks, by reason.
-  bool was_timed_ = false;
+  std::optional<BenchmarkTrial> benchmark_trial_;
   bool sound_ = true;
 };
 

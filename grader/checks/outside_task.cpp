@@ -207,17 +207,6 @@ class UseFinder {
   std::vector<OutsideUse> uses_;
 };
 
-// For each line, counted from 1.
-std::vector<bool> directive_lines_of(std::string_view source) {
-  const Strings lines = lines_of(source);
-  std::vector<bool> is_directive(lines.size() + 2);
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    is_directive[i + 1] =
-        trim(lines[i]).starts_with('#') || (is_directive[i] && trim(lines[i - 1]).ends_with('\\'));
-  }
-  return is_directive;
-}
-
 // A directive's tokens do nothing until they are expanded.
 std::vector<Token> tokens_outside_directives(const Answer& answer) {
   std::vector<std::vector<bool>> is_directive;

@@ -91,7 +91,7 @@ CheckResult test_checked_and_optimised(const CheckContext& context, const BuildA
   Launch again = test_launch(optimised.file, ordinary_tests());
   // The first run has looked for these, and they make each thread costlier.
   again.environment =
-      again.environment + Strings{"FORKJOIN_BUFFERED=1"} +
+      again.environment + Strings{"FORKJOIN_SECOND_RUN=1"} +
       sanitizer_environment(context.model, ":detect_leaks=0:detect_stack_use_after_return=0");
   // Optimisation makes no bound overflow. It only lets a slower answer finish the test of that.
   if (!first.transcript.abandoned_a_call) {

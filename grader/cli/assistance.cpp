@@ -87,7 +87,8 @@ int reset(Context& context, const ExerciseArguments& arguments) {
   write_copy_database(context.machine(), exercise, copies[0]);
   Strings names;
   std::ranges::transform(copies, std::back_inserter(names), display_path);
-  fmt::print("{} {}{}\n", join(names, " and "), names.size() == 1 ? "is the stub" : "are the stubs",
+  fmt::print("{} {}{}\n", listed_in_words(names),
+             names.size() == 1 ? "is the stub" : "are the stubs",
              backups.empty() ? ". There was nothing to back up."
                              : " again.\n" + describe_backups(backups));
   for (const fs::path& copy : copies) {

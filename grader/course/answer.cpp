@@ -17,7 +17,6 @@
 
 #include "course/definitions.hpp"
 #include "support/encoding.hpp"
-#include "support/tokens.hpp"
 
 namespace forkjoin {
 namespace {
@@ -39,7 +38,7 @@ class AnswerGatherer {
         throw AnswerRefused(Verdict::missing,
                             fmt::format("there is no file {}; an answer to this exercise is {}, "
                                         "in one folder",
-                                        name, join(exercise_.files(), " and ")));
+                                        name, listed_in_words(exercise_.files())));
       }
     }
     // The list grows on the way.
@@ -106,13 +105,8 @@ class AnswerGatherer {
   }
 
   bool is_copy_of_given(const fs::path& name, std::string_view bytes) const {
-    const auto tokens_of = [](std::string_view text) {
-      return tokenize(decode_text(text), 1, Literals::keep);
-    };
     return is_given(name.filename()) &&
-           std::ranges::equal(tokens_of(bytes),
-                              tokens_of(read_file(exercise_.folder() / name.filename())), {},
-                              &Token::text, &Token::text);
+           has_same_tokens(bytes, read_file(exercise_.folder() / name.filename()));
   }
 
   void take_missing_definitions(const SourceLister& list) {
@@ -197,25 +191,19 @@ std::string read_source(const fs::path& file) {
 
 constexpr int deepest_listed_folder = 2;
 
-// Those in `folder/below`, and then those up to `depth` folders further down. No link is followed.
-void add_sources(const fs::path& folder, const fs::path& below, int depth,
-                 std::vector<SourceFile>& sources) {
-  std::error_code unreadable;
-  Paths subfolders;
-  for (const fs::path& entry : entries_of(folder / below)) {
-    const fs::path name = below / entry.filename();
-    const fs::file_status status = fs::symlink_status(entry, unreadable);
-    if (fs::is_directory(status) && depth > 0 && entry.filename() != "build") {
-      subfolders.push_back(name);
-    } else if (fs::is_regular_file(status) && language_of(name) &&
-               sources.size() < most_source_files &&
-               fs::file_size(entry, unreadable) <= most_source_bytes) {
-      sources.push_back({name, try_read_file(entry).value_or("")});
+// Those up to `depth` folders below the main file, without that file. No link is followed.
+std::vector<SourceFile> sources_near(const fs::path& folder, const fs::path& main_name, int depth) {
+  std::vector<SourceFile> sources;
+  for (const fs::path& file : code_files_below(folder, depth)) {
+    const fs::path name = file.lexically_relative(folder);
+    std::error_code unreadable;
+    if (name != main_name && language_of(name) && !fs::is_symlink(file, unreadable) &&
+        sources.size() < most_source_files &&
+        fs::file_size(file, unreadable) <= most_source_bytes) {
+      sources.push_back({name, try_read_file(file).value_or("")});
     }
   }
-  for (const fs::path& subfolder : subfolders) {
-    add_sources(folder, subfolder, depth - 1, sources);
-  }
+  return sources;
 }
 
 // The student may have written the answer in another language, or as a header.
@@ -289,34 +277,16 @@ Answer read_answer(const Exercise& exercise, const fs::path& file) {
     }
     return read_source(real);
   };
-  const auto list = [&](int depth) {
-    std::vector<SourceFile> sources;
-    add_sources(folder, {}, depth, sources);
-    std::erase_if(sources,
-                  [&](const SourceFile& source) { return source.name == file.filename(); });
-    return sources;
-  };
   std::optional<std::vector<SourceFile>> listed;
   Answer answer = gather_answer(exercise, read_source(file), read_beside, [&] {
-    return listed ? *listed : listed.emplace(list(deepest_listed_folder));
+    return listed ? *listed
+                  : listed.emplace(sources_near(folder, file.filename(), deepest_listed_folder));
   });
   answer.language = language_of(file).value_or(answer.language);
-  answer.left_out = listed ? *listed : list(0);
+  answer.left_out = listed ? *listed : sources_near(folder, file.filename(), 0);
   std::erase_if(answer.left_out,
                 [&](const SourceFile& source) { return answer.find(source.name) != nullptr; });
   return answer;
-}
-
-Strings quoted_includes(std::string_view source) {
-  const std::vector<Token> tokens = tokenize(source, 1, Literals::keep);
-  Strings names;
-  for (std::size_t i = 2; i < tokens.size(); ++i) {
-    if (tokens[i - 2].text == "#" && tokens[i - 1].text == "include" &&
-        tokens[i].text.starts_with('"')) {
-      names.emplace_back(before(after(tokens[i].text, "\""), "\""));
-    }
-  }
-  return names;
 }
 
 }  // namespace forkjoin

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "course/course.hpp"
+#include "course/source_code.hpp"
 
 namespace forkjoin {
 
@@ -61,8 +62,5 @@ Answer gather_answer(const Exercise& exercise, std::string_view main_file, const
 
 // The same, from disk. `file` is the main file, under any name.
 Answer read_answer(const Exercise& exercise, const fs::path& file);
-
-// The files that it includes in quotes.
-Strings quoted_includes(std::string_view source);
 
 }  // namespace forkjoin

@@ -91,7 +91,7 @@ fs::path Exercise::header() const {
 
 std::string describe_shape(const Exercise& exercise) {
   const std::string language = name_of(exercise.language());
-  const std::string files = join(exercise.files(), " and ");
+  const std::string files = listed_in_words(exercise.files());
   if (exercise.manifest.program) {
     return fmt::format("a whole {} program, in {}", language, files);
   }

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "support/tokens.hpp"
+#include "course/source_code.hpp"
 
 namespace forkjoin {
 namespace {
@@ -21,23 +21,14 @@ bool is_identifier(const std::string& token) {
   return std::isalpha(static_cast<unsigned char>(token[0])) != 0 || token[0] == '_';
 }
 
-Strings tokens_outside_directives_of(std::string_view source) {
-  Strings texts;
-  int directive_line = 0;
-  for (const Token& token : tokenize(replace_all(std::string(source), "\\\n", ""))) {
-    directive_line = token.text == "#" ? token.line : directive_line;
-    if (token.line != directive_line) {
-      texts.push_back(token.text);
-    }
-  }
-  return texts;
-}
-
 class DeclarationReader {
  public:
   LinkedNames read(std::string_view source) {
     int skipped_depth = 0;
-    for (const std::string& token : tokens_outside_directives_of(source)) {
+    const std::vector<bool> is_directive = directive_lines_of(source);
+    std::vector<Token> tokens = tokenize(source);
+    std::erase_if(tokens, [&](const Token& token) { return is_directive.at(token.line); });
+    for (const auto& [token, line, offset, file] : tokens) {
       if (skipped_depth > 0) {
         skipped_depth += (token == "{" ? 1 : 0) - (token == "}" ? 1 : 0);
         continue;

@@ -85,6 +85,7 @@ void complete(std::vector<Result>& results, const Plan& plan, const Machine& mac
     annotate(result, answer, exercise.manifest);
     compute_verdict_and_score(result, exercise.manifest);
   }
+  options.after_checks(results.at(0), programs);
 }
 
 bool was_not_timed(const CheckResult& check) {

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "backends/models.hpp"
+#include "checks/programs.hpp"
 #include "course/course.hpp"
 #include "grading/result.hpp"
 
@@ -19,6 +20,8 @@ struct GradeOptions {
   fs::path hidden_tests;  // An assignment's. A check that they fail is marked as hidden.
   std::function<void(const std::string& activity)> on_progress = [](const std::string&) {};
   std::function<void(const CheckResult& ended)> on_check = [](const CheckResult&) {};
+  // While what was built for the answer still exists.
+  std::function<void(const Result& first, Programs& built)> after_checks = [](auto&&...) {};
 };
 
 // A result for each run. A fault of the grader or the machine is one too: a grader-error. `file` is

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <memory>
+#include <optional>
 
 #include "harness/channel.hpp"
 #include "harness/uncontended_threads.hpp"
@@ -26,7 +27,10 @@ void at_overflowing_size(const char* data,
     return;
   }
   unless_too_slow([data, test] {
-    const harness::UncontendedThreads uncontended;
+    std::optional<harness::UncontendedThreads> uncontended;
+    if (!harness::setting_is_on("FORKJOIN_SECOND_RUN")) {
+      uncontended.emplace();
+    }
     detail::circumstance.advice = overflow_advice;
     input("input", data, "n", overflowing_size(threads), "threads", threads);
     test(overflowing_size(threads), threads);

@@ -209,7 +209,7 @@ std::string describe_wrong_shape(const Attempt& attempt, const Exercise& exercis
   return paths.empty()
              ? ""
              : fmt::format("there is no file {}. There is {}, but this exercise takes {}",
-                           exercise.file_name, join(paths, " and "), describe_shape(exercise));
+                           exercise.file_name, listed_in_words(paths), describe_shape(exercise));
 }
 
 // For an exercise whose file the instructor has not named. Returns the files that fit no exercise.

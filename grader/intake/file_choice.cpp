@@ -78,12 +78,6 @@ SubmittedAnswer as_choice(SubmittedAnswer answer, Choice choice) {
 
 }  // namespace
 
-bool has_same_tokens(std::string_view first, std::string_view second, Literals literals) {
-  return first == second || std::ranges::equal(tokenize(decode_text(first), 1, literals),
-                                               tokenize(decode_text(second), 1, literals), {},
-                                               &Token::text, &Token::text);
-}
-
 bool has_same_tokens(const SubmittedAnswer& first, const SubmittedAnswer& second) {
   return has_same_tokens(first.source, second.source) &&
          std::ranges::equal(

@@ -9,8 +9,6 @@
 namespace forkjoin {
 
 // Whether the two differ only in comments, layout and encoding.
-bool has_same_tokens(std::string_view first, std::string_view second,
-                     Literals literals = Literals::keep);
 bool has_same_tokens(const SubmittedAnswer& first, const SubmittedAnswer& second);
 
 // Whether it has code, and is not the stub.

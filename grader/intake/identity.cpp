@@ -139,7 +139,7 @@ class Identifier {
       match.hold_reason = fmt::format(
           "'{}' seems to hold the work of several students, such as {}; if so, grade it as a "
           "download of its own",
-          delivery.owner.id, join(inside, " and "));
+          delivery.owner.id, listed_in_words(inside));
     }
     for (const DeliveredFile& file : delivery.attempts.back().files) {
       const RosterRows named = has_roster() ? matcher.rows_named_in(file.path) : RosterRows();

@@ -17,23 +17,6 @@ Strings answer_file_names(const Exercise& exercise, const fs::path& main_file) {
   }
 }
 
-Paths code_files_below(const fs::path& folder) {
-  constexpr std::size_t most = 4 * most_source_files;
-  Paths files;
-  Paths folders = {folder};
-  for (std::size_t next = 0; next < std::min(folders.size(), most); ++next) {
-    for (const fs::path& entry : entries_of(folders[next])) {
-      std::error_code gone;
-      if (fs::is_directory(fs::symlink_status(entry, gone)) && entry.filename() != "build") {
-        folders.push_back(entry);
-      } else if (is_code(entry) && files.size() < most && fs::is_regular_file(entry, gone)) {
-        files.push_back(entry);
-      }
-    }
-  }
-  return files;
-}
-
 const Exercise* exercise_of_path(const std::vector<Exercise>& exercises, const fs::path& path) {
   const fs::path full = fs::weakly_canonical(fs::absolute(path));
   const bool is_folder = fs::is_directory(full);

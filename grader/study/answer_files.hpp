@@ -9,10 +9,6 @@ namespace forkjoin {
 // that the exercise lists.
 Strings answer_file_names(const Exercise& exercise, const fs::path& main_file);
 
-// The source files and headers in a folder and below it, leaving out hidden and `build` folders.
-// There is a limit to how many, and those in the folder itself come first.
-Paths code_files_below(const fs::path& folder);
-
 // The exercise that a file of an answer, or its folder, is for; null unless the names tell.
 const Exercise* exercise_of_path(const std::vector<Exercise>& exercises, const fs::path& path);
 

@@ -74,7 +74,7 @@ Launch debug_launch(const DebugPlan& plan) {
   launch.environment.push_back(
       fmt::format("FORKJOIN_DEBUG={},{}", run.point.team, run.point.input));
   if (run.point.optimised) {
-    launch.environment.emplace_back("FORKJOIN_BUFFERED=1");
+    launch.environment.emplace_back("FORKJOIN_SECOND_RUN=1");
   }
   return launch;
 }

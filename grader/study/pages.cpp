@@ -75,7 +75,7 @@ std::string describe_backups(const Paths& backups) {
   if (names.empty()) {
     return "";
   }
-  return (names.size() == 1 ? "Your file is now " : "Your files are now ") + join(names, " and ");
+  return (names.size() == 1 ? "Your file is now " : "Your files are now ") + listed_in_words(names);
 }
 
 std::size_t with_one_more_hint(const fs::path& workspace, const Exercise& exercise) {

@@ -111,7 +111,7 @@ Strings draw_watch(const WatchContext& context, WatchView& view, Size size) {
   Strings others = exercise.files();
   others.erase(others.begin());
   const std::string file = printable(
-      join(Strings{display_path(copy_path(context.workspace, exercise))} + others, " and "));
+      listed_in_words(Strings{display_path(copy_path(context.workspace, exercise))} + others));
   Frame frame{
       .head = fmt::format("{}: {}\nEdit {}. Each save is graded.", view.style.strong(exercise.id),
                           exercise.manifest.title, view.style.strong(file)),

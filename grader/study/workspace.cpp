@@ -105,7 +105,7 @@ Strings notes_on_copies(const Exercise& exercise, const Paths& copies) {
     notes.push_back(fmt::format(
         "{} {} edited later than you copied it, by you or by an update. Your copy is what is "
         "graded. After an update, `{} reset {}` takes the new stub, and keeps yours as a backup.",
-        join(changed, " and "), changed.size() == 1 ? "was" : "were each", command_name(),
+        listed_in_words(changed), changed.size() == 1 ? "was" : "were each", command_name(),
         exercise.id));
   }
   if (is_untouched(exercise, copies[0])) {

@@ -62,6 +62,13 @@ std::string join(const Strings& parts, std::string_view separator) {
   return text;
 }
 
+std::string listed_in_words(const Strings& items) {
+  if (items.size() < 2) {
+    return join(items, "");
+  }
+  return join({items.begin(), items.end() - 1}, ", ") + " and " + items.back();
+}
+
 std::string replace_all(std::string text, std::string_view from, std::string_view to) {
   std::string result;
   std::size_t done = 0;

@@ -17,6 +17,7 @@ Strings split(std::string_view text, char separator);
 Strings lines_of(std::string_view text);
 Strings words_of(std::string_view text);
 std::string join(const Strings& parts, std::string_view separator);
+std::string listed_in_words(const Strings& items);  // "a, b and c"
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 std::string lower_case(std::string_view text);  // Of ASCII letters.
 Strings operator+(Strings first, const Strings& second);

@@ -33,7 +33,10 @@ class Builder {
   // All of the answer as one object file. A header is only tried, since it has no code by itself.
   const BuildArtifact& compile(Variant variant) const;
 
-  // The same, as it is linked with the tests or the benchmark in `driver`. If the answer is a
+  // The first failure of Compiler::screen(), if there is one.
+  Outcome screen() const;
+
+  // The object file that is linked with the tests or the benchmark in `driver`. If the answer is a
   // header, the object file has the driver in it.
   const BuildArtifact& compile_for(const fs::path& driver, Variant variant) const;
 

@@ -182,19 +182,4 @@ Strings preamble_of_file(const fs::path& file, const Paths& folders) {
   return preamble_headers(read_file(file), local_header);
 }
 
-Strings without_implied_headers(Strings headers, std::string_view include_tree) {
-  std::set<std::string> seen;
-  for (const std::string& line : lines_of(include_tree)) {
-    const fs::path file = after(line, ". ");
-    const std::string name = file.filename();
-    // Folders such as debug/ have files of the same names. C's headers can be included in part.
-    if (line.starts_with('.') && !file.has_extension() &&
-        fs::exists(file.parent_path() / "cstddef") && seen.insert(name).second &&
-        line.starts_with("..")) {
-      std::erase(headers, name);
-    }
-  }
-  return headers;
-}
-
 }  // namespace forkjoin

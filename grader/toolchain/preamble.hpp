@@ -24,8 +24,4 @@ Strings preamble_headers(std::string_view source, const LocalHeaders& local_head
 // The same for a file on disk. Its headers lie beside it or in `folders`, which are the course's.
 Strings preamble_of_file(const fs::path& file, const Paths& folders);
 
-// Leaves out each standard header that an earlier one had already included, as <span> does
-// <cstddef>. `include_tree` is what g++ -H printed for a file that includes them all.
-Strings without_implied_headers(Strings headers, std::string_view include_tree);
-
 }  // namespace forkjoin

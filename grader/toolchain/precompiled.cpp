@@ -5,11 +5,11 @@
 // largest precompiled subset of its preamble. It first makes a larger one, which it has in common
 // with others in the history, if together they would have saved what it costs. Both are measured in
 // bytes of preprocessed text. So a file that is checked once makes none, and a class whose
-// preambles all differ a little shares a few. A set leaves out the headers that its others include,
-// so that it is a subset of more preambles.
+// preambles all differ a little shares a few. A set leaves out the headers that add little to its
+// others, so that it is a subset of more preambles.
 //
 // The files of one set of headers differ in their extensions:
-//   .size   the bytes of its preprocessed text, and the set without implied headers
+//   .size   the bytes of its preprocessed text, and the set without its minor headers
 //   .claim  while it is fresh, somebody is making the header or has found that it does not work
 //   .gch    the header
 //   .index  written last: the headers, their bytes, the digest of the stamps, and the inputs
@@ -27,7 +27,6 @@
 #include "support/digest.hpp"
 #include "support/error.hpp"
 #include "toolchain/compiler_slot.hpp"
-#include "toolchain/preamble.hpp"
 #include "toolchain/stamps.hpp"
 
 namespace forkjoin {
@@ -39,6 +38,8 @@ constexpr std::size_t least_text_bytes = 100'000;  // Less is parsed as fast as 
 constexpr std::uintmax_t least_free_bytes = 4096 * megabyte;
 constexpr std::chrono::minutes claim_lifetime(10);
 constexpr std::chrono::hours unused_lifetime(24);
+constexpr std::size_t least_share_percent = 10;  // Of a set's text. A header with less is minor.
+constexpr std::string_view end_of_header = "forkjoin_end_of_header";
 constexpr const char* preamble_file = "preamble.h";
 
 fs::path with_extension(fs::path entry, const char* extension) {
@@ -60,9 +61,33 @@ struct PreambleMiss {
 };
 
 struct MeasuredSet {
-  Strings headers;             // Without the implied ones.
+  Strings headers;             // Without the minor ones.
   std::size_t text_bytes = 0;  // 0 if one of them cannot be found.
 };
+
+// In reverse order, so that small headers such as <array> and <cstdint> tend to come after those
+// that include them.
+std::string includes_of(const Strings& headers, const std::string& after_each) {
+  std::string text;
+  for (const std::string& header : headers) {
+    text.insert(0, fmt::format("#include <{}>\n{}", header, after_each));
+  }
+  return text;
+}
+
+// `text` is that of includes_of(), preprocessed, with `end_of_header` after each header.
+MeasuredSet without_minor_headers(const Strings& headers, std::string_view text) {
+  const std::size_t least_bytes = text.size() * least_share_percent / 100;
+  MeasuredSet set;
+  for (auto header = headers.rbegin(); header != headers.rend(); ++header) {
+    if (const std::size_t bytes = before(text, end_of_header).size(); bytes >= least_bytes) {
+      set.headers.insert(set.headers.begin(), *header);
+      set.text_bytes += bytes;
+    }
+    text = after(text, end_of_header);
+  }
+  return set;
+}
 
 // The header's own stamp has no time of change, which each hard link to it sets.
 std::string stamps_digest(const fs::path& entry, const Strings& inputs) {
@@ -171,8 +196,8 @@ class HeaderShelf {
     try {
       const TemporaryFolder folder;
       const auto started = fs::last_write_time(folder.path());
-      const Outcome outcome =
-          compile(headers, {"-c", "-MD", "-MF", "inputs.d", "-o", header}, folder.path());
+      const Outcome outcome = compile(
+          includes_of(headers, ""), {"-c", "-MD", "-MF", "inputs.d", "-o", header}, folder.path());
       Strings inputs = parse_dependencies(try_read_file(folder.path() / "inputs.d").value_or(""));
       std::erase_if(inputs, [](const std::string& input) { return !input.starts_with('/'); });
       const std::string stamps = stamps_digest(entry, inputs);
@@ -258,13 +283,13 @@ class HeaderShelf {
       return {kept, leading_number<std::size_t>(known).value_or(0)};
     }
     const TemporaryFolder folder;
-    const Outcome outcome = compile(headers, {"-E", "-P", "-H", "-o", "text.ii"}, folder.path());
+    const Outcome outcome = compile(includes_of(headers, std::string(end_of_header) + "\n"),
+                                    {"-E", "-P", "-o", "text.ii"}, folder.path());
     if (!outcome.succeeded()) {
       claim(headers);
       return {};
     }
-    MeasuredSet set{without_implied_headers(headers, outcome.errors),
-                    fs::file_size(folder.path() / "text.ii")};
+    MeasuredSet set = without_minor_headers(headers, read_file(folder.path() / "text.ii"));
     write_file(note, fmt::format("{} {}", set.text_bytes, join(set.headers, " ")));
     return set;
   }
@@ -279,12 +304,7 @@ class HeaderShelf {
     return !none && std::chrono::abs(fs::file_time_type::clock::now() - claimed) < claim_lifetime;
   }
 
-  Outcome compile(const Strings& headers, const Strings& flags, const fs::path& folder) const {
-    std::string text;
-    // The small headers that others imply, such as <array> and <cstdint>, then tend to come last.
-    for (const std::string& header : headers) {
-      text.insert(0, fmt::format("#include <{}>\n", header));
-    }
+  Outcome compile(const std::string& text, const Strings& flags, const fs::path& folder) const {
     write_file(folder / preamble_file, text);
     Strings arguments = preamble_.command + flags;
     if (preamble_.forced) {

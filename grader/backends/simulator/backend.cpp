@@ -45,18 +45,18 @@ const ProgramRun& run_ordinary_tests(CheckRun& run) {
 
 TestPrograms SimulatorBackend::build(const CheckContext& context, const Builder& builder,
                                      const std::function<BuildArtifact()>& link) const {
-  auto by_nvcc = std::async(std::launch::async, [&] {
-    BuildSettings settings = context.model.build;
-    settings.compiler = nvcc_;
-    return nvcc_ ? Builder(context.machine, settings, context.exercise, context.answer,
-                           builder.options())
-                       .compile(Variant::optimised)
-                       .outcome
-                 : Outcome();
-  });
+  BuildSettings settings = context.model.build;
+  settings.compiler = nvcc_;
+  const Builder by_nvcc(context.machine, settings, context.exercise, context.answer,
+                        builder.options());
+  auto screened =
+      std::async(std::launch::async, [&] { return nvcc_ ? by_nvcc.screen() : Outcome(); });
   const BuildArtifact& object = builder.compile(Variant::checked);
   const BuildArtifact program = link();
-  const Outcome opinion = by_nvcc.get();
+  Outcome opinion = screened.get();
+  if (opinion.succeeded() && !object.made()) {  // The host code may be at fault.
+    opinion = by_nvcc.compile(Variant::optimised).outcome;
+  }
   if (!opinion.succeeded() && !find_compiler_crash(opinion) &&
       blames_the_user(opinion.errors, context.answer)) {
     return {.outcome = opinion};

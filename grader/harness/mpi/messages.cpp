@@ -20,7 +20,7 @@ namespace {
 using Bytes = std::vector<char>;
 
 bool buffers_sends() {
-  static const bool is_set = harness::setting_is_on("FORKJOIN_BUFFERED");
+  static const bool is_set = harness::setting_is_on("FORKJOIN_SECOND_RUN");
   return is_set && self().in_answer;
 }
 

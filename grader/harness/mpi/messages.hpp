@@ -23,7 +23,7 @@ struct Envelope {
 enum class Mode : std::uint8_t { blocking, nonblocking };
 
 // MPI may buffer a standard send or not, and right code works either way. So the tests run once
-// with none buffered and once, with FORKJOIN_BUFFERED set, with all.
+// with none buffered and once, with FORKJOIN_SECOND_RUN set, with all.
 enum class Sending : std::uint8_t { standard, synchronous, buffered };
 
 std::unique_ptr<Operation> begin_send(const Envelope& envelope, Mode mode,

@@ -5,7 +5,6 @@
 #include "course/course.hpp"
 #include "report/simulation.hpp"
 #include "tests/end_to_end/answers.hpp"
-#include "toolchain/cache.hpp"
 #include "toolchain/example.hpp"
 
 namespace forkjoin {
@@ -54,14 +53,19 @@ Strings example_ids() {
   return ids;
 }
 
-// Without a GPU, nvcc only compiles.
+// Without a GPU, nvcc only compiles. The host code is g++'s to compile for the simulator, so nvcc
+// generates it only in a strict build, for its warnings.
 void compile_with_nvcc(const fs::path& source, const Paths& header_folders) {
   const Toolchain& tools = this_machine().tools();
   const Strings command = example_compile_command(tools, {.source = source,
                                                           .header_folders = header_folders,
                                                           .on_gpu = true,
                                                           .strict = tools.warnings_as_errors});
-  cached_object(this_machine(), command + Strings{"-Xcompiler=-O0"}, source, {}, "the example");
+  const TemporaryFolder folder;
+  const Strings action =
+      tools.warnings_as_errors ? Strings{"-c", "-Xcompiler=-O0"} : Strings{"-cubin"};
+  const Outcome outcome = run(plain_command(command + action + Strings{source}, folder.path()));
+  EXPECT_TRUE(outcome.succeeded()) << outcome.errors;
 }
 
 class EachExample : public testing::TestWithParam<std::string> {};
@@ -92,8 +96,10 @@ TEST_P(EachExample, Runs) {
     }
   }
   const Strings options = needs.mpi ? Strings{"--ranks", "3"} : Strings();
-  const Outcome outcome =
-      CliFixture(source_folder()).forkjoin(Strings{"run", GetParam()} + options);
+  CliFixture cli(source_folder());
+  // Other tests run beside this one, so threads that spin would wait for each other's time slices.
+  cli.environment = {"OMP_WAIT_POLICY=passive"};
+  const Outcome outcome = cli.forkjoin(Strings{"run", GetParam()} + options);
   EXPECT_TRUE(outcome.succeeded()) << outcome.output << outcome.errors;
 }
 

@@ -38,8 +38,9 @@ int answer() { return twice(global); }
 
 TEST(Linker, TheDefaultTakesOverWhereGoldFails) {
   const std::string object = object_of(ordinary_code);
-  EXPECT_EQ(link_attempts(object, true), (std::vector<Strings>{{"-fuse-ld=gold"}}));
-  EXPECT_EQ(link_attempts(object, false), (std::vector<Strings>{{"-fuse-ld=gold"}, {}}));
+  const Strings gold = {"-fuse-ld=gold", "-fno-use-linker-plugin", "-Wl,--build-id=none"};
+  EXPECT_EQ(link_attempts(object, true), (std::vector<Strings>{gold}));
+  EXPECT_EQ(link_attempts(object, false), (std::vector<Strings>{gold, {}}));
 }
 
 TEST(Linker, GoldGetsNoAnswerWithUnusualSections) {
@@ -53,6 +54,7 @@ TEST(Linker, GoldGetsNoAnswerWithUnusualSections) {
 
 TEST(Linker, DamagedObjectsAreReadWithinTheirBounds) {
   const std::string object = object_of(ordinary_code);
+  const Strings gold = {"-fuse-ld=gold", "-fno-use-linker-plugin", "-Wl,--build-id=none"};
   for (std::size_t size = 0; size < object.size(); ++size) {
     ASSERT_FALSE(has_only_usual_sections(object.substr(0, size))) << size;
   }

@@ -42,8 +42,8 @@ class Zeros : public std::span<T> {
 // For the suite `Large`. Calls test(n, threads) through unless_too_slow(), with 128 threads and
 // their overflowing size: 34 million. `data` describes the input, so `test` does not call input().
 // Bounds overflow when the work is divided, long before it is done. The race check skips this.
-// The threads share one core, and run one after another if they can. So no lock is contended, and
-// the same answers finish in time on any number of cores.
+// Under the sanitizers the threads share one core and take turns, so that no lock is contended. If
+// that is too slow, the optimised build tries again on all cores.
 void at_overflowing_size(const char* data,
                          const std::function<void(std::size_t n, int threads)>& test);
 
