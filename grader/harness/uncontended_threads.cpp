@@ -1,7 +1,8 @@
 // On one core, a mutex or an atomic variable costs little. A spin lock still stalls every thread
 // whenever its holder is preempted. So the linker redirects the start of a thread here (see
-// toolchain/flags.cpp), and the starter waits until the new thread has ended or sleeps. If a thread
-// takes too long, it may be spinning until the others have started, and nobody waits any more.
+// toolchain/flags.cpp), and the starter waits until the new thread has ended or sleeps. If that
+// takes too long, a thread may be spinning until the others have started, and nobody waits any
+// more.
 #include "harness/uncontended_threads.hpp"
 
 #include <pthread.h>
@@ -17,11 +18,14 @@
 namespace forkjoin::harness {
 namespace {
 
-// At this rate 128 threads take as long as unless_too_slow() waits.
-constexpr double seconds_for_a_thread = 0.016;
+// At this rate 128 threads take nearly as long as unless_too_slow() waits. What one thread leaves
+// is the next one's, so that a single delay changes nothing.
+constexpr double seconds_for_a_thread = 0.012;
+constexpr double seconds_in_reserve = 0.1;
 constexpr long shortest_sleep_microseconds = 100;
 
 std::atomic<bool> starter_waits = false;
+std::atomic<double> deadline = 0;  // On the process's CPU clock.
 std::atomic<long> microseconds_of_last_thread = 0;
 
 void wait_for_new_thread() {
@@ -32,6 +36,7 @@ void wait_for_new_thread() {
   const auto is_running = [](const TaskState& task) {
     return task.id != gettid() && task.activity == Activity::running;
   };
+  deadline += seconds_for_a_thread;
   double spent = 0;
   // Threads tend to take equally long, so one look is usually enough.
   long sleep = microseconds_of_last_thread;
@@ -39,7 +44,7 @@ void wait_for_new_thread() {
     sleep_briefly(std::max(sleep, shortest_sleep_microseconds));
     sleep /= 8;
     spent = read_seconds(CLOCK_PROCESS_CPUTIME_ID) - start;
-    if (spent > seconds_for_a_thread) {
+    if (start + spent > deadline) {
       starter_waits = false;
     }
   } while (starter_waits && std::ranges::any_of(program_tasks(), is_running));
@@ -53,6 +58,7 @@ UncontendedThreads::UncontendedThreads() {
   CPU_ZERO(&mask);
   CPU_SET(sched_getcpu(), &mask);
   sched_setaffinity(0, sizeof mask, &mask);
+  deadline = read_seconds(CLOCK_PROCESS_CPUTIME_ID) + seconds_in_reserve;
   starter_waits = true;
 }
 

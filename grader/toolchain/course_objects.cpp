@@ -29,19 +29,23 @@ std::string include_flag(const Exercise& exercise) {
 }
 
 // One header is nearly all of the text, and all exercises can share it if the others are left out.
-Strings shared_preamble(const fs::path& driver) {
+// Nor does it depend on the folders and macros of a library such as MPI.
+Preamble shared_preamble(const Toolchain& tools, BuildSettings settings, Variant variant,
+                         const fs::path& driver) {
+  std::erase_if(settings.harness_flags,
+                [](const std::string& flag) { return !flag.starts_with("-f"); });
   Strings headers = preamble_of_file(driver, {driver.parent_path()});
   std::erase_if(headers, [](const std::string& name) {
     return name != "forkjoin/test.hpp" && name != "forkjoin/bench.hpp";
   });
-  return headers;
+  return {.command = harness_compile_command(tools, settings, variant), .headers = headers};
 }
 
 }  // namespace
 
 fs::path CourseObjects::tests(const TestsFile& file) const {
   const Strings command = harness_compile_command(machine_.tools(), settings_, file.variant);
-  return compile_driver(command, file.source);
+  return compile_driver(command, file.variant, file.source);
 }
 
 fs::path CourseObjects::benchmark() const {
@@ -51,7 +55,7 @@ fs::path CourseObjects::benchmark() const {
                               ? reference_command() + dependency_include_flags(tools) +
                                     Strings{"-I" + tools.harness_headers.string()}
                               : harness_compile_command(tools, settings_, Variant::optimised);
-  return compile_driver(command, exercise_.benchmark());
+  return compile_driver(command, Variant::optimised, exercise_.benchmark());
 }
 
 Paths CourseObjects::reference() const {
@@ -97,10 +101,11 @@ Strings CourseObjects::reference_command() const {
       {settings_, exercise_.language(), Variant::optimised, {.strict = strict}});
 }
 
-fs::path CourseObjects::compile_driver(const Strings& command, const fs::path& driver) const {
+fs::path CourseObjects::compile_driver(const Strings& command, Variant variant,
+                                       const fs::path& driver) const {
   if (!exercise_.takes_header()) {
     return cached_object(machine_, command + Strings{include_flag(exercise_)}, driver,
-                         {.command = command, .headers = shared_preamble(driver)});
+                         shared_preamble(machine_.tools(), settings_, variant, driver));
   }
   const fs::path folder = stage_reference();
   // So that messages name the author's file.

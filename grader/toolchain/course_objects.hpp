@@ -23,7 +23,7 @@ class CourseObjects {
  private:
   fs::path stage_reference() const;
   Strings reference_command() const;
-  fs::path compile_driver(const Strings& command, const fs::path& driver) const;
+  fs::path compile_driver(const Strings& command, Variant variant, const fs::path& driver) const;
 
   const Machine& machine_;
   const BuildSettings& settings_;

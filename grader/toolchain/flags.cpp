@@ -7,7 +7,9 @@ Strings sanitizer_flags(Variant variant) {
   switch (variant) {
     case Variant::checked:
       return {"-fsanitize=address", "-fsanitize=undefined", "-fsanitize=float-cast-overflow",
-              "-fno-sanitize-recover=all", "-fno-omit-frame-pointer"};
+              "-fno-sanitize-recover=all", "-fno-omit-frame-pointer",
+              // AddressSanitizer finds the same accesses, and describes them better.
+              "-fno-sanitize=object-size"};
     case Variant::race:
       return {"-fsanitize=thread"};
     default:

@@ -23,7 +23,7 @@ constexpr const char* order_independent_headers =
     "span sstream stack stdexcept stop_token string string_view syncstream system_error thread "
     "tuple type_traits typeinfo unordered_map unordered_set utility valarray variant vector "
     "version bits/stdc++.h experimental/simd assert.h errno.h float.h limits.h math.h stddef.h "
-    "stdint.h stdio.h stdlib.h string.h time.h pthread.h sched.h semaphore.h unistd.h "
+    "stdint.h stdio.h stdlib.h string.h time.h fcntl.h pthread.h sched.h semaphore.h unistd.h "
     "sys/resource.h immintrin.h mpi.h omp.h gtest/gtest.h benchmark/benchmark.h";
 
 bool is_order_independent(std::string_view name) {

@@ -12,8 +12,8 @@ bool processor_has(const std::string& feature) {
 
 // `p` points to six floats on the heap, and `lanes(k)` is an AVX2 mask of the first k lanes.
 Json grade_vector_code(const std::string& statements) {
-  return CliFixture().grade("errand", R"(#include <immintrin.h>
-#include <thread>
+  const std::string threads = contains(statements, "std::jthread") ? "#include <thread>\n" : "";
+  return CliFixture().grade("errand", threads + R"(#include <immintrin.h>
 #include "errand.hpp"
 volatile __m256 sink;
 float* volatile p;

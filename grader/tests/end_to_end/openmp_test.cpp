@@ -12,34 +12,31 @@ class OpenMp : public testing::Test {
  protected:
   void SetUp() override { NEEDS(archer_starts(this_machine()), "OpenMP races (no Archer)"); }
 
-  static Json grade_source(const std::string& source) {
+  static std::vector<Result> grade_runs(const std::string& source, int runs) {
     Exercise exercise =
         select_exercises(load_exercises(fixture_course(), model_names()), {"errand"}).at(0);
     exercise.manifest.model = "openmp";
     const CliFixture cli;
     const fs::path file = cli.write("answer.cpp", source);
-    return result_json(grade(this_machine(), exercise, file, {.timing = false}).at(0));
+    return grade(this_machine(), exercise, file, {.runs = runs, .timing = false});
+  }
+
+  static Json grade_source(const std::string& source) {
+    return result_json(grade_runs(source, 1).at(0));
   }
 
   static Json grade_body(const std::string& body, const std::string& declarations = "") {
     return grade_source("#include <omp.h>\n#include <cstring>\n#include \"errand.hpp\"\n" +
                         declarations + "\nint errand(int x) {\n" + body + "\nreturn 2 * x;\n}\n");
   }
-
-  static std::string constructs() {
-    return read_file(source_folder() / "grader/tests/programs/openmp_constructs.cpp");
-  }
 };
 
-TEST_F(OpenMp, EveryConstructPasses) {
-  EXPECT_VERDICT(grade_source(constructs()), "passed");
-}
-
-TEST_F(OpenMp, AMissingDependenceOrLockIsARace) {
-  for (const char* flaw : {"undeferred_task", "taskwait_depend", "doacross", "critical_sections"}) {
-    SCOPED_TRACE(flaw);
-    EXPECT_VERDICT(grade_source(fmt::format("#define FLAW \"{}\"\n{}", flaw, constructs())),
-                   "race");
+TEST_F(OpenMp, EveryConstructPassesAndAMissingDependenceOrLockIsARace) {
+  const std::string constructs =
+      read_file(source_folder() / "grader/tests/programs/openmp_constructs.cpp");
+  for (const Result& result : grade_runs(constructs, 5)) {
+    SCOPED_TRACE(result.seed);
+    EXPECT_VERDICT(result_json(result), result.seed == 0 ? "passed" : "race");
   }
 }
 

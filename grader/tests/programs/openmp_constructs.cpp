@@ -1,23 +1,24 @@
 // An answer to the fixture exercise `errand`, built with OpenMP. It uses each construct of OpenMP
-// that calls the runtime. As it stands it is right. With FLAW defined as the name of one function,
-// that function has a race.
+// that calls the runtime. With the seed 0 it is right. With the seeds 1 to 4, one function has a
+// race.
 #include <omp.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cstdio>
+#include <cstdlib>
 #include <numeric>
 #include <string_view>
 #include <vector>
 
 #include "errand.hpp"
 
-#ifndef FLAW
-#define FLAW ""
-#endif
-#define FLAWED (std::string_view(__func__) == FLAW)
+#define FLAWED (std::string_view(__func__) == flaws[std::atoi(std::getenv("FORKJOIN_SEED"))])
 
 namespace {
+
+constexpr const char* flaws[] = {"", "undeferred_task", "taskwait_depend", "doacross",
+                                 "critical_sections"};
 
 constexpr int n = 200;
 constexpr int sum_below_n = n * (n - 1) / 2;
