@@ -97,8 +97,9 @@ void build_example(const Machine& machine, const ExampleBuild& build, const fs::
   if (build.on_gpu) {
     compile.push_back("-arch=" + machine.gpu().architecture);
   }
+  // Without the folders, all chapters share one precompiled header.
   const Preamble preamble{
-      .command = compile,
+      .command = example_compile_command(tools, {.source = build.source, .strict = build.strict}),
       .headers = build.on_gpu ? Strings() : preamble_of_file(build.source, build.header_folders)};
   const fs::path object = cached_object(machine, compile, build.source, preamble, "the example");
   const TemporaryFolder folder;

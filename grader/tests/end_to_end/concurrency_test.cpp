@@ -191,6 +191,46 @@ TEST(Concurrency, DeletedOrSerialisedThreadsAreNotParallelEvenOnOneCore) {
   }
 }
 
+// The bounds of this answer to racy-sum wrap around. Each thread runs `before`, and then `each` for
+// every one of its values.
+void expect_wrapped_bounds(const std::string& before, const std::string& each) {
+  const Json result = CliFixture(source_folder()).grade("racy-sum", R"(#include "racy_sum.hpp"
+#include <atomic>
+#include <thread>
+#include <vector>
+std::int64_t parallel_sum(std::span<const std::int32_t> values, int threads) {
+  const unsigned n = values.size();
+  std::atomic<std::int64_t> total = 0;
+  std::atomic<bool> all_started = false;
+  std::vector<std::jthread> team;
+  for (int rank = 0; rank < threads; ++rank) {
+    team.emplace_back([&, rank] {
+      )" + before + R"(
+      std::int64_t sum = 0;
+      for (unsigned i = n * rank / threads; i < n * (rank + 1) / threads; ++i) {
+        sum += values[i];
+        )" + each + R"(
+      }
+      total += sum;
+    });
+  }
+  all_started = true;
+  team.clear();
+  return total;
+})");
+  ASSERT_EQ(result.at("verdict"), "wrong-answer") << result.dump(1);
+  EXPECT_CONTAINS(first_finding(result).at("advice"), "32 bits");
+}
+
+TEST(Concurrency, WrappedBoundsAreFoundIfNoThreadCanFinishBeforeTheNextStarts) {
+  expect_wrapped_bounds("while (!all_started) std::this_thread::yield();", "");
+}
+
+TEST(Concurrency, WrappedBoundsAreFoundIfOnlyTheOptimisedBuildIsFastEnough) {
+  expect_wrapped_bounds("",
+                        "for (int k = 0; k < (n > 2'000'000 ? 200 : 0); ++k) sum = sum + k - k;");
+}
+
 TEST(Concurrency, EqualPhasesAreParallelEvenOnOneCore) {
   const CliFixture cli(source_folder());
   const fs::path answer = source_folder() / "grader/tests/programs/eight_equal_phases.cpp";

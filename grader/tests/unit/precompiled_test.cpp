@@ -180,6 +180,13 @@ TEST_F(Precompiling, PreamblesThatDifferShareWhatTheyHaveInCommon) {
   EXPECT_EQ(cached_headers().size(), 1);
 }
 
+TEST_F(Precompiling, AHeaderThatAddsLittleIsLeftOutSoThatMoreFilesMatch) {
+  warm_up(big_ + "#include <climits>\n");
+  const Compiled without = compile(big_ + "constexpr int INT_MAX = 1;\n");
+  EXPECT_TRUE(without.used_header);
+  EXPECT_TRUE(without.outcome.succeeded());
+}
+
 TEST_F(Precompiling, AForgottenIncludeStillFailsAndAFreeNameStaysFree) {
   warm_up(big_ + other_);
   EXPECT_PRED2(contains, compile(big_ + "int x = other;\n").outcome.errors,

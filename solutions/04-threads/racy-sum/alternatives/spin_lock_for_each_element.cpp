@@ -1,4 +1,4 @@
-// Right, but very slow with more threads than cores: the largest test must not wait for it.
+// Right, but very slow with more threads than cores.
 #include "racy_sum.hpp"
 
 #include <atomic>
