@@ -3,6 +3,7 @@
 # nlohmann/json, which each unit instantiates anew, so there are only a few large units.
 # The launcher builds only `grader-base`.
 
+add_subdirectory(explorer)
 add_subdirectory(gpusim)
 add_subdirectory(harness)
 

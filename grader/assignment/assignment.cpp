@@ -78,7 +78,10 @@ fs::path read_hidden_tests(const Field& field, const Exercise& exercise, const f
     field.reject("'hidden_tests' takes one file");
   }
   for (const Check check : checks_with_suites()) {
-    if (has_suite(file, info_of(check).suite) && !exercise.manifest.has(check)) {
+    const bool runs = info_of(check).scope == Scope::explored
+                          ? model_info(exercise.manifest.model).explores_schedules
+                          : exercise.manifest.has(check);
+    if (has_suite(file, info_of(check).suite) && !runs) {
       field.reject(fmt::format("{} has no check '{}', so the suite {} would never run; rename it",
                                exercise.id, name_of(check), info_of(check).suite));
     }

@@ -87,7 +87,14 @@ Strings lint_exercise(const Exercise& exercise, const Model& model) {
     problems.emplace_back("there is a bench.cpp, but 'speed' is not under 'points'");
   }
   for (const Check check : checks_with_suites()) {
-    if (manifest.has(check) != has_suite(exercise.tests(), info_of(check).suite)) {
+    const bool is_there = has_suite(exercise.tests(), info_of(check).suite);
+    if (info_of(check).scope != Scope::listed) {
+      if (is_there && !applies(check, model, manifest)) {
+        problems.push_back(
+            fmt::format("the model {} has no check '{}', so the suite {} would never run",
+                        manifest.model, name_of(check), info_of(check).suite));
+      }
+    } else if (manifest.has(check) != is_there) {
       problems.push_back(fmt::format("a suite {} in test.cpp and '{}' under 'points' go together",
                                      info_of(check).suite, name_of(check)));
     }

@@ -14,7 +14,10 @@ const std::vector<ModelInfo>& model_table() {
   static const std::vector<Language> cpp_or_c = {Language::cpp, Language::c};
   static const std::vector<ModelInfo> table = {
       {.name = "serial", .languages = cpp_or_c, .set_up = serial_model},
-      {.name = "threads", .languages = cpp_or_c, .set_up = threads_model},
+      {.name = "threads",
+       .languages = cpp_or_c,
+       .set_up = threads_model,
+       .explores_schedules = true},
       {.name = "openmp", .languages = cpp_or_c, .set_up = openmp_model},
       {.name = "mpi",
        .languages = cpp_or_c,
@@ -51,7 +54,10 @@ const ModelInfo& model_info(const std::string& name) {
 
 Model resolve_model(const std::string& name, const Machine& machine, DeviceChoice device) {
   machine.require(device);
-  return model_info(name).set_up(machine, device);
+  const ModelInfo& info = model_info(name);
+  Model model = info.set_up(machine, device);
+  model.explores_schedules = info.explores_schedules;
+  return model;
 }
 
 }  // namespace forkjoin

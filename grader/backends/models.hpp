@@ -11,6 +11,7 @@ struct ModelInfo {
   Model (*set_up)(const Machine&, DeviceChoice) = nullptr;
   bool can_be_timed = true;
   bool uses_network = false;  // Its programs may open IP sockets, which only namespaces confine.
+  bool explores_schedules = false;
 };
 
 Strings model_names();

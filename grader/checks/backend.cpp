@@ -14,6 +14,10 @@ std::vector<Strings> Backend::merge_records(std::vector<std::vector<Strings>> of
   return std::move(of_each_process.at(0));
 }
 
+CheckResult Backend::explore_schedules(CheckRun& /*run*/) const {
+  return skipped(Check::schedules, "the schedule explorer cannot run this model");
+}
+
 CheckResult Backend::run_suite(CheckRun& run, const Suite& suite) const {
   return check_suite(with_more_time(run.context), run.built().programs.at(Variant::checked), suite);
 }

@@ -57,6 +57,7 @@ class Backend {
   // The checks that run test.cpp. The first two are called at the same time.
   virtual CheckResult run_tests(CheckRun& run) const = 0;
   virtual CheckResult find_races(CheckRun& run) const = 0;
+  virtual CheckResult explore_schedules(CheckRun& run) const;
   virtual CheckResult run_suite(CheckRun& run, const Suite& suite) const;
 
   virtual std::optional<ScaleStep> scale_step(const Model& /*model*/) const { return std::nullopt; }

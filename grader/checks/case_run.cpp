@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "checks/exploration.hpp"
+
 namespace forkjoin {
 namespace {
 
@@ -41,6 +43,28 @@ std::optional<Finding> find_wrong_result(const ProgramCase& described, const Pro
   return wrong;
 }
 
+// Under the explorer a program has one for each different output. A wrong one is replayed, for its
+// steps.
+void judge_outcomes(const CheckContext& context, Launch launch, const ProgramCase& described,
+                    ProgramRun& run) {
+  const std::vector<ProgramOutcome> outcomes =
+      read_exploration(run.records, run.outcome.output).outcomes;
+  const auto wrong = std::ranges::find_if(outcomes, [&](const ProgramOutcome& outcome) {
+    ProgramRun other;
+    other.outcome.code = outcome.exit_code;
+    other.outcome.output = outcome.output;
+    if (std::optional<Finding> finding = find_wrong_result(described, other)) {
+      run.transcript.failures.push_back(std::move(*finding));
+    }
+    return !run.transcript.failures.empty();
+  });
+  if (wrong != outcomes.end()) {
+    launch.environment.push_back(replay_setting(wrong->schedule));
+    run.transcript.failures[0].point.schedule = wrong->schedule;
+    run.transcript.failures[0].interleaving = run_program(context, launch).interleaving;
+  }
+}
+
 }  // namespace
 
 ProgramRun run_case(const CheckContext& context, Launch launch, const ProgramCase& described) {
@@ -51,7 +75,9 @@ ProgramRun run_case(const CheckContext& context, Launch launch, const ProgramCas
   if (run.fault && run.fault->verdict == Verdict::timeout) {
     run.fault->advice += " A loop that reads must stop at the end of the input.";
   }
-  if (!run.fault) {
+  if (!run.fault && !launch.explorer.empty()) {
+    judge_outcomes(context, launch, described, run);
+  } else if (!run.fault) {
     if (std::optional<Finding> wrong = find_wrong_result(described, run)) {
       run.transcript.failures.push_back(std::move(*wrong));
     }
@@ -77,7 +103,8 @@ void name_the_case(ProgramRun& run, const ProgramTest& test, const ProgramCase& 
     finding.point = {.name = test.name,
                      .input = static_cast<int>(&described - test.cases.data()) + 1,
                      .team = ranks,
-                     .rank = run.fault ? last_rank_of(run) : 0};
+                     .rank = run.fault ? last_rank_of(run) : 0,
+                     .schedule = finding.point.schedule};
   };
   std::ranges::for_each(run.transcript.failures, name);
   std::ranges::for_each(run.transcript.findings, name);

@@ -34,12 +34,25 @@ struct TestPoint {
   int team = 0;      // The number of ranks at work, and the one that is meant.
   int rank = 0;
   bool optimised = false;  // Only the second, fully optimised run went wrong.
+  std::string schedule;    // As the explorer wrote it, if that found the failure.
+};
+
+struct ThreadStep {
+  int thread = 0;
+  Place place;  // Its note says what the thread did. The line is 0 for the start or end of a call.
+};
+
+// What the threads did under one schedule.
+struct Interleaving {
+  std::vector<ThreadStep> steps;
+  bool is_cut = false;  // Earlier steps are left out.
 };
 
 // Where a verdict alone does not say who is at fault.
 enum class Cause : std::uint8_t {
   other,
-  unsupported_feature,  // The answer does what the simulator or the MPI layer cannot follow.
+  unsupported_feature,  // The answer does what the simulator, the explorer or the MPI layer cannot
+                        // follow.
   tool_failure,         // See tool_faults.hpp.
   no_time_reported,     // A benchmark ended well, but without a usable time.
 };
@@ -53,6 +66,7 @@ struct Finding {
   std::string advice;
   TestPoint point;
   Cause cause = Cause::other;
+  Interleaving interleaving;
 };
 
 enum class Status : std::uint8_t { passed, failed, skipped };

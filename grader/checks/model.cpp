@@ -14,6 +14,8 @@ bool applies(Check check, const Model& model, const Manifest& manifest) {
       return manifest.has(check);
     case Scope::concurrent:
       return manifest.has(check) || model.concurrent;
+    case Scope::explored:
+      return model.explores_schedules;
     default:
       return true;
   }

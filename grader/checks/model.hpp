@@ -29,6 +29,7 @@ struct Model {
   Strings editor_flags;  // With which clangd can read an answer.
 
   bool concurrent = false;  // Races are looked for.
+  bool explores_schedules = false;
   RaceDetector race_detector;
   bool timed_on_all_cores = false;
   double extra_seconds = 0;  // For each run, on top of the exercise's limit.

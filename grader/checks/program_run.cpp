@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "checks/backend.hpp"
+#include "checks/exploration.hpp"
 #include "checks/result_channel.hpp"
 #include "checks/tool_faults.hpp"
 #include "sandbox/process.hpp"
@@ -227,6 +228,9 @@ ProgramRun run_program(const CheckContext& context, const Launch& launch) {
     if (launch.sanitized) {
       const auto failure = failure_of_a_tool(result, context.answer);
       result.fault = failure ? failure : result.fault;
+    }
+    if (!launch.explorer.empty()) {
+      read_interleaving(context, launch.explorer, result);
     }
     if (result.transcript.booted || !launch.sanitized || start == starts_to_try) {
       return result;

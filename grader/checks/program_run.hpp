@@ -21,6 +21,7 @@ struct Launch {
   int repeats = 1;
   fs::path folder;  // The one that it may write, if that is not to be a new one.
   const ProgramCase* program_case = nullptr;  // If the answer is a whole program.
+  fs::path explorer;  // The program, if it is linked with the schedule explorer.
 };
 
 struct ProgramRun {
@@ -29,6 +30,7 @@ struct ProgramRun {
   std::vector<std::vector<Strings>> records_of_each_process;
   Transcript transcript;
   SanitizerReport report;
+  Interleaving interleaving;     // If the explorer has traced one.
   std::optional<Finding> fault;  // Whatever cut the run short. Failed tests are in the transcript.
 };
 

@@ -70,6 +70,10 @@ const BuildArtifact& Programs::unsanitized_tests(const fs::path& file) {
       file, [&] { return builder_.link_tests(Variant::optimised, {file, Variant::optimised}); });
 }
 
+const BuildArtifact& Programs::explorer(const fs::path& file) {
+  return explorers_.get(file, [&] { return builder_.link_explorer(file); });
+}
+
 const BuildArtifact& Programs::benchmark() {
   return benchmark_.get([&] { return builder_.link_benchmark(); });
 }

@@ -38,6 +38,8 @@ class Programs {
   // The optimised answer and the tests, with no sanitizer.
   const BuildArtifact& unsanitized_tests(const fs::path& file);
 
+  const BuildArtifact& explorer(const fs::path& file);
+
   const BuildArtifact& benchmark();
   // In a folder of its own. Throws if it does not build.
   const fs::path& reference_benchmark();
@@ -58,6 +60,7 @@ class Programs {
   Builder reference_builder_;
   Memo<TestPrograms, fs::path> tests_;
   Memo<BuildArtifact, fs::path> unsanitized_tests_;
+  Memo<BuildArtifact, fs::path> explorers_;
   Memo<BuildArtifact> benchmark_;
   Memo<fs::path> reference_benchmark_;
   Memo<std::unique_ptr<Programs>, const Model*> for_models_;

@@ -18,6 +18,7 @@ ProgramRun run_listing(const CheckContext& context, const BuildArtifact& lister,
   launch.arguments = {lister.file, "--gtest_list_tests"};
   launch.environment.emplace_back("FORKJOIN_LISTING=1");
   launch.ranks = 1;
+  launch.explorer.clear();
   return run_program(context, launch);
 }
 

@@ -11,6 +11,10 @@ CheckResult check_races(CheckRun& run) {
   return run.context.backend().find_races(run);
 }
 
+CheckResult check_schedules(CheckRun& run) {
+  return run.context.backend().explore_schedules(run);
+}
+
 CheckResult check_parallelism(CheckRun& run) {
   return run.context.backend().run_suite(run,
                                          {Check::parallelism, Verdict::not_parallel,

@@ -71,11 +71,19 @@ ProgramRun run_cases(const CheckContext& context, const fs::path& tests_object,
     return merged;
   }
   merged.transcript.planned = static_cast<int>(tests.size());
+  Launch each = launch;
+  if (!launch.explorer.empty()) {  // The cases share its budget.
+    std::size_t cases = 0;
+    for (const ProgramTest& test : tests) {
+      cases += test.cases.size();
+    }
+    each.environment.push_back("FORKJOIN_CASES=" + std::to_string(cases));
+  }
   for (ProgramTest& test : tests) {
     if (launch.ranks > 0) {
       repeat_on_each_team(test, launch.ranks);
     }
-    merged.transcript.passed += run_test(context, launch, test, merged) ? 1 : 0;
+    merged.transcript.passed += run_test(context, each, test, merged) ? 1 : 0;
     if (merged.fault) {
       return merged;
     }

@@ -81,7 +81,8 @@ struct RunArguments {
 };
 int run_example(Context& context, const RunArguments& arguments);
 
-struct SimulateArguments {
+// For `simulate` and `explore`.
+struct ProgramArguments {
   std::string file;
   Strings passed_on;  // To the program.
   double time_limit = 60;
@@ -89,11 +90,18 @@ struct SimulateArguments {
   bool json = false;
   bool verbose = false;
 };
-int simulate_file(Context& context, const SimulateArguments& arguments);
+int simulate_file(Context& context, const ProgramArguments& arguments);
 
 // The same, for a file that has headers in other folders too.
-int simulate_with_headers(Context& context, const SimulateArguments& arguments,
+int simulate_with_headers(Context& context, const ProgramArguments& arguments,
                           const Paths& folders);
+
+struct ExploreArguments : ProgramArguments {
+  std::uint64_t seed = 0;
+  double effort = 2;
+  std::string replay;
+};
+int explore_file(Context& context, const ExploreArguments& arguments);
 
 struct SelftestArguments {
   bool full = false;

@@ -21,6 +21,7 @@ enum class Scope : std::uint8_t {
   gate,        // All. It cannot be given points.
   always,      // All.
   concurrent,  // Those that list it under `points`, and those of a model with threads.
+  explored,    // Those of a model that the schedule explorer follows. It cannot be given points.
   listed,      // Those that list it under `points`.
 };
 

@@ -14,7 +14,7 @@ namespace {
 void read_points(const Field& field, Manifest& manifest) {
   Strings scored;
   for (const Check check : all_checks()) {
-    if (info_of(check).scope != Scope::gate) {
+    if (info_of(check).scope != Scope::gate && info_of(check).scope != Scope::explored) {
       scored.push_back(name_of(check));
     }
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "course/task.hpp"
 #include "grading/runner.hpp"
@@ -13,20 +14,29 @@
 namespace forkjoin {
 namespace {
 
-// Quotes the line of each place, and drops those that are not in the answer.
-void resolve_places(std::vector<Place>& places, const Answer& answer) {
-  std::vector<Place> own;
-  for (Place& place : places) {
-    const SourceFile* file =
-        place.file.empty() ? &answer.files.at(0) : answer.find_reported(place.file);
-    const Strings lines = file == nullptr ? Strings() : lines_of(file->text);
-    if (place.line >= 1 && static_cast<std::size_t>(place.line) <= lines.size()) {
-      place.file = file == answer.files.data() ? "" : file->name;
-      quote_line(place, lines);
-      own.push_back(std::move(place));
+// Returns false if the place is not in the answer.
+bool quote_place(Place& place, const Answer& answer) {
+  const SourceFile* file =
+      place.file.empty() ? &answer.files.at(0) : answer.find_reported(place.file);
+  const Strings lines = file == nullptr ? Strings() : lines_of(file->text);
+  if (place.line < 1 || static_cast<std::size_t>(place.line) > lines.size()) {
+    return false;
+  }
+  place.file = file == answer.files.data() ? "" : file->name;
+  quote_line(place, lines);
+  return true;
+}
+
+// Quotes the line of each place and step, and drops the places that are not in the answer.
+void resolve_places(Finding& finding, const Answer& answer) {
+  for (Place& place : std::exchange(finding.places, {})) {
+    if (quote_place(place, answer)) {
+      finding.places.push_back(std::move(place));
     }
   }
-  places = std::move(own);
+  for (ThreadStep& step : finding.interleaving.steps) {
+    quote_place(step.place, answer);
+  }
 }
 
 // Adds what the checks do not have: the text of each line, and the exercise's own advice.
@@ -36,7 +46,7 @@ void annotate(Result& result, const Answer& answer, const Manifest& manifest) {
       if (manifest.advice.contains(finding.verdict)) {
         finding.advice = manifest.advice.at(finding.verdict);
       }
-      resolve_places(finding.places, answer);
+      resolve_places(finding, answer);
     }
   }
 }

@@ -5,11 +5,11 @@ add_library(harness-core STATIC
   c11_threads.cpp channel.cpp channel_writer.cpp narration.cpp random.cpp show.cpp tasks.cpp
   thread_exit.cpp watchdog.cpp)
 add_library(harness-test STATIC
-  allocations.cpp atomic_loads.cpp background.cpp cases.cpp held_locks.cpp interposed.cpp
-  openmp_tasks.cpp overflow.cpp parallel_calls.cpp shared_work.cpp slow_calls.cpp test_main.cpp
+  allocations.cpp background.cpp cases.cpp held_locks.cpp interposed.cpp
+  linearizability.cpp openmp_tasks.cpp overflow.cpp parallel_calls.cpp shared_work.cpp slow_calls.cpp test_main.cpp
   uncontended_threads.cpp vector_accesses.cpp work_watch.cpp)
 # These read GoogleTest's headers once. The others stay apart, to be linked only where they are used.
-set_source_files_properties(overflow.cpp slow_calls.cpp test_main.cpp
+set_source_files_properties(linearizability.cpp overflow.cpp slow_calls.cpp test_main.cpp
                             PROPERTIES UNITY_GROUP googletest)
 set_target_properties(harness-test PROPERTIES UNITY_BUILD "${FORKJOIN_UNITY}" UNITY_BUILD_MODE GROUP)
 # For the race build of OpenMP, which runs on LLVM's runtime.
@@ -56,4 +56,4 @@ foreach(library IN LISTS libraries)
   target_compile_options(${library} PRIVATE -O1 -g0 -fno-omit-frame-pointer)
 endforeach()
 add_custom_target(harness)
-add_dependencies(harness ${libraries} gpusim)
+add_dependencies(harness ${libraries} gpusim explorer explorer-tests explorer-program)

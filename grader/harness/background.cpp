@@ -9,6 +9,7 @@
 
 #include "forkjoin/threads.hpp"
 #include "harness/channel.hpp"
+#include "harness/explorer.hpp"
 #include "harness/tasks.hpp"
 #include "harness/thread_exit.hpp"
 
@@ -47,6 +48,10 @@ Background::~Background() {
 }
 
 bool Background::blocks() {
+  if (explorer::is_linked()) {
+    explorer::let_others_run();
+    return !state_->ended;
+  }
   using harness::Activity;
   clockid_t own_clock{};
   if (state_->ended || pthread_getcpuclockid(state_->thread.native_handle(), &own_clock) != 0) {
@@ -86,24 +91,47 @@ void Background::join() {
 }
 
 void run_together(int threads, const std::function<void(int rank)>& work) {
-  // Threads that spin would otherwise leave no core for starting the rest.
-  std::latch all_exist(1);
+  // Threads that spin would otherwise leave no core for starting the rest. The explorer runs none
+  // of them before this thread waits.
+  const std::ptrdiff_t closed = explorer::is_linked() ? 0 : 1;
+  std::latch all_exist(closed);
   std::list<Background> team;
   for (int rank = 0; rank < threads; ++rank) {
     team.emplace_back([&, rank] {
-      all_exist.wait();
+      if (closed > 0) {
+        all_exist.wait();
+      }
       work(rank);
     });
   }
-  all_exist.count_down();
+  if (closed > 0) {
+    all_exist.count_down();
+  }
+}
+
+void run_together(std::initializer_list<std::function<void()>> threads) {
+  run_together(static_cast<int>(threads.size()), [&](int rank) { threads.begin()[rank](); });
+}
+
+int Counter::add(int amount) {
+  return __atomic_add_fetch(&value_, amount, __ATOMIC_SEQ_CST);
+}
+
+int Counter::value() const {
+  return __atomic_load_n(&value_, __ATOMIC_SEQ_CST);
 }
 
 bool is_race_check() {
   // The cases of a whole program are described by a program that has no sanitizer.
-  return __tsan_acquire != nullptr || harness::setting_is_on("FORKJOIN_SHUFFLE");
+  return __tsan_acquire != nullptr || explorer::is_linked() ||
+         harness::setting_is_on("FORKJOIN_SHUFFLE");
 }
 
 void let_threads_settle() {
+  if (explorer::is_linked()) {
+    explorer::let_others_run();
+    return;
+  }
   std::latch done(1);
   Background bystander([&] { done.wait(); });
   bystander.blocks();

@@ -13,6 +13,7 @@
 
 #include "forkjoin/random.hpp"
 #include "harness/channel_writer.hpp"
+#include "harness/explorer.hpp"
 #include "harness/narration.hpp"
 #include "support/record.hpp"
 
@@ -90,6 +91,9 @@ void boot(int /*argc*/, char** /*argv*/, char** environment) {
 }  // namespace
 
 void send(const std::vector<std::string>& fields) {
+  if (explorer::is_linked() && explorer::takes_record(fields)) {
+    return;
+  }
   if (is_narrating()) {
     narrate(fields);
   } else {

@@ -98,6 +98,8 @@ void narrate(const std::vector<std::string>& record) {
     follow_inputs(record);
   } else if (kind == "mismatch") {
     say_facts(record);
+  } else if (kind == "step") {
+    say("  thread " + record.at(1) + ": " + record.at(2));
   } else if (kind == "fail") {
     say("The test failed." + record.at(1));
   } else if (kind == "end" && record.at(1) == "passed" && is_under_debugger()) {

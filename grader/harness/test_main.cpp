@@ -5,6 +5,7 @@
 #include "forkjoin/test.hpp"
 #include "forkjoin/threads.hpp"
 #include "harness/channel.hpp"
+#include "harness/explorer.hpp"
 #include "harness/thread_exit.hpp"
 #include "harness/watchdog.hpp"
 
@@ -39,6 +40,13 @@ class ChannelListener : public testing::EmptyTestEventListener {
   void OnTestStart(const testing::TestInfo& test) override {
     harness::restart_random(std::string(test.test_suite_name()) + test.name());
     send({"start", test.name(), full_name(test)});
+    const int tests_left = testing::UnitTest::GetInstance()->test_to_run_count() - tests_started_++;
+    if (explorer::is_linked() &&
+        !explorer::begin_test(std::string_view(test.test_suite_name()) == "Interleavings",
+                              tests_left)) {
+      // Its executions are over.
+      GTEST_MESSAGE_AT_("/", 0, "", testing::TestPartResult::kSkip);
+    }
   }
 
   void OnTestPartResult(const testing::TestPartResult& part) override {
@@ -50,8 +58,13 @@ class ChannelListener : public testing::EmptyTestEventListener {
   }
 
   void OnTestEnd(const testing::TestInfo& test) override {
+    if (explorer::is_linked()) {
+      explorer::end_test();
+    }
     send({"end", test.result()->Failed() ? "failed" : "passed"});
   }
+
+  int tests_started_ = 0;
 };
 
 void send_list(const testing::UnitTest& tests) {
@@ -79,7 +92,9 @@ detail::Facts facts_of(const detail::Difference& values, double tolerance) {
 // Before the student's static initialisers, which can hang too.
 [[gnu::constructor(103)]] void start() {
   harness::forbid_thread_exits();
-  harness::start_watchdog();
+  if (!explorer::is_linked()) {
+    harness::start_watchdog();
+  }
 }
 
 }  // namespace
@@ -153,6 +168,7 @@ std::vector<std::size_t> sizes(std::size_t smallest, std::size_t largest) {
 }  // namespace forkjoin
 
 extern "C" int __wrap_main(int argc, char** argv) {
+  FORKJOIN_ALIGN_STACK();
   testing::InitGoogleTest(&argc, argv);
   testing::TestEventListeners& listeners = testing::UnitTest::GetInstance()->listeners();
   delete listeners.Release(listeners.default_result_printer());

@@ -124,6 +124,19 @@ Json result_json(const Result& result) {
   return json;
 }
 
+Json schedule_json(const std::string& schedule, const Interleaving& interleaving,
+                   const std::string& file) {
+  Json steps = Json::array();
+  for (const auto& [thread, place] : interleaving.steps) {
+    steps.push_back({{"thread", thread},
+                     {"file", place.file.empty() ? file : display_path(place.file)},
+                     {"line", place.line > 0 ? Json(place.line) : Json()},
+                     {"code", place.code},
+                     {"action", place.note}});
+  }
+  return {{"replay", schedule}, {"cut", interleaving.is_cut}, {"steps", steps}};
+}
+
 Json finding_json(const Finding& finding, const std::string& file) {
   const auto file_of = [&](const Place& place) {
     return place.file.empty() ? file : display_path(place.file);
@@ -146,6 +159,9 @@ Json finding_json(const Finding& finding, const std::string& file) {
                               {"line", place.line},
                               {"code", place.code},
                               {"note", place.note}});
+  }
+  if (!finding.point.schedule.empty()) {
+    json["schedule"] = schedule_json(finding.point.schedule, finding.interleaving, file);
   }
   return json;
 }

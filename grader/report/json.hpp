@@ -18,6 +18,8 @@ constexpr std::array<const char*, 3> status_names = {"passed", "failed", "skippe
 Json json_number(double value);
 
 Json result_json(const Result& result);
+Json schedule_json(const std::string& schedule, const Interleaving& interleaving,
+                   const std::string& file);
 Json finding_json(const Finding& finding, const std::string& file);
 std::string format_json(const std::vector<Result>& results);
 

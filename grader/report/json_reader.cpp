@@ -30,6 +30,20 @@ Finding parse_finding(const Json& json, const std::string& main_file) {
                               .code = text_at(place, "code"),
                               .file = file == main_file ? "" : file});
   }
+  if (json.contains("schedule")) {
+    const Json& schedule = json.at("schedule");
+    finding.point.schedule = text_at(schedule, "replay");
+    finding.interleaving.is_cut = schedule.at("cut");
+    for (const Json& step : schedule.at("steps")) {
+      const std::string file = text_at(step, "file");
+      finding.interleaving.steps.push_back(
+          {step.at("thread"),
+           {.line = step.at("line").is_null() ? 0 : step.at("line").get<int>(),
+            .note = text_at(step, "action"),
+            .code = text_at(step, "code"),
+            .file = file == main_file ? "" : file}});
+    }
+  }
   return finding;
 }
 

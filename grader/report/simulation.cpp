@@ -5,10 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "report/json.hpp"
-#include "report/layout.hpp"
+#include "report/stand_alone.hpp"
 #include "report/terminal.hpp"
-#include "support/encoding.hpp"
 
 namespace forkjoin {
 namespace {
@@ -147,35 +145,22 @@ std::string format_simulation(const Simulation& simulation, const Style& style, 
   if (simulation.log.asked_for_time) {
     text += "The simulator cannot time a GPU, so cudaEventElapsedTime gave 0.\n";
   }
-  for (const Finding& finding : simulation.findings) {
-    const std::string mark = exit_code(finding.verdict) == 1 ? style.bad("✗") : style.doubtful("-");
-    text += fmt::format("\n{} {}\n{}", mark, wrap(finding.message, 2),
-                        format_finding(finding, simulation.file, true, style));
-  }
-  if (verbose && !simulation.tool_output.empty()) {
-    text += "\n" + style.faint("Raw output:") + "\n" + printable(simulation.tool_output);
-  }
+  text += format_stand_alone_findings(simulation, style, verbose);
   return text + fmt::format("\n{}   {}\n", format_verdict(simulation.verdict, style),
                             style.faint("on the GPU simulator, which says nothing about speed"));
 }
 
 std::string format_simulation_json(const Simulation& simulation) {
-  Json findings = Json::array();
-  for (const Finding& finding : simulation.findings) {
-    findings.push_back(finding_json(finding, simulation.file.filename()));
-  }
   Json launches = Json::array();
   for (const KernelLaunch& launch : simulation.log.launches) {
     launches.push_back(launch_json(launch, simulation));
   }
-  return to_text({{"schema", json_schema},
-                  {"file", display_path(simulation.file)},
-                  {"verdict", name_of(simulation.verdict)},
-                  {"findings", findings},
-                  {"launches", launches},
-                  {"bytes_to_device", simulation.log.bytes_copied[0]},
-                  {"bytes_to_host", simulation.log.bytes_copied[1]},
-                  {"bytes_within_device", simulation.log.bytes_copied[2]}});
+  Json json = stand_alone_json(simulation);
+  json["launches"] = launches;
+  json["bytes_to_device"] = simulation.log.bytes_copied[0];
+  json["bytes_to_host"] = simulation.log.bytes_copied[1];
+  json["bytes_within_device"] = simulation.log.bytes_copied[2];
+  return to_text(json);
 }
 
 }  // namespace forkjoin

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "report/command_name.hpp"
+#include "report/interleaving.hpp"
 #include "report/layout.hpp"
 #include "support/encoding.hpp"
 
@@ -179,7 +180,8 @@ std::string format_finding(const Finding& finding, const fs::path& file, bool me
   std::string text;
   for (const std::string& part :
        {format_places(finding, file, style) + (message_is_said ? "" : indented(finding.message, 6)),
-        format_facts(finding, style), finding.advice.empty() ? "" : indented(finding.advice, 4)}) {
+        format_facts(finding, style), format_interleaving(finding.interleaving, style),
+        finding.advice.empty() ? "" : indented(finding.advice, 4)}) {
     text += part.empty() ? "" : "\n" + part;
   }
   return text;

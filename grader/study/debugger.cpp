@@ -6,6 +6,7 @@
 #include <future>
 
 #include "backends/models.hpp"
+#include "checks/exploration.hpp"
 #include "checks/whole_program.hpp"
 #include "report/activity.hpp"
 #include "report/command_name.hpp"
@@ -28,12 +29,16 @@ struct DebugPlan {
   DebugNotes notes;
   std::optional<ProgramCase> program_case;  // If the answer is a whole program.
 
+  bool replays_schedule() const { return !run.point.schedule.empty(); }
   fs::path program() const { return folder / "test"; }
   fs::path commands() const { return folder / "commands.gdb"; }
 };
 
 std::string filter_for(const LastRun& run) {
   const std::string name = run.point.name.empty() ? "*" : run.point.name;
+  if (!run.point.schedule.empty()) {  // The explorer runs ordinary tests too.
+    return "*." + name;
+  }
   const std::string suite = info_of(run.check).suite;
   return suite.empty() ? "*." + name + ordinary_tests() : suite + "." + name;
 }
@@ -41,7 +46,8 @@ std::string filter_for(const LastRun& run) {
 ProgramCase case_to_debug(const Machine& machine, const Model& model, const Exercise& exercise,
                           LastRun& run) {
   Launch launch = test_launch({}, filter_for(run));
-  if (run.check == Check::races) {  // That check may have smaller cases.
+  if (run.check == Check::races ||
+      !run.point.schedule.empty()) {  // Those checks may have smaller cases.
     launch.environment = launch.environment + race_environment(model, true);
   }
   ProgramCase found = find_case({machine, model, exercise, Answer(), exercise.tests(), run.seed},
@@ -62,8 +68,12 @@ Launch debug_launch(const DebugPlan& plan) {
     launch.environment.push_back(lay_out_case(*described, plan.folder));
     write_file(plan.folder / "expected-output", described->expected);
   }
-  const Strings sanitizer = plan.variant == Variant::race ? race_environment(plan.model, true)
-                                                          : sanitizer_environment(plan.model);
+  Strings sanitizer = plan.variant == Variant::race
+                          ? race_environment(plan.model, !plan.model.explores_schedules)
+                          : sanitizer_environment(plan.model);
+  if (plan.replays_schedule()) {
+    sanitizer = {replay_setting(run.point.schedule)};
+  }
   for (const std::string& variable : sanitizer) {
     // A report is to stop the program where it is. The search for leaks cannot run under gdb.
     launch.environment.push_back(variable +
@@ -90,12 +100,14 @@ Answer read_answer_to_debug(const DebugPlan& plan) {
 // Returns gdb's commands for a breakpoint on each function that the tests may call.
 Strings build_for_debugging(const Machine& machine, const DebugPlan& plan) {
   const Answer answer = read_answer_to_debug(plan);
-  const Builder builder(machine, plan.model.build, plan.exercise, answer, {.for_debugger = true});
+  const Builder builder(machine, plan.model.build, plan.exercise, answer,
+                        {.for_debugger = true, .keeps_code = plan.replays_schedule()});
   const TestsFile tests{plan.exercise.tests(),
                         plan.variant == Variant::race ? Variant::race : Variant::checked};
   [[maybe_unused]] const auto tests_object =
       std::async(std::launch::async, [&] { builder.tests_object(tests); });
-  const BuildArtifact program = builder.link_tests(plan.variant, tests);
+  const BuildArtifact program = plan.replays_schedule() ? builder.link_explorer(tests.source)
+                                                        : builder.link_tests(plan.variant, tests);
   if (!program.made()) {
     throw UsageError(fmt::format(
         "{} does not build{}; `{} check {}` says why", display_path(plan.file),
@@ -219,6 +231,9 @@ DebugSession prepare_debugging(const Machine& machine, const Exercise& exercise,
   std::erase_if(run.point.name, [](unsigned char letter) {
     return std::isalnum(letter) == 0 && letter != '_' && letter != '/';
   });
+  if (!is_schedule(run.point.schedule) || !model.explores_schedules) {
+    run.point.schedule.clear();
+  }
   std::optional<ProgramCase> program_case;
   if (exercise.manifest.program) {
     program_case = case_to_debug(machine, model, exercise, run);

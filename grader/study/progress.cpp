@@ -94,6 +94,9 @@ Json last_run_json(const LastRun& run) {
     if (point.optimised) {
       json["optimised"] = true;
     }
+    if (!point.schedule.empty()) {
+      json["schedule"] = point.schedule;
+    }
   }
   return json;
 }
@@ -134,7 +137,8 @@ std::optional<LastRun> load_last_run(const fs::path& workspace, const std::strin
                 .input = count("input"),
                 .team = count("team"),
                 .rank = count("rank"),
-                .optimised = member_or(run, "optimised", false).get<bool>()}};
+                .optimised = member_or(run, "optimised", false).get<bool>(),
+                .schedule = member_or(run, "schedule", "").get<std::string>()}};
 }
 
 std::size_t hints_given(const fs::path& workspace, const std::string& id) {

@@ -52,6 +52,10 @@ class Builder {
   BuildArtifact link_benchmark() const;
   BuildArtifact link_stand_alone() const;  // For an answer with a `main` of its own.
 
+  // The race variant, with the schedule explorer instead of ThreadSanitizer. With no `tests`, the
+  // answer has a `main` of its own.
+  BuildArtifact link_explorer(const fs::path& tests) const;
+
   // With no answer in it, so it can list its tests but not run them.
   BuildArtifact link_tests_alone(const TestsFile& tests) const;
 

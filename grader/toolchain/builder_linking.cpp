@@ -27,7 +27,12 @@ BuildArtifact Builder::link(Paths inputs, const Strings& flags, Linker linker) c
     const std::string name = std::to_string(command.size()) + input.extension().string();
     fs::copy_file(input, bench.folder / name);
     share(bench.folder / name, false);
-    command.push_back(name);
+    // The explorer replaces functions that only shared libraries call.
+    const Toolchain& tools = machine_.tools();
+    const bool is_whole =
+        input == tools.explorer || input == tools.explorer_tests || input == tools.explorer_program;
+    command = command + (is_whole ? Strings{"-Wl,--whole-archive", name, "-Wl,--no-whole-archive"}
+                                  : Strings{name});
   }
   const auto run_linker = [&](const Strings& more) {
     return bench.run(command + flags + Strings{"-Wl,--end-group"} + more);
@@ -75,6 +80,27 @@ BuildArtifact Builder::link_tests(Variant variant, const TestsFile& tests) const
   }
   BuildArtifact program = link_with_harness(inputs, tests, flags);
   program.symbols = object.symbols;
+  return program;
+}
+
+BuildArtifact Builder::link_explorer(const fs::path& tests) const {
+  const Toolchain& tools = machine_.tools();
+  const BuildArtifact& object = compile_for(tests, Variant::race);
+  if (!object.made()) {
+    return object;
+  }
+  const TestsFile file{tests, Variant::race};
+  const bool has_main = tests.empty() || exercise_.manifest.program;
+  Paths inputs = {object.file};
+  if (!has_main && !exercise_.takes_header()) {
+    inputs.push_back(tests_object(file));
+  }
+  inputs.insert(inputs.end(), {has_main ? tools.explorer_program : tools.explorer_tests,
+                               tools.explorer, tools.harness_test});
+  BuildArtifact program = link(inputs, explorer_link_flags(tools, settings_), Linker::fastest);
+  program.symbols = object.symbols;
+  program.tests = file;
+  program.tests_object = tests.empty() ? fs::path() : tests_object(file);
   return program;
 }
 

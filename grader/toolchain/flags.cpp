@@ -65,6 +65,26 @@ Strings tests_flags(Variant variant) {
          without_costly_passes;
 }
 
+Strings test_harness_flags() {
+  Strings flags = common_link_flags();
+  // For harness/uncontended_threads.cpp.
+  flags = flags + wrap_flags({"pthread_create",
+                              "_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_"
+                              "deleteIS1_EEPFvvE"});
+  // harness/interposed.cpp also speaks to the sanitizer and libomp, so it is linked even if nothing
+  // calls it, as can happen when GoogleTest is a shared library.
+  flags.emplace_back("-Wl,--undefined=__wrap_pthread_mutex_lock");
+  // What harness/interposed.cpp and openmp_tasks.cpp stand in for.
+  flags =
+      flags +
+      wrap_flags({"pthread_cond_wait", "_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE",
+                  "pthread_mutex_lock", "pthread_mutex_trylock", "pthread_mutex_unlock",
+                  "pthread_mutex_clocklock", "pthread_rwlock_clockrdlock",
+                  "pthread_rwlock_clockwrlock", "sem_clockwait", "GOMP_task", "omp_get_num_procs",
+                  "sysconf", "get_nprocs", "_ZNSt6thread20hardware_concurrencyEv"});
+  return flags;
+}
+
 }  // namespace
 
 Strings wrap_flags(const Strings& functions) {
@@ -124,7 +144,8 @@ Strings debugging_flags(const CompileOptions& options) {
   if (!options.build.for_debugger) {
     return {};
   }
-  return options.variant == Variant::optimised ? Strings{"-g2"} : Strings{"-g2", "-O0"};
+  return options.variant == Variant::optimised || options.build.keeps_code ? Strings{"-g2"}
+                                                                           : Strings{"-g2", "-O0"};
 }
 
 Strings dependency_include_flags(const Toolchain& tools) {
@@ -163,32 +184,17 @@ Strings thrust_on_host_flags(const Toolchain& tools) {
 }
 
 Strings test_link_flags(const Toolchain& tools, const BuildSettings& settings, Variant variant) {
-  const bool race = variant == Variant::race;
   // The model's folders come first: the system's may hold another MPI under the same name.
-  Strings flags = (race ? settings.race_link_flags : settings.link_flags) +
-                  library_flags(tools.test_libraries) + common_link_flags() +
-                  sanitizer_flags(variant);
-  if (race) {  // For harness/atomic_loads.cpp.
-    flags.emplace_back(
-        "-Wl,--wrap=__tsan_atomic8_load,--wrap=__tsan_atomic32_load,--wrap=__tsan_atomic64_load,"
-        "--wrap=__tsan_atomic64_exchange");
-  }
-  // For harness/uncontended_threads.cpp.
-  flags = flags + wrap_flags({"pthread_create",
-                              "_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_"
-                              "deleteIS1_EEPFvvE"});
-  // harness/interposed.cpp also speaks to the sanitizer and libomp, so it is linked even if nothing
-  // calls it, as can happen when GoogleTest is a shared library.
-  flags.emplace_back("-Wl,--undefined=__wrap_pthread_mutex_lock");
-  // What harness/interposed.cpp and openmp_tasks.cpp stand in for.
-  flags =
-      flags +
-      wrap_flags({"pthread_cond_wait", "_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE",
-                  "pthread_mutex_lock", "pthread_mutex_trylock", "pthread_mutex_unlock",
-                  "pthread_mutex_clocklock", "pthread_rwlock_clockrdlock",
-                  "pthread_rwlock_clockwrlock", "sem_clockwait", "GOMP_task", "omp_get_num_procs",
-                  "sysconf", "get_nprocs", "_ZNSt6thread20hardware_concurrencyEv"});
-  return flags;
+  return (variant == Variant::race ? settings.race_link_flags : settings.link_flags) +
+         library_flags(tools.test_libraries) + sanitizer_flags(variant) + test_harness_flags();
+}
+
+Strings explorer_link_flags(const Toolchain& tools, const BuildSettings& settings) {
+  // The explorer copies the program's variables for each schedule, so the linker's tables must be
+  // complete by then, and nothing is linked that need not be.
+  return Strings{"-Wl,-z,now,--as-needed"} + settings.link_flags +
+         library_flags(tools.test_libraries) + test_harness_flags() +
+         wrap_flags({"memcpy", "memmove", "memset"}) + Strings{"-latomic"};
 }
 
 Strings stand_alone_link_flags(const BuildSettings& settings) {

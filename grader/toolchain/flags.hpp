@@ -44,6 +44,7 @@ struct BuildSettings {
 struct BuildOptions {
   bool strict = false;        // Warnings are errors: for the course's references only.
   bool for_debugger = false;  // Every variable of the answer is visible.
+  bool keeps_code = false;    // Unless that would change the code, which a schedule depends on.
 };
 
 // One compilation of an answer.
@@ -84,6 +85,7 @@ Strings wrap_flags(const Strings& functions);
 
 // What follows the objects and harness libraries on the linker's command line.
 Strings test_link_flags(const Toolchain& tools, const BuildSettings& settings, Variant variant);
+Strings explorer_link_flags(const Toolchain& tools, const BuildSettings& settings);
 Strings timed_program_link_flags(const BuildSettings& settings);
 Strings benchmark_link_flags(const Toolchain& tools, const BuildSettings& settings);
 Strings stand_alone_link_flags(const BuildSettings& settings);

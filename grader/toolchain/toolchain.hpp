@@ -29,6 +29,7 @@ struct Toolchain {
   std::string compiler_version;
   fs::path nm;
   fs::path objcopy;
+  fs::path addr2line;
   Paths include_folders;  // Of GoogleTest and Google Benchmark, where they are not the default.
   Paths test_libraries;
   Paths benchmark_libraries;
@@ -45,6 +46,10 @@ struct Toolchain {
   fs::path harness_simulated_main;
   fs::path harness_mpi;
   fs::path harness_mpi_calls;
+
+  fs::path explorer;
+  fs::path explorer_tests;
+  fs::path explorer_program;
 
   fs::path simulator;
   fs::path simulator_headers;

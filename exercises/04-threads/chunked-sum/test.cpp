@@ -54,6 +54,28 @@ TEST(SumTerms, ManyChunks) {
   check(forkjoin::Random().integers<std::int64_t>(300'007, 1, 1000), 7);
 }
 
+void check_few_terms(int n, int threads) {
+  forkjoin::Counter calls;
+  const Term square = [&](std::int64_t i) {
+    calls.add(1);
+    return i * i;
+  };
+  forkjoin::input("term(i)", "i * i", "n", n, "threads", threads);
+  const std::int64_t sum = sum_terms(square, n, threads);
+  ASSERT_SAME(calls.value(), n)
+      << "This counts the calls of `term`. Can two threads take the same chunk, because reading "
+         "the counter and moving it on are separate steps?";
+  ASSERT_SAME(sum, (n - 1) * n * (2 * n - 1) / 6) << "Can two threads add to the total at once?";
+}
+
+TEST(Interleavings, TwoThreads) {
+  check_few_terms(4, 2);
+}
+
+TEST(Interleavings, ThreeThreads) {
+  check_few_terms(5, 3);
+}
+
 TEST(Large, ManyThreads) {
   forkjoin::unless_too_slow([] {
     check(forkjoin::Random().integers<std::int64_t>(1009, 1, 1000), forkjoin::many_threads);

@@ -49,6 +49,21 @@ TEST(CountRatings, EveryoneAgrees) {
       << "One counter may have to count a thread's whole block. Is it wide enough?";
 }
 
+void check_few_ratings(int threads) {
+  const Ratings ratings = {4, 0, 4, 4};
+  forkjoin::input("ratings", ratings, "threads", threads);
+  ASSERT_SAME(count_ratings(ratings, threads), (Histogram{1, 0, 0, 0, 3}))
+      << "Can another thread get in between a read and the write that relies on it?";
+}
+
+TEST(Interleavings, TwoThreads) {
+  check_few_ratings(2);
+}
+
+TEST(Interleavings, ThreeThreads) {
+  check_few_ratings(3);
+}
+
 TEST(Large, ManyThreads) {
   forkjoin::unless_too_slow([] {
     const Ratings ratings = forkjoin::Random().integers<std::uint8_t>(1009, 0, 4);

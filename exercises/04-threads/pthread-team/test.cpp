@@ -90,4 +90,21 @@ TEST(RunTeam, TeamsWithinATeam) {
       << "Several teams are at work at once, so nothing about a team can be global or static.";
 }
 
+TEST(Interleavings, ThreeCallsWaitForEachOther) {
+  std::latch everyone(3);
+  forkjoin::input("threads", 3, "work", "waits until all calls have begun");
+  ASSERT_SAME(run_team(3, meet, &everyone), (Results{300, 301, 302}))
+      << "Element r is what the call with rank r returned, whichever thread starts first.";
+}
+
+TEST(Interleavings, TwoTeamsAtOnce) {
+  forkjoin::input("calls", "two threads call run_team(), for teams of 1 and 2");
+  Results small;
+  Results large;
+  forkjoin::run_together({[&] { small = run_team(1, describe_call, nullptr); },
+                          [&] { large = run_team(2, describe_call, nullptr); }});
+  ASSERT_SAME(small, Results{100}) << "Nothing about a team can be global or static.";
+  ASSERT_SAME(large, (Results{200, 201})) << "Nothing about a team can be global or static.";
+}
+
 }  // namespace

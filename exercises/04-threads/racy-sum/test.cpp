@@ -52,6 +52,22 @@ TEST(ParallelSum, SumsThatNeed64Bits) {
   }
 }
 
+constexpr const char* lost_update =
+    "Can another thread get in between a read and the write that relies on it? On an atomic, "
+    "`x += 1` is one step, but `x = x + 1` is two.";
+
+TEST(Interleavings, TwoThreads) {
+  const Values values = {1, 20, 300};
+  forkjoin::input("values", values, "threads", 2);
+  ASSERT_SAME(parallel_sum(values, 2), 321) << lost_update;
+}
+
+TEST(Interleavings, ThreeThreads) {
+  const Values values = {1, 20, 300, 4000};
+  forkjoin::input("values", values, "threads", 3);
+  ASSERT_SAME(parallel_sum(values, 3), 4321) << lost_update;
+}
+
 TEST(Large, ManyThreads) {
   forkjoin::unless_too_slow([] {
     const Values values = forkjoin::Random().integers<std::int32_t>(1009, 1, 1000);

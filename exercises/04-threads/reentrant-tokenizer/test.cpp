@@ -109,6 +109,16 @@ TEST(ForEachToken, ThreeThreadsAtOnce) {
   }
 }
 
+TEST(Interleavings, TwoThreadsAtOnce) {
+  forkjoin::input("calls", "one thread splits \"a,b c\" at ',' and another splits it at ' '");
+  Tokens at_commas;
+  Tokens at_spaces;
+  forkjoin::run_together(
+      {[&] { at_commas = tokens_of("a,b c", ","); }, [&] { at_spaces = tokens_of("a,b c", " "); }});
+  ASSERT_SAME(at_commas, (Tokens{"a", "b c"})) << "What do the calls share?";
+  ASSERT_SAME(at_spaces, (Tokens{"a,b", "c"})) << "What do the calls share?";
+}
+
 TEST(Large, ManyThreads) {
   forkjoin::unless_too_slow(
       [] {

@@ -1,11 +1,10 @@
 #include <algorithm>
+#include <forkjoin/linearizability.hpp>
 #include <forkjoin/test.hpp>
 #include <forkjoin/threads.hpp>
 #include <limits>
-#include <list>
-#include <mutex>
 #include <numeric>
-#include <shared_mutex>
+#include <utility>
 
 #include "atomic_max.hpp"
 
@@ -26,22 +25,6 @@ TEST(FetchMax, OneThread) {
   }
 }
 
-// Runs work(rank) on new threads that set off together. The race check makes each nap after its
-// first few atomic loads, so there they all load before any of them stores.
-void together(int threads, const std::function<void(int)>& work) {
-  std::shared_mutex start;
-  std::list<forkjoin::Background> team;
-  const std::unique_lock closed(start);
-  for (int rank = 0; rank < threads; ++rank) {
-    team.emplace_back([&, rank] {
-      start.lock_shared();
-      start.unlock_shared();
-      work(rank);
-    });
-  }
-  team.back().blocks();
-}
-
 // By how much the call says that it raised the record.
 std::int64_t gain(std::atomic<std::int64_t>& record, std::int64_t candidate) {
   return std::max<std::int64_t>(0, candidate - fetch_max(record, candidate));
@@ -60,7 +43,8 @@ TEST(FetchMax, OneCandidateFromEachThread) {
     forkjoin::input("record", 0, "candidates, one for each thread", candidates);
     std::atomic<std::int64_t> record = 0;
     Values gains(threads);
-    together(threads, [&](int rank) { gains[rank] = gain(record, candidates[rank]); });
+    forkjoin::run_together(threads,
+                           [&](int rank) { gains[rank] = gain(record, candidates[rank]); });
     ASSERT_SAME(record.load(), largest)
         << "The largest got lost. What if the record changes after you have compared it?";
     ASSERT_SAME(sum(gains), largest)
@@ -72,11 +56,10 @@ TEST(FetchMax, OneCandidateFromEachThread) {
 TEST(FetchMax, ManyRisingCandidates) {
   constexpr int each = 5000;
   for (const int threads : forkjoin::thread_counts) {
-    forkjoin::input("record", 0, "threads", threads, "candidates",
-                    "1, 2, 3, ... dealt out in turn");
+    forkjoin::input("record", 0, "threads", threads, "candidates", "1, 2, 3, ... round-robin");
     std::atomic<std::int64_t> record = 0;
     Values gains(threads);
-    together(threads, [&](int rank) {
+    forkjoin::run_together(threads, [&](int rank) {
       for (int i = 0; i < each; ++i) {
         gains[rank] += gain(record, (i * threads) + rank + 1);
       }
@@ -92,13 +75,60 @@ TEST(FetchMax, AnotherThreadResetsTheRecord) {
   forkjoin::input("calls", "two threads call fetch_max(); a third calls record.exchange(0)");
   std::atomic<std::int64_t> record = 0;
   Values changes(3);
-  together(3, [&](int rank) {
+  forkjoin::run_together(3, [&](int rank) {
     for (int i = 1; i <= each; ++i) {
       changes[rank] += rank == 2 ? -record.exchange(0) : gain(record, i + rank);
     }
   });
   ASSERT_SAME(record.load(), sum(changes))
       << "The record should be all that was added to it, less all that was taken out.";
+}
+
+// The tests' own calls can then be the same for the real record and for its model.
+struct Record {
+  std::atomic<std::int64_t> value = 0;
+
+  std::int64_t raise(std::int64_t candidate) { return fetch_max(value, candidate); }
+  std::int64_t reset() { return value.exchange(0); }
+};
+
+struct SequentialRecord {
+  std::int64_t value = 0;
+
+  std::int64_t raise(std::int64_t candidate) {
+    return std::exchange(value, std::max(value, candidate));
+  }
+  std::int64_t reset() { return std::exchange(value, 0); }
+};
+
+template <int candidate>
+constexpr auto raise_to = [](auto& record) { return record.raise(candidate); };
+constexpr auto reset = [](auto& record) { return record.reset(); };
+
+constexpr const char* not_one_step =
+    "What if the record changes after you have compared it? Each call must return the value that "
+    "it really replaced.";
+
+TEST(Interleavings, ThreeCandidates) {
+  Record record;
+  forkjoin::History history(record, SequentialRecord());
+  forkjoin::run_together({[&] { history.call("fetch_max(5)", raise_to<5>); },
+                          [&] { history.call("fetch_max(9)", raise_to<9>); },
+                          [&] { history.call("fetch_max(7)", raise_to<7>); }});
+  history.call("exchange(0)", reset);
+  ASSERT_LINEARIZABLE(history) << not_one_step;
+}
+
+TEST(Interleavings, AnotherThreadResetsTheRecord) {
+  Record record;
+  forkjoin::History history(record, SequentialRecord());
+  forkjoin::run_together({[&] { history.call("fetch_max(5)", raise_to<5>); },
+                          [&] {
+                            history.call("fetch_max(9)", raise_to<9>);
+                            history.call("exchange(0)", reset);
+                          }});
+  history.call("exchange(0)", reset);
+  ASSERT_LINEARIZABLE(history) << not_one_step;
 }
 
 TEST(Large, ManyThreads) {

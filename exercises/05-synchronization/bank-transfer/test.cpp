@@ -1,5 +1,6 @@
 #include <array>
 #include <deque>
+#include <forkjoin/linearizability.hpp>
 #include <forkjoin/test.hpp>
 #include <forkjoin/threads.hpp>
 #include <list>
@@ -12,8 +13,6 @@ using forkjoin::Background;
 using Balances = std::array<std::int64_t, 2>;
 using Call = std::function<void(Account&, Account&)>;
 
-// On the heap: ThreadSanitizer would mistake a mutex on the stack for an earlier one at the same
-// address, and mix up their lock orders.
 std::deque<Account> open_accounts(std::initializer_list<int> numbers, std::int64_t balance) {
   std::deque<Account> accounts;
   for (const int number : numbers) {
@@ -156,6 +155,65 @@ TEST(Bank, ManyRandomTransfers) {
     ASSERT_SAME(accounts[i].balance, expected) << "Just the transfers that return true count.";
     ASSERT_TRUE(accounts[i].balance >= 0) << "An account is overdrawn.";
   }
+}
+
+// The accounts a, b and c, with 10 each. Their numbers are not in the order of their addresses.
+struct RealBank {
+  std::deque<Account> accounts = open_accounts({5, -1, 3}, 10);
+
+  bool pay(int from, int to) { return transfer(accounts[from], accounts[to], 10); }
+  std::int64_t audit(int first, int second) {
+    return combined_balance(accounts[first], accounts[second]);
+  }
+};
+
+struct SequentialBank {
+  std::array<std::int64_t, 3> balances = {10, 10, 10};
+
+  bool pay(int from, int to) {
+    const std::int64_t amount = balances[from] >= 10 ? 10 : 0;
+    balances[from] -= amount;
+    balances[to] += amount;
+    return amount > 0;
+  }
+  std::int64_t audit(int first, int second) const { return balances[first] + balances[second]; }
+};
+
+template <int from, int to>
+constexpr auto pay = [](auto& bank) { return bank.pay(from, to); };
+template <int first, int second>
+constexpr auto audit = [](auto& bank) { return bank.audit(first, second); };
+
+constexpr const char* not_one_step =
+    "Hold both mutexes from the first read of a balance to the last write.";
+
+TEST(Interleavings, OppositeDirections) {
+  RealBank bank;
+  forkjoin::History history(bank, SequentialBank());
+  forkjoin::run_together({[&] { history.call("transfer(a, b)", pay<0, 1>); },
+                          [&] { history.call("transfer(b, a)", pay<1, 0>); },
+                          [&] { history.call("combined_balance(b, a)", audit<1, 0>); }});
+  ASSERT_LINEARIZABLE(history) << not_one_step;
+}
+
+TEST(Interleavings, ACycleOfThreeAccounts) {
+  RealBank bank;
+  forkjoin::History history(bank, SequentialBank());
+  forkjoin::run_together({[&] { history.call("transfer(a, b)", pay<0, 1>); },
+                          [&] { history.call("transfer(b, c)", pay<1, 2>); },
+                          [&] { history.call("transfer(c, a)", pay<2, 0>); }});
+  history.call("combined_balance(a, b)", audit<0, 1>);
+  ASSERT_LINEARIZABLE(history) << not_one_step;
+}
+
+TEST(Interleavings, TwoPaymentsFromOneAccount) {
+  RealBank bank;
+  forkjoin::History history(bank, SequentialBank());
+  forkjoin::run_together({[&] { history.call("transfer(a, b)", pay<0, 1>); },
+                          [&] { history.call("transfer(a, c)", pay<0, 2>); },
+                          [&] { history.call("combined_balance(a, b)", audit<0, 1>); }});
+  history.call("combined_balance(c, a)", audit<2, 0>);
+  ASSERT_LINEARIZABLE(history) << not_one_step;
 }
 
 TEST(Large, ManyThreads) {

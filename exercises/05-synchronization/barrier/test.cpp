@@ -104,6 +104,32 @@ TEST(Barrier, EveryRoundSeesWhatAllWrote) {
   }
 }
 
+void meet(int threads, int rounds) {
+  const auto barrier = make_barrier(threads);
+  forkjoin::input("threads", threads, "rounds", rounds, "calls", "write, arrive, read");
+  std::vector<forkjoin::Counter> arrivals(rounds);
+  std::vector rows(rounds, std::vector<int>(threads));
+  const std::vector<int> full_row(threads, 1);
+  forkjoin::run_together(threads, [&](int rank) {
+    for (int round = 0; round < rounds; ++round) {
+      rows[round][rank] = 1;
+      arrivals[round].add(1);
+      barrier->arrive_and_wait();
+      ASSERT_SAME(arrivals[round].value(), threads)
+          << "So many threads had arrived when a call returned. Nothing else may end a wait.";
+      ASSERT_SAME(rows[round], full_row);
+    }
+  });
+}
+
+TEST(Interleavings, TwoThreadsMeetThreeTimes) {
+  meet(2, 3);
+}
+
+TEST(Interleavings, ThreeThreadsMeetTwice) {
+  meet(3, 2);
+}
+
 TEST(Large, ManyThreads) {
   forkjoin::unless_too_slow([] { write_and_read(forkjoin::many_threads, 2); });
 }

@@ -164,6 +164,60 @@ TEST(ConnectionLimit, ALimitOfOneOrdersTheRequests) {
   ASSERT_SAME(count, 2);
 }
 
+void share_places(int limit, int callers, int requests_each) {
+  const auto limiter = make_connection_limit(limit);
+  forkjoin::input("limit", limit, "callers", callers, "requests each", requests_each);
+  forkjoin::Counter running;
+  int ended = 0;
+  const auto request =
+      [&] {
+        const int at_once = running.add(1);
+        ASSERT_TRUE(at_once <= limit)
+            << at_once
+            << " requests ran at once. Take a place in one step, and give up on no wait.";
+        std::this_thread::yield();
+        if (limit == 1) {
+          ++ended;  // Only the limiter orders these writes.
+        }
+        running.add(-1);
+      };
+  forkjoin::run_together(callers, [&](int /*rank*/) {
+    for (int i = 0; i < requests_each; ++i) {
+      limiter->run(request);
+    }
+  });
+  holding(*limiter, limit, [] {});  // Every place is free again.
+  ASSERT_SAME(ended, limit == 1 ? callers * requests_each : 0);
+}
+
+TEST(Interleavings, TwoCallersShareOnePlace) {
+  share_places(1, 2, 2);
+}
+
+TEST(Interleavings, ThreeCallersShareOnePlace) {
+  share_places(1, 3, 1);
+}
+
+TEST(Interleavings, ThreeCallersShareTwoPlaces) {
+  share_places(2, 3, 1);
+}
+
+TEST(Interleavings, NoRequestWaitsWhileAPlaceIsFree) {
+  const auto limiter = make_connection_limit(2);
+  forkjoin::input("limit", 2, "calls",
+                  "one thread frees both places; two requests each wait for the other to start");
+  std::latch both_started(2);
+  const auto meet = [&] { limiter->run([&] { both_started.arrive_and_wait(); }); };
+  std::list<Background> threads;
+  holding(*limiter, 2, [&] {
+    threads.emplace_back(meet);
+    threads.emplace_back(meet);
+    std::this_thread::yield();
+  });
+  threads.clear();
+  ASSERT_SAME(both_started.try_wait(), true) << "Both requests must run.";
+}
+
 TEST(Large, ManyCallersWait) {
   forkjoin::unless_too_slow([] {
     const auto limiter = make_connection_limit(1);

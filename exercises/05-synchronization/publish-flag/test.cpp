@@ -1,4 +1,3 @@
-#include <atomic>
 #include <forkjoin/test.hpp>
 #include <forkjoin/threads.hpp>
 #include <latch>
@@ -75,34 +74,57 @@ TEST(Noticeboard, WhileTheFirstCallComputes) {
   ASSERT_FALSE(seen_early || seen_after_second) << "peek() showed a result that was not ready.";
 }
 
-TEST(Noticeboard, ExactlyOnePublisherWins) {
-  constexpr int team = 2;
-  constexpr std::size_t count = 2000;
-  forkjoin::input("boards", count, "calls", "two threads publish() on each board at once");
-  std::vector<std::unique_ptr<Noticeboard>> boards;
-  for (std::size_t i = 0; i < count; ++i) {
-    boards.push_back(make_noticeboard());
+// Checks all that a thread sees, which is also what makes a missing memory order a data race.
+void peek_twice(const Noticeboard& board) {
+  const Result* const first = board.peek();
+  const Result* const second = board.peek();
+  ASSERT_TRUE(first == nullptr || second != nullptr) << "A result that was published must stay.";
+  for (const Result* seen : {first, second}) {
+    ASSERT_TRUE(seen == nullptr || (seen->size() == 2 && seen->front() == seen->back()))
+        << "Raise the flag only after the result is in place.";
   }
-  std::vector<int> wins(team);
-  std::vector<std::atomic<std::size_t>> reached(team);
-  std::latch start(team);
-  std::list<Background> threads;
-  for (int rank = 0; rank < team; ++rank) {
-    threads.emplace_back([&, rank] {
-      start.arrive_and_wait();
-      for (std::size_t i = 0; i < count; ++i) {
-        // Keeps the two in step while both have a core. Relaxed, so that it hides no race.
-        reached[rank].store(i, std::memory_order_relaxed);
-        for (int looks = 0; looks < 200 && reached[1 - rank].load(std::memory_order_relaxed) < i;
-             ++looks) {
-        }
-        wins[rank] += boards[i]->publish([&] { return Result{rank}; }) ? 1 : 0;
-      }
-    });
-  }
-  threads.clear();
-  ASSERT_SAME(std::reduce(wins.begin(), wins.end()), int{count})
-      << "Each board has one winner. Test and set the claim in a single atomic step.";
+}
+
+// Returns 1 if this thread won.
+int publish_and_peek(Noticeboard& board, int rank, forkjoin::Counter& computations) {
+  const bool won = board.publish([&] {
+    computations.add(1);
+    return Result{rank, rank};
+  });
+  const Result* const seen = board.peek();
+  EXPECT_TRUE(!won || (seen != nullptr && *seen == Result{rank, rank}))
+      << "The winner must see its own result.";
+  return won ? 1 : 0;
+}
+
+void publish_at_once(int publishers, int readers) {
+  const auto board = make_noticeboard();
+  forkjoin::input("threads that publish()", publishers, "threads that peek()", readers);
+  forkjoin::Counter wins;
+  forkjoin::Counter computations;
+  forkjoin::run_together(publishers + readers, [&](int rank) {
+    if (rank < publishers) {
+      wins.add(publish_and_peek(*board, rank, computations));
+    }
+    peek_twice(*board);
+  });
+  ASSERT_SAME(wins.value(), 1) << "This counts the calls that returned true. Test and set the "
+                                  "claim in one atomic step, which "
+                                  "cannot fail spuriously.";
+  ASSERT_SAME(computations.value(), 1) << "Only the first call computes.";
+  ASSERT_TRUE(board->peek() != nullptr) << "The result has been published.";
+}
+
+TEST(Interleavings, OnePublisherAndTwoReaders) {
+  publish_at_once(1, 2);
+}
+
+TEST(Interleavings, TwoPublishers) {
+  publish_at_once(2, 0);
+}
+
+TEST(Interleavings, ThreePublishersAndAReader) {
+  publish_at_once(3, 1);
 }
 
 TEST(Large, ManyThreads) {

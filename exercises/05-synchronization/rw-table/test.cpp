@@ -1,3 +1,4 @@
+#include <forkjoin/linearizability.hpp>
 #include <forkjoin/test.hpp>
 #include <forkjoin/threads.hpp>
 #include <latch>
@@ -129,6 +130,62 @@ TEST(Table, ManyReadersAndWriters) {
     lengths.push_back(text_of(*table, key).value_or("").size());
   }
   ASSERT_SAME(lengths, expected) << "Each update adds one letter, and none may get lost.";
+}
+
+struct RealTable {
+  std::unique_ptr<Table> table = make_table();
+
+  Text read(int key) const { return text_of(*table, key); }
+  void update(int key, const char* more) const { append(*table, key, more); }
+};
+
+struct SequentialTable {
+  std::array<Text, 2> texts;
+
+  Text read(int key) const { return texts[key]; }
+  void update(int key, const char* more) { texts[key] = texts[key].value_or("") + more; }
+};
+
+template <int key>
+constexpr auto read_key = [](auto& table) { return table.read(key); };
+
+auto add_to(int key, const char* more) {
+  return [=](auto& table) { table.update(key, more); };
+}
+
+constexpr const char* not_one_step =
+    "An update must be one step to every other thread, from adding a new key to storing its text.";
+
+TEST(Interleavings, TwoUpdatesAddOneKey) {
+  RealTable table;
+  forkjoin::History history(table, SequentialTable());
+  forkjoin::run_together({[&] { history.call("update(0): add a", add_to(0, "a")); },
+                          [&] { history.call("update(0): add b", add_to(0, "b")); },
+                          [&] { history.call("read(0)", read_key<0>); }});
+  history.call("read(0)", read_key<0>);
+  ASSERT_LINEARIZABLE(history) << not_one_step;
+}
+
+TEST(Interleavings, UpdatesOfTwoKeys) {
+  RealTable table;
+  forkjoin::History history(table, SequentialTable());
+  history.call("update(0): add a", add_to(0, "a"));
+  forkjoin::run_together({[&] { history.call("update(0): add b", add_to(0, "b")); },
+                          [&] { history.call("update(1): add c", add_to(1, "c")); },
+                          [&] { history.call("read(0)", read_key<0>); }});
+  history.call("read(0)", read_key<0>);
+  history.call("read(1)", read_key<1>);
+  ASSERT_LINEARIZABLE(history) << not_one_step;
+}
+
+TEST(Interleavings, TwoReadersAndAnUpdate) {
+  RealTable table;
+  forkjoin::History history(table, SequentialTable());
+  history.call("update(0): add a", add_to(0, "a"));
+  forkjoin::run_together({[&] { history.call("read(0)", read_key<0>); },
+                          [&] { history.call("read(0)", read_key<0>); },
+                          [&] { history.call("update(0): add b", add_to(0, "b")); }});
+  ASSERT_LINEARIZABLE(history) << not_one_step;
 }
 
 TEST(Large, ManyThreads) {

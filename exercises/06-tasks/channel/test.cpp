@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <forkjoin/linearizability.hpp>
 #include <forkjoin/test.hpp>
 #include <forkjoin/threads.hpp>
 #include <list>
@@ -117,19 +118,6 @@ TEST(Channel, CloseEndsEveryWait) {
   ASSERT_SAME(full->receive(), std::nullopt) << "A refused message must not be added.";
 }
 
-TEST(Channel, CloseReachesAThreadThatIsAboutToSleep) {
-  const auto channel = make_channel(1);
-  forkjoin::input("calls", "close() between a receiver's look at the channel and its sleep");
-  std::list<Background> threads;
-  {
-    const forkjoin::PauseBeforeSleep pause;
-    threads.emplace_back([&] { channel->receive(); }).blocks();
-    threads.emplace_back([&] { channel->close(); }).blocks();
-  }
-  threads.clear();
-  ASSERT_SAME(channel->receive(), std::nullopt);
-}
-
 TEST(Channel, EveryWaitingThreadGetsItsTurn) {
   for (int round = 0; round < 4; ++round) {
     const auto channel = make_channel(3);
@@ -190,6 +178,84 @@ TEST(Channel, ManySendersAndReceivers) {
     }
     ASSERT_SAME(arrivals, std::vector<int>(arrivals.size(), 1)) << "Each must arrive exactly once.";
   }
+}
+
+// What the header promises, for one call at a time.
+struct SequentialChannel {
+  std::size_t capacity;
+  std::vector<std::string> messages{};
+  bool closed = false;
+  bool would_wait = false;
+
+  bool send(const std::string& message) {
+    would_wait = !closed && messages.size() == capacity;
+    if (!closed) {
+      messages.push_back(message);
+    }
+    return !closed;
+  }
+
+  Message receive() {
+    would_wait = !closed && messages.empty();
+    if (messages.empty()) {
+      return std::nullopt;
+    }
+    Message oldest = messages.front();
+    messages.erase(messages.begin());
+    return oldest;
+  }
+
+  void close() { closed = true; }
+};
+
+// Each string is the calls of one thread: a letter sends itself, ? receives, and . closes.
+void check_calls(std::size_t capacity, std::string_view first,
+                 const std::vector<std::string_view>& threads) {
+  const auto channel = make_channel(capacity);
+  forkjoin::input("capacity", capacity);
+  forkjoin::History history(*channel, SequentialChannel{capacity});
+  const auto make_calls = [&](std::string_view calls) {
+    for (const char call : calls) {
+      if (call == '?') {
+        history.call("receive()", [](auto& any) { return any.receive(); });
+      } else if (call == '.') {
+        history.call("close()", [](auto& any) { any.close(); });
+      } else {
+        history.call(call == 'a' ? "send(a)" : "send(b)",
+                     [=](auto& any) { return any.send({call}); });
+      }
+    }
+  };
+  make_calls(first);
+  forkjoin::run_together(static_cast<int>(threads.size()),
+                         [&](int rank) { make_calls(threads[rank]); });
+  make_calls(".?");
+  ASSERT_LINEARIZABLE(history) << "After every wait, check again both whether the channel is "
+                                  "closed and whether it is full or empty.";
+}
+
+TEST(Interleavings, OneSenderAndOneReceiver) {
+  check_calls(1, "", {"ab.", "???"});
+}
+
+TEST(Interleavings, CloseWhileASenderWaits) {
+  check_calls(1, "a", {"b", "?.?"});
+}
+
+TEST(Interleavings, CloseWhileTwoReceiversWait) {
+  check_calls(1, "", {"?", "?", "a."});
+}
+
+TEST(Interleavings, TwoSendersWaitForRoom) {
+  check_calls(2, "aa", {"a", "b", "??"});
+}
+
+TEST(Interleavings, TwoReceiversWaitForMessages) {
+  check_calls(2, "", {"?", "?", "ab"});
+}
+
+TEST(Interleavings, TwoSendersAndTwoReceivers) {
+  check_calls(1, "", {"a", "b", "?", "?"});
 }
 
 TEST(Large, CloseEndsManyWaits) {

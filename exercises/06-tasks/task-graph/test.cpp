@@ -153,6 +153,31 @@ TEST(TaskGraph, ALongChain) {
   check_graph(needs, 3, std::vector<int>(needs.size(), 1), [](std::size_t) {});
 }
 
+// The tasks in `meeting` wait until they have all started.
+void check_small_graph(const Needs& needs, int workers, const std::vector<int>& expected_runs,
+                       const std::vector<std::size_t>& meeting = {}) {
+  forkjoin::input("graph", describe(needs), "workers", workers, "tasks that wait for each other",
+                  meeting);
+  std::latch all_started(std::ssize(meeting));
+  check_graph(needs, workers, expected_runs, [&](std::size_t task) {
+    if (std::ranges::count(meeting, task) > 0) {
+      all_started.arrive_and_wait();
+    }
+  });
+}
+
+TEST(Interleavings, TwoTasksEndAtOnce) {
+  check_small_graph({{}, {}, {0, 1}}, 2, {1, 1, 1});
+}
+
+TEST(Interleavings, TwoTasksBecomeReadyAtOnce) {
+  check_small_graph({{}, {0}, {0}}, 2, {1, 1, 1}, {1, 2});
+}
+
+TEST(Interleavings, MoreWorkersThanTasksThatCanRun) {
+  check_small_graph({{}, {0}, {2}}, 3, {1, 1, 0});
+}
+
 TEST(Large, ManyWorkers) {
   forkjoin::unless_too_slow([] { check_diamond(forkjoin::many_threads); });
 }

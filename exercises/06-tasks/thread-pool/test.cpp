@@ -120,21 +120,6 @@ TEST(ThreadPool, TheDestructorRunsWhatIsQueued) {
   ASSERT_SAME(order, expected) << "Every queued task must run before the end, oldest first.";
 }
 
-TEST(ThreadPool, TheEndReachesAWorkerThatIsAboutToSleep) {
-  forkjoin::input("workers", 1, "calls",
-                  "destroy the pool between a worker's look at the queue and its sleep");
-  std::latch destroy(1);
-  std::optional<Background> owner;
-  const forkjoin::PauseBeforeSleep pause;
-  owner.emplace([&] {
-    const auto pool = make_thread_pool(1);
-    destroy.wait();
-  });
-  owner->blocks();
-  destroy.count_down();
-  owner->blocks();
-}
-
 TEST(ThreadPool, PoolsAreIndependent) {
   forkjoin::input("calls", "make two pools, destroy one, submit to the other");
   const auto pool = make_thread_pool(2);
@@ -177,6 +162,38 @@ TEST(ThreadPool, ThreadsAndTasksSubmitAtOnce) {
     pool.reset();
     ASSERT_SAME(runs, std::vector<int>(runs.size(), 1)) << "Each task must run exactly once.";
   }
+}
+
+TEST(Interleavings, DestroyThePoolAtOnce) {
+  forkjoin::input("workers", 2, "calls", "submit one task, and destroy the pool");
+  int runs = 0;
+  auto pool = make_thread_pool(2);
+  auto future = pool->submit([&] { return ++runs; });
+  pool.reset();
+  ASSERT_SAME(runs, 1) << "Every task that was submitted runs before the destructor returns.";
+  ASSERT_SAME(future.get(), 1);
+}
+
+TEST(Interleavings, TwoTasksWaitForEachOther) {
+  forkjoin::input("workers", 2, "tasks", "two, which each wait for the other to start");
+  std::latch both_started(2);
+  const auto meet = [&] {
+    both_started.arrive_and_wait();
+    return 1;
+  };
+  const auto pool = make_thread_pool(2);
+  auto first = pool->submit(meet);
+  auto second = pool->submit(meet);
+  ASSERT_SAME(first.get() + second.get(), 2);
+}
+
+TEST(Interleavings, TwoThreadsSubmitAtOnce) {
+  forkjoin::input("workers", 1, "calls", "two threads each submit a task and wait for its result");
+  const auto pool = make_thread_pool(1);
+  forkjoin::run_together(2, [&](int rank) {
+    ASSERT_SAME(pool->submit([rank] { return rank; }).get(), rank)
+        << "Each future gets the result of its own task.";
+  });
 }
 
 TEST(Large, ManyWorkers) {

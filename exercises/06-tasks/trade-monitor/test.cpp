@@ -221,6 +221,24 @@ TEST(TradeMonitor, AStopWaitsForATradeInProgress) {
   ASSERT_SAME(day.result, day.totals.front());
 }
 
+TEST(Interleavings, TwoDesksFinish) {
+  forkjoin::input("profits", "1 at one desk, 20 at another", "capacity", 1);
+  Day day({{1}, {20}}, 1);
+  day.run();
+  ASSERT_SAME(day.totals.size(), std::size_t{2})
+      << "This counts the reports. Close the channel only when every desk has finished.";
+  ASSERT_SAME(day.result, Profit{21});
+}
+
+TEST(Interleavings, TheFirstReportStopsTrading) {
+  forkjoin::input("profits", "1 and 1 at one desk, 1 at another", "capacity", 1);
+  Day day({{1, 1}, {1}}, 1);
+  day.goes_on = [] { return false; };
+  day.run();
+  ASSERT_SAME(day.totals, Profits{1}) << "Report nothing after a false.";
+  ASSERT_SAME(day.result, Profit{1}) << "Return the last total that was reported.";
+}
+
 TEST(Large, ManyDesks) {
   forkjoin::unless_too_slow([] {
     const int desks = forkjoin::many_threads;

@@ -1,6 +1,7 @@
 #include "backends/host/backend.hpp"
 
 #include "backends/host/races.hpp"
+#include "backends/host/schedules.hpp"
 #include "checks/benchmarks.hpp"
 #include "checks/tool_faults.hpp"
 
@@ -53,6 +54,10 @@ CheckResult HostBackend::find_races(CheckRun& run) const {
   return find_races_with_thread_sanitizer(run);
 }
 
+CheckResult HostBackend::explore_schedules(CheckRun& run) const {
+  return explore_tests(run);
+}
+
 std::optional<ScaleStep> HostBackend::scale_step(const Model& model) const {
   if (!model.timed_on_all_cores) {
     return std::nullopt;
@@ -62,17 +67,29 @@ std::optional<ScaleStep> HostBackend::scale_step(const Model& model) const {
 
 Variant HostBackend::variant_to_debug(const Model& model, Check failed,
                                       const TestPoint& point) const {
-  if (failed == Check::races && !model.unavailable.contains(Check::races)) {
+  if (!point.schedule.empty() ||
+      (failed == Check::races && !model.unavailable.contains(Check::races))) {
     return Variant::race;
   }
   return point.optimised ? Variant::optimised : Variant::checked;
 }
 
-DebugNotes HostBackend::debug_notes(const Model& model, const TestPoint& /*point*/) const {
+DebugNotes HostBackend::debug_notes(const Model& model, const TestPoint& point) const {
   if (!model.concurrent) {
     return {};
   }
-  return {.tips = {{"thread apply all backtrace", "show where every thread is"}}};
+  DebugNotes notes{.tips = {{"thread apply all backtrace", "show where every thread is"}}};
+  if (!point.schedule.empty()) {
+    notes.briefing =
+        " The schedule that failed is replayed: one thread runs at a time, and each step is "
+        "printed. "
+        "gdb's thread numbers are one higher. The code is lightly optimised, as it was in the "
+        "check, "
+        "so gdb cannot show every variable.";
+    notes.tips.push_back(
+        {"break forkjoin_switched_threads", "stop whenever a thread gets its turn back"});
+  }
+  return notes;
 }
 
 }  // namespace forkjoin

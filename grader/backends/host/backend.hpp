@@ -10,6 +10,7 @@ class HostBackend : public Backend {
   TestPrograms build_tests(const CheckContext& context, const Builder& builder) const override;
   CheckResult run_tests(CheckRun& run) const override;
   CheckResult find_races(CheckRun& run) const override;
+  CheckResult explore_schedules(CheckRun& run) const override;
   std::optional<ScaleStep> scale_step(const Model& model) const override;
   Variant variant_to_debug(const Model& model, Check failed, const TestPoint& point) const override;
   DebugNotes debug_notes(const Model& model, const TestPoint& point) const override;

@@ -68,6 +68,10 @@ void add_openmp(Model& model, const Toolchain& tools) {
   }
   build.race_link_flags =
       build.race_link_flags + library_flags({tools.libomp}) + libomp_stand_in_flags();
+  // For harness/libomp/atomic_loads.cpp.
+  build.race_link_flags =
+      build.race_link_flags + wrap_flags(words_of("__tsan_atomic8_load __tsan_atomic32_load "
+                                                  "__tsan_atomic64_load __tsan_atomic64_exchange"));
   build.race_libraries = {tools.harness_libomp};
   for (const std::string& name : words_of("memcpy memmove memset")) {  // For libomp/memory.cpp.
     build.race_symbol_changes.push_back(fmt::format("--redefine-sym={0}=__forkjoin_{0}", name));

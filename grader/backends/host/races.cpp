@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "backends/host/schedules.hpp"
 #include "checks/suites.hpp"
 #include "checks/test_list.hpp"
 #include "checks/tool_faults.hpp"
@@ -41,9 +42,12 @@ void excuse_overhead(ProgramRun& run) {
 // A tool's failure can depend on timing, so there is a second try. The search for lock-order
 // inversions fails on every try if a thread holds over 64 locks, and is then left out.
 ProgramRun run_for_races_with_retry(const CheckContext& context, const BuildArtifact& program) {
-  ProgramRun run = run_for_races(context, program, true);
+  // The explorer finds the deadlock itself, where the orders of locks allow one.
+  const bool lock_order = !context.model.explores_schedules;
+  ProgramRun run = run_for_races(context, program, lock_order);
   if (run.fault && run.fault->cause == Cause::tool_failure) {
-    run = run_for_races(context, program, !contains(run.outcome.errors, "deadlock_detector"));
+    run = run_for_races(context, program,
+                        lock_order && !contains(run.outcome.errors, "deadlock_detector"));
   }
   if (run.transcript.booted) {
     excuse_overhead(run);
@@ -112,6 +116,11 @@ CheckResult detect_races(const CheckContext& context, const BuildArtifact& progr
 
 CheckResult find_races_with_thread_sanitizer(CheckRun& run) {
   const BuildArtifact& program = run.built().programs.at(Variant::race);
+  // ThreadSanitizer cannot follow a fence.
+  if (run.context.model.explores_schedules &&
+      std::ranges::count(program.symbols, "__tsan_atomic_thread_fence", &Symbol::name) > 0) {
+    return find_races_with_explorer(run);
+  }
   CheckResult found = detect_races(run.context, program);
   const CheckResult& tests = run.first.get();
   if (tests.status == Status::passed && found.verdict == Verdict::timeout) {

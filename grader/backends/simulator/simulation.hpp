@@ -2,37 +2,22 @@
 #pragma once
 
 #include "backends/simulator/launch_log.hpp"
-#include "toolchain/machine.hpp"
+#include "backends/stand_alone/stand_alone.hpp"
 
 namespace forkjoin {
 
-struct SimulateOptions {
-  Strings arguments;     // The program's own.
-  Paths header_folders;  // Besides the file's own.
-  double seconds = 60;
-  bool uses_nvcc = true;
-  bool confined = true;  // By the layers that work on this machine.
-};
-
-struct Simulation {
-  fs::path file;
-  Verdict verdict = Verdict::passed;
-  std::vector<Finding> findings;  // The worst first.
+struct Simulation : StandAloneResult {
   LaunchLog log;
-  std::string output;  // The program's.
-  std::string errors;
-  std::string tool_output;
-  Paths saved;          // What a confined program wrote, now in the current folder.
-  std::string unsaved;  // Why some of that could not be saved.
 };
 
-// The program runs in the current folder or, if it is confined, in a stand-in for it.
-Simulation simulate(const Machine& machine, const fs::path& file, const SimulateOptions& options);
+Simulation simulate(const Machine& machine, const fs::path& file, const StandAloneOptions& options,
+                    bool uses_nvcc = true);
 
 // Builds it once, and runs it once for each list of further arguments.
 std::vector<Simulation> simulate_each(const Machine& machine, const fs::path& file,
-                                      const SimulateOptions& options,
-                                      const std::vector<Strings>& more_arguments);
+                                      const StandAloneOptions& options,
+                                      const std::vector<Strings>& more_arguments,
+                                      bool uses_nvcc = true);
 
 // Whether a file that the log names is the copy of `file` that was compiled.
 bool is_main_file(const std::string& compiled, const fs::path& file);

@@ -28,6 +28,7 @@ class CommandLine {
     define_study(table_);
     define_tools(table_);
     define_simulate(table_);
+    define_explore(table_);
     define_classroom(table_);
     define_author(table_);
     define_completion(table_);
@@ -46,8 +47,7 @@ class CommandLine {
       table_.passed_on.assign(argv + (std::string_view(argv[3]) == "--" ? 4 : 3), argv + argc);
       argc = 3;
     }
-    if (argc > 1 &&
-        (std::string_view(argv[1]) == "simulate" || std::string_view(argv[1]) == "grade")) {
+    if (argc > 1 && std::ranges::count(Strings{"simulate", "explore", "grade"}, argv[1]) > 0) {
       char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
       table_.passed_on.assign(std::min(dashes + 1, argv + argc), argv + argc);
       argc = static_cast<int>(dashes - argv);

@@ -74,6 +74,7 @@ void define_scale(CommandTable& table);
 void define_study(CommandTable& table);
 void define_tools(CommandTable& table);
 void define_simulate(CommandTable& table);
+void define_explore(CommandTable& table);
 void define_classroom(CommandTable& table);
 void define_author(CommandTable& table);
 void define_completion(CommandTable& table);

@@ -1,4 +1,4 @@
-// The options of `init`, `run`, `doctor`, `selftest` and `simulate`.
+// The options of `init`, `run`, `doctor`, `selftest`, `simulate` and `explore`.
 #include "cli/options/table.hpp"
 
 namespace forkjoin {
@@ -43,6 +43,16 @@ void define_selftest(CommandTable& table) {
       {"selftest --full", "Grade every known answer, which takes far longer"}};
 }
 
+void add_program_options(CLI::App& command, ProgramArguments& arguments) {
+  command.add_option("arguments", arguments.passed_on,
+                     "The program's own; put -- before any option");
+  command.add_option("--time-limit", arguments.time_limit, "In seconds; 60 by default")
+      ->check(CLI::Range(0.1, 86400.0));
+  command.add_flag("--allow-unconfined", arguments.allow_unconfined,
+                   "Let it use all of your files; only for a program that you trust");
+  command.add_flag("--json", arguments.json, "Print JSON; the program prints to standard error");
+}
+
 }  // namespace
 
 void define_tools(CommandTable& table) {
@@ -58,18 +68,32 @@ void define_simulate(CommandTable& table) {
   command->add_option("file", arguments.file, "A .cu file with a main()")
       ->type_name("FILE.cu")
       ->required();
-  command->add_option("arguments", arguments.passed_on,
-                      "The program's own; put -- before any option");
-  command->add_option("--time-limit", arguments.time_limit, "In seconds; 60 by default")
-      ->check(CLI::Range(0.1, 86400.0));
-  command->add_flag("--allow-unconfined", arguments.allow_unconfined,
-                    "Let it use all of your files; only for a program that you trust");
-  command->add_flag("--json", arguments.json, "Print JSON; the program prints to standard error");
+  add_program_options(*command, arguments);
   command->add_flag("-v,--verbose", arguments.verbose, "Show every kernel and the raw output");
   table.examples[command] = {
       {"simulate blur.cu", "Run it, and report races, bad accesses and memory traffic"},
       {"simulate blur.cu --time-limit 300 -- --size 512",
        "Give it longer, and options of its own"}};
+}
+
+void define_explore(CommandTable& table) {
+  const auto [command, arguments] = table.add(
+      table.root, "explore", "Run a program with threads under many schedules", explore_file);
+  command->add_option("file", arguments.file, "A .cpp or .c file with a main()")
+      ->type_name("FILE.cpp")
+      ->required();
+  add_program_options(*command, arguments);
+  command
+      ->add_option("--effort", arguments.effort, "About how many seconds to search; 2 by default")
+      ->check(CLI::Range(0.0, 86400.0));
+  command->add_option("--seed", arguments.seed, "For the random schedules; 0 by default")
+      ->check(CLI::NonNegativeNumber);
+  command->add_option("--replay", arguments.replay, "Run only this schedule, and show its steps")
+      ->type_name("SCHEDULE");
+  command->add_flag("-v,--verbose", arguments.verbose, "Show every output and the raw output");
+  table.examples[command] = {
+      {"explore queue.cpp", "Look for a schedule with a race, a deadlock or a failed assertion"},
+      {"explore queue.cpp --effort 30 -- 3", "Search for longer, and pass it the argument 3"}};
 }
 
 }  // namespace forkjoin

@@ -88,9 +88,8 @@ TEST_P(EachExample, Runs) {
       NEEDS(!tools.thrust.empty(), "Thrust examples (no Thrust)");
     }
     if (needs.runs_on_simulator()) {  // `run` would have nvcc compile it again.
-      const Simulation simulation =
-          simulate(this_machine(), source,
-                   {.header_folders = header_folders, .uses_nvcc = false, .confined = false});
+      const Simulation simulation = simulate(
+          this_machine(), source, {.header_folders = header_folders, .confined = false}, false);
       EXPECT_EQ(simulation.verdict, Verdict::passed) << format_simulation(simulation, {}, true);
       return;
     }

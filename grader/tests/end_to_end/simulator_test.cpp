@@ -13,12 +13,12 @@ fs::path kernels(const std::string& name) {
 }
 
 Simulation simulate_kernels(const std::string& name, const Strings& arguments = {}) {
-  return simulate(this_machine(), kernels(name), {.arguments = arguments, .uses_nvcc = false});
+  return simulate(this_machine(), kernels(name), {.arguments = arguments}, false);
 }
 
 Simulation simulate_text(const std::string& source, bool uses_nvcc = false) {
   const CliFixture cli;
-  return simulate(this_machine(), cli.write("program.cu", source), {.uses_nvcc = uses_nvcc});
+  return simulate(this_machine(), cli.write("program.cu", source), {}, uses_nvcc);
 }
 
 std::string report_of(const Simulation& simulation) {
@@ -64,7 +64,7 @@ TEST(Simulator, EachKnownFaultGetsItsVerdictOnItsLineAndNothingElse) {
     arguments.push_back({fault.name});
   }
   const std::vector<Simulation> simulations =
-      simulate_each(this_machine(), kernels("faults.cu"), {.uses_nvcc = false}, arguments);
+      simulate_each(this_machine(), kernels("faults.cu"), {}, arguments, false);
   for (std::size_t i = 0; i < faults.size(); ++i) {
     const Simulation& simulation = simulations.at(i);
     SCOPED_TRACE(faults[i].name + "\n" + report_of(simulation));
@@ -159,8 +159,7 @@ Simulation for_three_seconds(const std::string& body, int blocks) {
   const std::string source = fmt::format(
       "__device__ int cell;\n__global__ void k() {{\n{}\n}}\nint main() {{ k<<<{}, 1>>>(); }}\n",
       body, blocks);
-  return simulate(this_machine(), cli.write("program.cu", source),
-                  {.seconds = 3, .uses_nvcc = false});
+  return simulate(this_machine(), cli.write("program.cu", source), {.seconds = 3}, false);
 }
 
 TEST(Simulator, AnEndlessKernelIsTheProgramsFaultAndAHugeGridIsNot) {

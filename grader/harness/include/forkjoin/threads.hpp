@@ -3,6 +3,7 @@
 
 #include <array>
 #include <functional>
+#include <initializer_list>
 #include <memory>
 
 namespace forkjoin {
@@ -14,7 +15,7 @@ inline constexpr std::array<int, 5> thread_counts = {1, 2, 3, 4, 7};
 // and through unless_too_slow(): so many threads can take seconds if they spin.
 inline constexpr int many_threads = 70;
 
-// Whether this is the run under ThreadSanitizer.
+// Whether this is the run under ThreadSanitizer, or under the schedule explorer.
 bool is_race_check();
 
 // For the suite `Large`, which comes last. Runs `work` on a thread of its own, and waits for it
@@ -24,6 +25,9 @@ void unless_too_slow(const std::function<void()>& work);
 
 // Runs work(rank) on new threads, none of which begins until all exist, and waits for them.
 void run_together(int threads, const std::function<void(int rank)>& work);
+
+// The same, with a function for each thread.
+void run_together(std::initializer_list<std::function<void()>> threads);
 
 // For the suite `Parallelism`. Fails unless the threads that run the student's code during `call`
 // work at the same time, and are more than two. `call` runs several times. It should offer four
@@ -45,6 +49,18 @@ class Background {
  private:
   struct State;
   std::unique_ptr<State> state_;
+};
+
+// For a test's own records of what threads have done. Any thread may use it, and it orders none of
+// them: neither the race detector nor the schedule explorer sees it.
+class Counter {
+ public:
+  // Returns the new value.
+  int add(int amount);
+  int value() const;
+
+ private:
+  int value_ = 0;
 };
 
 // Returns once all other threads have done what they can, and are waiting.

@@ -1,4 +1,4 @@
-#include "backends/simulator/program_files.hpp"
+#include "backends/stand_alone/program_files.hpp"
 
 #include <fmt/format.h>
 

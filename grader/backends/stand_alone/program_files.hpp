@@ -1,7 +1,7 @@
-// The user's files that a confined `simulate` may use. Landlock cannot allow new files in a folder
-// and protect those that are there, so the program runs in a stand-in for the current folder, with
-// copies of its files or links to them. What it writes there is saved afterwards, and replaces
-// nothing.
+// The user's files that a confined `simulate` or `explore` may use. Landlock cannot allow new files
+// in a folder and protect those that are there, so the program runs in a stand-in for the current
+// folder, with copies of its files or links to them. What it writes there is saved afterwards, and
+// replaces nothing.
 #pragma once
 
 #include "support/files.hpp"

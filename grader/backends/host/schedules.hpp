@@ -1,0 +1,14 @@
+// The checks that run test.cpp under the schedule explorer.
+#pragma once
+
+#include "checks/check_run.hpp"
+
+namespace forkjoin {
+
+// The suite Interleavings or, if the tests have none, the ordinary tests.
+CheckResult explore_tests(CheckRun& run);
+
+// Runs each ordinary test to its end, under one schedule.
+CheckResult find_races_with_explorer(CheckRun& run);
+
+}  // namespace forkjoin

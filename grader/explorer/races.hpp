@@ -1,0 +1,18 @@
+// Finds data races, and uses of freed memory. Call these within an Entry.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace forkjoin::explorer {
+
+enum class Use : std::uint8_t { read, write, atomic_read, atomic_write };
+
+void check_access(const void* address, std::size_t bytes, Use use);
+
+void note_allocation(const void* block, std::size_t bytes);
+
+// It counts as a write of the whole block.
+void check_free(const void* block, std::size_t bytes);
+
+}  // namespace forkjoin::explorer

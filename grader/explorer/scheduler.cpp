@@ -1,0 +1,394 @@
+// By default a thread runs until it waits, and the one that has waited longest for a turn follows.
+// The strategy may decide otherwise at any step.
+//
+// Spin loops need more. A step *repeats* if its thread has taken it before, from the same call
+// stack and on the same object, and nothing has changed since. A repeat offers no choice, since the
+// first time did. After `patience` repeats the thread is idle, and counts as waiting for any
+// change. It is resumed without one only at a standstill, when no other thread can run. A loop that
+// does change something is interrupted once it has kept another thread waiting for a time slice.
+//
+// Time is virtual. At a standstill the clock jumps to the next deadline. With none, and with no
+// idle thread, the program is deadlocked.
+#include "explorer/scheduler.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "explorer/trace.hpp"
+
+// For a breakpoint: see backends/host/backend.cpp.
+extern "C" [[gnu::noipa]] void forkjoin_switched_threads() {}
+
+namespace forkjoin::explorer {
+namespace {
+
+constexpr int shortest_time_slice = 96;  // In choices.
+constexpr std::size_t most_polled_objects = 64;
+constexpr std::int64_t steps_to_settle = 4000;
+constexpr Time latest_time = never / 2;
+constexpr Time shortest_clock_step = 1000;
+constexpr Time longest_clock_step = 10 * one_second;
+
+struct SchedulerState {
+  std::vector<int> options;
+  int next_slot = 1;
+  std::vector<const Thread*> ended;  // Their slots are free.
+};
+SchedulerState* scheduler = nullptr;
+
+// Slices of one length could always end at the same point of a loop, such as with a lock held.
+int jitter() {
+  return static_cast<int>(
+      (static_cast<std::uint64_t>(execution->ending.steps - execution->first_step) *
+       0x9E37'79B9'7F4A'7C15) >>
+      59);
+}
+
+int choose(ChoiceKind kind, std::span<const int> options) {
+  Strategy* const strategy = execution->terms.strategy;
+  if (strategy == nullptr || (options.size() == 1 && kind != ChoiceKind::yield)) {
+    return options[0];
+  }
+  const Choice choice{kind, current->id, current->choices++, options};
+  int option = 0;
+  {
+    const OnSide lasting(Side::search);
+    option = strategy->choose(choice);
+  }
+  if (option != options[0]) {
+    execution->ending.deviations.push_back({choice.thread, choice.number, option});
+  }
+  return option;
+}
+
+void advance_clock(Time time) {
+  execution->now = std::clamp(time, execution->now, latest_time);
+}
+
+Time next_clock_step(Polling& polling) {
+  polling.clock_step = std::clamp(2 * polling.clock_step, shortest_clock_step, longest_clock_step);
+  return polling.clock_step;
+}
+
+bool is_idle(const Thread& thread) {
+  return thread.polling.is_idle && thread.polling.changes == execution->changes;
+}
+
+bool can_run(const Thread& thread) {
+  if (thread.settles_by > 0) {
+    return execution->ending.steps >= thread.settles_by;
+  }
+  if (thread.is_cancelled && thread.can_be_cancelled && thread.is_at_cancellation_point) {
+    return true;
+  }
+  return !is_idle(thread) && (thread.condition.holds() || thread.deadline <= execution->now);
+}
+
+[[noreturn]] void report_hang(const char* verdict, const char* message, const char* advice) {
+  Failure failure{verdict, message, advice, {}};
+  for (const Thread* thread : execution->live) {
+    const bool waits = !thread->condition.holds();
+    failure.places.push_back(
+        mark_of(*thread, waits ? std::string("waits ") + thread->awaited : "loops here"));
+  }
+  fail(std::move(failure));
+}
+
+void count_step() {
+  constexpr const char* advice =
+      "For each line above, ask which thread should end that loop or wait, and why it does not.";
+  const std::int64_t steps = ++execution->ending.steps;
+  current->accesses_since_step = 0;
+  add_work(work_of_a_step);
+  if (steps - execution->step_of_last_change > execution->terms.most_idle_steps) {
+    report_hang("deadlock", "every thread is waiting or spinning, and nothing changes any more",
+                advice);
+  }
+  if (steps - execution->first_step > execution->terms.most_steps) {
+    report_hang("timeout", "the threads keep running, but the test does not end", advice);
+  }
+}
+
+// Makes some thread able to run.
+void end_standstill() {
+  Thread* idle = nullptr;
+  Thread* sleeper = nullptr;
+  for (Thread* thread : execution->live) {
+    if (thread->settles_by > 0) {
+      thread->settles_by = 0;
+      return;
+    }
+    if (is_idle(*thread) && (idle == nullptr || thread->last_turn < idle->last_turn)) {
+      idle = thread;
+    }
+    if (!is_idle(*thread) &&
+        thread->deadline < (sleeper == nullptr ? latest_time : sleeper->deadline)) {
+      sleeper = thread;
+    }
+  }
+  if (idle == nullptr && sleeper == nullptr) {
+    report_hang("deadlock", "every thread is waiting, and none is left to wake another",
+                "For each line above, ask which thread should end that wait, and why it does not.");
+  }
+  Time time = sleeper == nullptr ? execution->now : sleeper->deadline;
+  if (idle != nullptr) {
+    idle->polling.is_idle = false;
+  }
+  if (!execution->terms.has_anomalous_waits) {
+    // Such a test may count on a thread to finish a bounded spin within any time limit, and on a
+    // sleep to make stores visible.
+    time = idle == nullptr ? time : execution->now + next_clock_step(idle->polling);
+    if (sleeper != nullptr && sleeper->deadline <= time) {
+      time = sleeper->deadline;
+      see_everything(*sleeper);
+    }
+  }
+  advance_clock(time);
+}
+
+// The default comes first.
+void list_runnable(ChoiceKind kind, std::vector<int>& options) {
+  options.clear();
+  for (const Thread* thread : execution->live) {
+    if (can_run(*thread)) {
+      options.push_back(thread->id);
+    }
+  }
+  current->last_turn = execution->ending.steps;
+  const auto rank = [&](int id) {
+    const bool is_current = id == current->id;
+    const int group = kind == ChoiceKind::preemption ? !is_current : is_current;
+    return std::tuple(group, execution->threads[id].last_turn, id);
+  };
+  std::ranges::sort(options, {}, rank);
+}
+
+Thread& choose_thread(ChoiceKind kind) {
+  std::vector<int>& options = scheduler->options;
+  for (list_runnable(kind, options); options.empty(); list_runnable(kind, options)) {
+    end_standstill();
+  }
+  if (options.size() == 1) {
+    return execution->threads[options[0]];
+  }
+  add_work(std::ssize(options) * work_of_an_access);
+  const int slice = shortest_time_slice + jitter();
+  std::span<const int> offered = options;
+  for (const int& id : options) {
+    if (++execution->threads[id].passed_over > slice && offered.size() > 1) {
+      offered = {&id, 1};
+      kind = ChoiceKind::yield;
+    }
+  }
+  return execution->threads[choose(kind, offered)];
+}
+
+void reschedule(ChoiceKind kind) {
+  Thread& self = *current;
+  Thread& next = choose_thread(kind);
+  next.passed_over = 0;
+  if (&next != &self) {
+    add_work(2 * work_of_a_step);
+    current = &next;
+    switch_context(self.context, next.context);
+    forkjoin_switched_threads();
+  }
+  self.polling.is_idle = false;
+}
+
+bool reschedule_until(ChoiceKind kind, const Wait& wait) {
+  Thread& self = *current;
+  self.condition = wait.condition;
+  self.deadline = wait.deadline;
+  self.awaited = wait.awaited;
+  reschedule(kind);
+  self.condition = {};
+  self.deadline = never;
+  return wait.condition.holds();
+}
+
+// Sets `is_repeating` and `is_idle`.
+void note_poll(const void* object) {
+  Polling& polling = current->polling;
+  count_step();
+  if (polling.changes != execution->changes) {
+    polling.changes = execution->changes;
+    polling.seen.clear();
+    polling.repeats = 0;
+    polling.clock_step = 0;
+  }
+  const std::uint64_t key = site_of(*current) + reinterpret_cast<std::uintptr_t>(object);
+  polling.is_repeating = std::ranges::find(polling.seen, key) != polling.seen.end();
+  if (!polling.is_repeating && polling.seen.size() < most_polled_objects) {
+    polling.seen.push_back(key);
+  }
+  if (polling.is_repeating && ++polling.repeats > execution->terms.rules.patience) {
+    polling.repeats = -jitter() / 4;
+    polling.is_idle = true;
+    execution->ending.has_spun = true;
+    trace([] { return "spins"; });
+  }
+}
+
+// A slot is reused only after its last thread was joined, so that the two cannot seem to race.
+int free_slot() {
+  std::vector<const Thread*>& ended = scheduler->ended;
+  const auto earlier = std::ranges::find_if(
+      ended, [](const Thread* thread) { return current->view.follows(thread->now()); });
+  if (earlier != ended.end()) {
+    const int slot = (*earlier)->slot_number;
+    ended.erase(earlier);
+    return slot;
+  }
+  if (scheduler->next_slot == most_stacks) {
+    cannot_follow("more than " + std::to_string(most_stacks - 1) + " threads that are not joined");
+  }
+  return scheduler->next_slot++;
+}
+
+}  // namespace
+
+void start_scheduler(bool kernel_threads) {
+  const OnSide unobserved(Side::execution);
+  execution = new Execution;
+  scheduler = new SchedulerState;
+  Thread& main = execution->threads.emplace_back();
+  main.view.advance(0);
+  execution->live.push_back(&main);
+  set_up_contexts(main.context, kernel_threads);
+  current = &main;
+}
+
+bool step(const void* object, const Wait& wait) {
+  Thread& self = *current;
+  note_poll(object);
+  const bool is_fresh = std::exchange(self.is_fresh, false);
+  bool holds = true;
+  if (!wait.condition.holds()) {
+    self.polling.is_idle = false;
+    holds = block(wait);
+  } else if (self.polling.is_idle) {
+    holds = reschedule_until(ChoiceKind::successor, wait);
+  } else if (!is_fresh && !self.polling.is_repeating) {
+    holds = reschedule_until(ChoiceKind::preemption, wait);
+  }
+  if (self.call_start != nullptr) {
+    *std::exchange(self.call_start, nullptr) = ++execution->ending.steps;
+  }
+  return holds;
+}
+
+bool block(const Wait& wait) {
+  if (wait.condition.holds()) {
+    return true;
+  }
+  trace([&] { return std::string("waits ") + wait.awaited; });
+  return reschedule_until(ChoiceKind::successor, wait);
+}
+
+void pass_turn(bool is_polling) {
+  reschedule(is_polling ? ChoiceKind::yield : ChoiceKind::successor);
+}
+
+void yield() {
+  Polling& polling = current->polling;
+  const bool was_spinning = polling.is_repeating && polling.changes == execution->changes;
+  note_poll(nullptr);
+  if (polling.is_idle) {
+    reschedule(ChoiceKind::successor);
+  } else if (!was_spinning && !polling.is_repeating) {
+    reschedule(ChoiceKind::yield);
+  }
+}
+
+bool times_out_early(Time deadline) {
+  if (deadline >= latest_time || !execution->terms.has_anomalous_waits ||
+      current->polling.is_repeating || choose_anomaly(2) == 0) {
+    return false;
+  }
+  advance_clock(deadline);
+  return true;
+}
+
+void sleep_until(Time deadline) {
+  note_poll(nullptr);
+  current->polling.is_idle = false;
+  trace([] { return "sleeps"; });
+  times_out_early(deadline);
+  const auto is_over = [&] { return deadline <= execution->now; };
+  reschedule_until(is_over() ? ChoiceKind::yield : ChoiceKind::successor,
+                   {"for time to pass", is_over, deadline});
+}
+
+Time read_clock() {
+  Polling& polling = current->polling;
+  note_poll(&execution->now);
+  // A thread that watches the clock need not do so a million times for each second.
+  const bool is_watched = polling.is_repeating && execution->terms.has_anomalous_waits;
+  advance_clock(execution->now + (is_watched ? next_clock_step(polling) : shortest_clock_step));
+  if (polling.is_idle) {
+    reschedule(ChoiceKind::successor);
+  }
+  return execution->now;
+}
+
+void wait_until_others_wait() {
+  count_step();
+  current->settles_by = execution->ending.steps + steps_to_settle;
+  reschedule(ChoiceKind::successor);
+  current->settles_by = 0;
+  see_everything(*current);
+}
+
+void interrupt_long_run() {
+  ++execution->ending.steps;
+  current->accesses_since_step = 0;
+  execution->step_of_last_change = execution->ending.steps;
+  reschedule(ChoiceKind::yield);
+}
+
+int choose_anomaly(int count) {
+  std::vector<int>& options = scheduler->options;
+  options.resize(count);
+  std::iota(options.begin(), options.end(), 0);
+  return choose(ChoiceKind::anomaly, options);
+}
+
+int choose_waiter(std::span<const int> threads) {
+  return choose(ChoiceKind::waiter, threads);
+}
+
+Thread& add_thread(void (*entry)()) {
+  const int slot = free_slot();
+  Thread& thread = execution->threads.emplace_back();
+  thread.id = static_cast<int>(execution->threads.size()) - 1;
+  thread.slot_number = slot;
+  thread.is_fresh = true;
+  thread.last_turn = execution->ending.steps;
+  current->release_to(thread.view);
+  thread.view.advance(thread.id);
+  create_context(thread.context, slot, entry);
+  execution->live.push_back(&thread);
+  note_change();
+  add_work(10 * work_of_a_step);
+  return thread;
+}
+
+void end_current_thread() {
+  Thread& self = *current;
+  self.has_ended = true;
+  self.view.advance(self.id);
+  std::erase(execution->live, &self);
+  note_change();
+  ++execution->ending.steps;
+  Thread& next = choose_thread(ChoiceKind::successor);
+  next.passed_over = 0;
+  current = &next;
+  if (self.id == 0) {  // Its stack is the process's, so it only stays away.
+    switch_context(self.context, next.context);
+  }
+  scheduler->ended.push_back(&self);
+  leave_context(self.context, next.context);
+}
+
+}  // namespace forkjoin::explorer
