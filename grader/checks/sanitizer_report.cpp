@@ -108,6 +108,10 @@ std::optional<std::string> note_for(std::string_view heading) {
   if (heading.starts_with("Location")) {
     return std::nullopt;
   }
+  // From harness/libomp/simd.cpp.
+  if (heading.starts_with("An earlier iteration ") || heading.starts_with("A later iteration ")) {
+    return lower_case(heading);
+  }
   if (contains(heading, " of size ") && contains(heading, " by ")) {
     const bool writes = contains(heading, "rite of size");
     if (heading.starts_with("Previous")) {

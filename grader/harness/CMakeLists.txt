@@ -55,5 +55,7 @@ foreach(library IN LISTS libraries)
   target_include_directories(${library} PRIVATE include ..)
   target_compile_options(${library} PRIVATE -O1 -g0 -fno-omit-frame-pointer)
 endforeach()
+# It runs at every memory access, and must end in tail calls.
+set_source_files_properties(libomp/accesses.cpp PROPERTIES COMPILE_OPTIONS -O2)
 add_custom_target(harness)
 add_dependencies(harness ${libraries} gpusim)

@@ -56,10 +56,11 @@ CompileOptions Builder::options_for(Variant variant) const {
   return {settings_, exercise_.language(), variant, options_};
 }
 
-Workbench Builder::stage_answer() const {
+Workbench Builder::stage_answer(const std::vector<SourceFile>& changed) const {
   Workbench bench = area_.new_workbench(answer_folder_name);
   for (const SourceFile& file : answer_.files) {
-    write_shared(bench.folder, file.name, file.text);
+    const auto other = std::ranges::find(changed, file.name, &SourceFile::name);
+    write_shared(bench.folder, file.name, other != changed.end() ? other->text : file.text);
   }
   for (const std::string& name : exercise_.given_files()) {
     write_shared(bench.folder, name, read_file(exercise_.folder() / name));
@@ -153,7 +154,20 @@ const BuildArtifact& Builder::compile_for(const fs::path& driver, Variant varian
 }
 
 BuildArtifact Builder::compile_units(const fs::path& driver, Variant variant) const {
-  const Workbench bench = stage_answer();
+  if (variant == Variant::race && settings_.race_source_changes != nullptr) {
+    if (const auto changed = settings_.race_source_changes(answer_.files); !changed.empty()) {
+      // An error may be due to the changes, so only the answer's own text can fail the build.
+      BuildArtifact object = compile_staged(stage_answer(changed), driver, variant);
+      if (object.outcome.ending != Ending::exited || object.made()) {
+        return object;
+      }
+    }
+  }
+  return compile_staged(stage_answer(), driver, variant);
+}
+
+BuildArtifact Builder::compile_staged(const Workbench& bench, const fs::path& driver,
+                                      Variant variant) const {
   BuildArtifact object;
   Strings parts;
   std::string messages;

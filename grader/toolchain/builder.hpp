@@ -64,9 +64,11 @@ class Builder {
   using Units = std::vector<TranslationUnit>;
 
   CompileOptions options_for(Variant variant) const;
-  Workbench stage_answer() const;
+  Workbench stage_answer(const std::vector<SourceFile>& changed = {}) const;
   Units stage_units(const Workbench& bench, const fs::path& driver) const;
   BuildArtifact compile_units(const fs::path& driver, Variant variant) const;
+  BuildArtifact compile_staged(const Workbench& bench, const fs::path& driver,
+                               Variant variant) const;
   void hide_symbols(const Workbench& bench, BuildArtifact& object, Variant variant,
                     bool has_driver) const;
   BuildArtifact link(Paths inputs, const Strings& flags, Linker linker = Linker::standard) const;

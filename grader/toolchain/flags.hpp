@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "course/answer.hpp"
 #include "course/language.hpp"
 #include "sandbox/command.hpp"
 #include "toolchain/toolchain.hpp"
@@ -34,6 +35,8 @@ struct BuildSettings {
   Strings race_link_flags;      // Instead of link_flags.
   Paths race_libraries;         // They take precedence over the harness's others.
   Strings race_symbol_changes;  // More arguments for objcopy.
+  // Gives those of the answer's files that are compiled with another text.
+  std::vector<SourceFile> (*race_source_changes)(const std::vector<SourceFile>& files) = nullptr;
 
   // For a program of the user's that is not graded: its layers, instead of the machine's, and the
   // user's files that it and its compiler may read.

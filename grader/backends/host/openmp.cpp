@@ -1,11 +1,12 @@
 // ThreadSanitizer cannot see into an OpenMP runtime, and takes its barriers for races. LLVM's
 // libomp runs g++'s code too, and its tool Archer tells the sanitizer about every barrier and lock.
 // So the race build is linked with libomp, and harness/libomp/ corrects the calls that it gets
-// wrong.
+// wrong. It also makes sure that a race is found whichever threads ran the code.
 #include "backends/host/openmp.hpp"
 
 #include <fmt/format.h>
 
+#include "backends/host/openmp_directives.hpp"
 #include "backends/host/probes.hpp"
 
 namespace forkjoin {
@@ -20,7 +21,16 @@ extern "C" int omp_get_max_threads();
 int main() { omp_get_max_threads(); }
 )";
 
-// What harness/libomp/ stands in for.
+// The calls with which g++ reports an access to ThreadSanitizer, without their `__tsan_`.
+Strings access_reports() {
+  Strings names;
+  for (const std::string& size : words_of("1 2 4 8 16 _range")) {
+    names = names + Strings{"read" + size, "write" + size};
+  }
+  return names;
+}
+
+// What harness/libomp/ stands in for in the whole program.
 Strings libomp_stand_in_flags() {
   Strings functions = words_of(
       "GOMP_taskwait_depend GOMP_taskloop GOMP_taskloop_ull GOMP_sections2_start GOMP_ordered_end "
@@ -28,7 +38,20 @@ Strings libomp_stand_in_flags() {
       "GOMP_critical_start GOMP_critical_end GOMP_critical_name_start GOMP_critical_name_end "
       "GOMP_atomic_start GOMP_atomic_end GOMP_loop_ull_static_next GOMP_loop_ull_dynamic_next "
       "GOMP_loop_ull_guided_next GOMP_loop_ull_runtime_next GOMP_teams_reg omp_get_num_teams "
-      "omp_get_team_num");
+      "omp_get_team_num GOMP_parallel GOMP_parallel_sections GOMP_parallel_reductions "
+      "GOMP_barrier GOMP_barrier_cancel GOMP_loop_end GOMP_loop_end_cancel GOMP_loop_dynamic_next "
+      "GOMP_sections_start GOMP_sections_next GOMP_sections_end GOMP_sections_end_cancel "
+      "GOMP_single_start GOMP_single_copy_start GOMP_single_copy_end GOMP_taskwait GOMP_taskyield "
+      "GOMP_taskgroup_start GOMP_taskgroup_end GOMP_task_reduction_remap omp_get_thread_num "
+      "omp_get_ancestor_thread_num pthread_self pthread_getspecific thrd_current tss_get");
+  for (const std::string& name : access_reports()) {
+    functions.push_back("__tsan_" + name);
+  }
+  for (const std::string& kind :
+       words_of("static dynamic guided runtime nonmonotonic_dynamic nonmonotonic_guided "
+                "nonmonotonic_runtime maybe_nonmonotonic_runtime")) {
+    functions.push_back("GOMP_parallel_loop_" + kind);
+  }
   for (const std::string& action : words_of("init destroy set test unset")) {
     functions = functions + Strings{"omp_" + action + "_lock", "omp_" + action + "_nest_lock"};
   }
@@ -40,6 +63,26 @@ Strings libomp_stand_in_flags() {
     functions = functions + Strings{"GOMP_loop" + kind + "start", "GOMP_loop_ull" + kind + "start"};
   }
   return wrap_flags(functions);
+}
+
+// What it stands in for in the answer alone.
+Strings libomp_renamings() {
+  Strings changes;
+  for (const std::string& name : words_of("memcpy memmove memset pthread_mutex_lock")) {
+    changes.push_back(fmt::format("--redefine-sym={0}=__forkjoin_{0}", name));
+  }
+  Strings reports = access_reports() + Strings{"atomic_thread_fence"};
+  for (const std::string& operation :
+       words_of("load store exchange fetch_add fetch_sub fetch_and fetch_or fetch_xor fetch_nand "
+                "compare_exchange_strong compare_exchange_weak")) {
+    for (const int bits : {8, 16, 32, 64}) {
+      reports.push_back(fmt::format("atomic{}_{}", bits, operation));
+    }
+  }
+  for (const std::string& name : reports) {
+    changes.push_back(fmt::format("--redefine-sym=__tsan_{0}=__forkjoin_{0}", name));
+  }
+  return changes;
 }
 
 bool has_archer(const Toolchain& tools) {
@@ -69,13 +112,14 @@ void add_openmp(Model& model, const Toolchain& tools) {
   build.race_link_flags =
       build.race_link_flags + library_flags({tools.libomp}) + libomp_stand_in_flags();
   build.race_libraries = {tools.harness_libomp};
-  for (const std::string& name : words_of("memcpy memmove memset")) {  // For libomp/memory.cpp.
-    build.race_symbol_changes.push_back(fmt::format("--redefine-sym={0}=__forkjoin_{0}", name));
-  }
+  build.race_symbol_changes = libomp_renamings();
+  build.race_source_changes = rewrite_openmp_directives;
+  build.flags.emplace_back("-Wno-tsan");  // It warns that the sanitizer ignores fences.
   model.concurrent = true;
   model.race_detector = {.environment = archer_environment(tools),
                          .options = ":ignore_noninstrumented_modules=1",
-                         .find_defect = find_archer_defect};
+                         .find_defect = find_archer_defect,
+                         .follows_fences = true};
   if (!has_archer(tools)) {
     model.unavailable.emplace(Check::races, "needs LLVM's libomp with Archer: install libomp-dev");
   }

@@ -90,7 +90,8 @@ CheckResult detect_races(const CheckContext& context, const BuildArtifact& progr
   }
   const bool uses_fences =
       std::ranges::count(program.symbols, "__tsan_atomic_thread_fence", &Symbol::name) > 0;
-  if (uses_fences && run.fault && run.fault->verdict == Verdict::race) {
+  if (uses_fences && !context.model.race_detector.follows_fences && run.fault &&
+      run.fault->verdict == Verdict::race) {
     return inconclusive(
         Check::races,
         "the race detector cannot follow std::atomic_thread_fence: put the memory order "

@@ -10,6 +10,7 @@
 #include "harness/channel.hpp"
 #include "harness/held_locks.hpp"
 #include "harness/keep_caller.hpp"
+#include "harness/libomp/regions.hpp"
 
 extern "C" {
 void __tsan_mutex_create(void* mutex, unsigned flags);
@@ -137,11 +138,15 @@ void __wrap_GOMP_critical_name_end(Lock* lock) {
 }
 
 void __wrap_GOMP_atomic_start() {
-  atomic_update.lock();
+  if (!forkjoin::harness::is_ending_simd_loop()) {
+    atomic_update.lock();
+  }
 }
 
 void __wrap_GOMP_atomic_end() {
-  atomic_update.unlock();
+  if (!forkjoin::harness::is_ending_simd_loop()) {
+    atomic_update.unlock();
+  }
 }
 
 void __wrap_omp_init_lock(Lock* lock) {

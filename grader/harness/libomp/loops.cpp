@@ -1,8 +1,7 @@
 // The calls that share out a loop or sections, with three faults of libomp's corrected.
 //
 // - For `scan` and `lastprivate(conditional: ...)`, g++ asks for memory that the team shares.
-// libomp
-//   refuses with a fatal error, so the memory is supplied here.
+//   libomp refuses with a fatal error, so the memory is supplied here.
 // - libomp runs no iteration of an unsigned loop that counts down, so it gets a signed one.
 // - It never cleans up after an unsigned doacross loop, and fails an assertion at the next. So the
 //   further chunks of an unsigned loop come from the signed call.
@@ -14,16 +13,20 @@
 #include <vector>
 
 #include "harness/libomp/ordered.hpp"
+#include "harness/libomp/regions.hpp"
+#include "support/openmp_markers.hpp"
 
 extern "C" {
 int omp_get_level();
 void* GOMP_single_copy_start();
 void GOMP_single_copy_end(void* data);
+unsigned GOMP_sections_start(unsigned count);
 }
 
 namespace {
 
 using Word = std::uint64_t;
+using namespace forkjoin::harness;
 
 // `*request` holds the size, and receives the address of zeroed memory. Returns what is left
 // to ask of libomp, which is nothing.
@@ -42,6 +45,11 @@ void** supply_team_memory(void** request) {
   GOMP_single_copy_end(memory.data());
   allocated_here[omp_get_level()] = std::move(memory);
   return nullptr;
+}
+
+// Whether iterations.cpp hands out the loop's iterations, instead of libomp.
+bool is_own_loop(Word chunk) {
+  return chunk == forkjoin::open_schedule_marker || this_member().is_simd_loop;
 }
 
 }  // namespace
@@ -75,7 +83,7 @@ void** supply_team_memory(void** request) {
 #define WRAP_DOACROSS(name, KIND)                                                      \
   bool __real_GOMP_loop_##name(unsigned dimensions, Word* counts, KIND##_PARAMETERS);  \
   bool __wrap_GOMP_loop_##name(unsigned dimensions, Word* counts, KIND##_PARAMETERS) { \
-    forkjoin::harness::begin_doacross_loop({counts, dimensions});                      \
+    begin_doacross_loop({counts, dimensions});                                         \
     return __real_GOMP_loop_##name(dimensions, counts, KIND##_ARGUMENTS);              \
   }
 
@@ -87,13 +95,7 @@ void** supply_team_memory(void** request) {
 
 extern "C" {
 
-unsigned __real_GOMP_sections2_start(unsigned count, void* reductions, void** memory);
-unsigned __wrap_GOMP_sections2_start(unsigned count, void* reductions, void** memory) {
-  return __real_GOMP_sections2_start(count, reductions, supply_team_memory(memory));
-}
-
 WRAP_LOOP(start, GENERAL)
-WRAP_LOOP(dynamic_start, CHUNKED)
 WRAP_LOOP(guided_start, CHUNKED)
 WRAP_LOOP(runtime_start, RUNTIME)
 WRAP_LOOP(nonmonotonic_dynamic_start, CHUNKED)
@@ -118,8 +120,43 @@ WRAP_DOACROSS(ull_doacross_guided_start, CHUNKED)
 WRAP_DOACROSS(ull_doacross_runtime_start, RUNTIME)
 
 WRAP_UNSIGNED_NEXT(static_next)
-WRAP_UNSIGNED_NEXT(dynamic_next)
 WRAP_UNSIGNED_NEXT(guided_next)
 WRAP_UNSIGNED_NEXT(runtime_next)
+
+bool __real_GOMP_loop_dynamic_start(LOOP_PARAMETERS, CHUNKED_PARAMETERS);
+bool __real_GOMP_loop_ull_dynamic_start(bool up, LOOP_PARAMETERS, CHUNKED_PARAMETERS);
+bool __real_GOMP_loop_dynamic_next(Word* from, Word* to);
+
+bool __wrap_GOMP_loop_dynamic_start(LOOP_PARAMETERS, CHUNKED_PARAMETERS) {
+  if (!is_own_loop(chunk)) {
+    return __real_GOMP_loop_dynamic_start(LOOP_ARGUMENTS, CHUNKED_ARGUMENTS);
+  }
+  start_own_loop(signed_iterations(LOOP_ARGUMENTS), chunk);
+  return next_own_chunk(from, to);
+}
+
+bool __wrap_GOMP_loop_ull_dynamic_start(bool up, LOOP_PARAMETERS, CHUNKED_PARAMETERS) {
+  if (!is_own_loop(chunk)) {
+    return up ? __real_GOMP_loop_ull_dynamic_start(up, LOOP_ARGUMENTS, CHUNKED_ARGUMENTS)
+              : __real_GOMP_loop_dynamic_start(LOOP_ARGUMENTS, CHUNKED_ARGUMENTS);
+  }
+  start_own_loop(unsigned_iterations(up, LOOP_ARGUMENTS), chunk);
+  return next_own_chunk(from, to);
+}
+
+bool __wrap_GOMP_loop_dynamic_next(Word* from, Word* to) {
+  return this_member().loop.is_running ? next_own_chunk(from, to)
+                                       : __real_GOMP_loop_dynamic_next(from, to);
+}
+
+bool __wrap_GOMP_loop_ull_dynamic_next(Word* from, Word* to) {
+  return __wrap_GOMP_loop_dynamic_next(from, to);
+}
+
+// A loop that asks for no range only registers the reductions.
+unsigned __wrap_GOMP_sections2_start(unsigned count, void* reductions, void** memory) {
+  __wrap_GOMP_loop_start(0, 1, 1, 0, 0, nullptr, nullptr, reductions, memory);
+  return GOMP_sections_start(count);
+}
 
 }  // extern "C"

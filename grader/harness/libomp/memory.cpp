@@ -4,11 +4,9 @@
 #include <cstring>
 
 #include "harness/keep_caller.hpp"
+#include "harness/libomp/sanitizer.hpp"
 
 extern "C" {
-
-void __tsan_read_range(const void* address, std::size_t bytes);
-void __tsan_write_range(const void* address, std::size_t bytes);
 
 void* __forkjoin_memmove(void* to, const void* from, std::size_t bytes) {
   const forkjoin::harness::KeepCaller caller(__builtin_return_address(0));

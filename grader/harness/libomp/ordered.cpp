@@ -10,12 +10,11 @@
 #include <span>
 
 #include "harness/channel.hpp"
+#include "harness/libomp/sanitizer.hpp"
 #include "harness/libomp/waiting.hpp"
 
 extern "C" {
 int omp_get_num_threads();
-void __tsan_acquire(void* address);
-void __tsan_release(void* address);
 void __real_GOMP_ordered_end();
 void __real_GOMP_doacross_post(const std::uint64_t* iteration);
 void __real_GOMP_doacross_ull_post(const std::uint64_t* iteration);

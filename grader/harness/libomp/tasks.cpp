@@ -6,6 +6,9 @@
 // - Archer crashes when a thread waits for dependences: in `taskwait depend`, and in a task with
 //   both `depend` and a false `if`. So an empty task takes the dependences, and the thread waits
 //   for that task in a taskgroup. The same tasks are then ordered as before.
+//
+// libomp still decides when and where a task runs. But a task that may be deferred gets a fiber of
+// its own (fibers.cpp), and only task_order.cpp orders it with the others.
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
@@ -15,15 +18,25 @@
 
 #include "harness/channel.hpp"
 #include "harness/gomp.hpp"
+#include "harness/libomp/fibers.hpp"
+#include "harness/libomp/iterations.hpp"
+#include "harness/libomp/task_order.hpp"
 
 extern "C" {
 int omp_get_num_threads();
-void GOMP_taskgroup_start();
-void GOMP_taskgroup_end();
+int omp_in_final();
+void __real_GOMP_taskwait();
+void __real_GOMP_taskyield();
+void __real_GOMP_taskgroup_start();
+void __real_GOMP_taskgroup_end();
+void __wrap_GOMP_taskgroup_start();
+void __wrap_GOMP_taskgroup_end();
 void GOMP_taskgroup_reduction_register(std::uintptr_t* reductions);
 }
 
 namespace {
+
+using namespace forkjoin::harness;
 
 // The bits of g++'s `flags`.
 constexpr unsigned untied_or_final = 1U << 0 | 1U << 1;
@@ -42,6 +55,8 @@ struct Task {
   TaskBody body;
   void* variables;
   std::align_val_t alignment;
+  TaskNode* node;
+  bool is_concurrent;  // It may run at the same time as its parent.
 };
 
 Task copy_task(TaskBody body, void* data, TaskCopy copy, long size, long alignment) {
@@ -55,14 +70,38 @@ Task copy_task(TaskBody body, void* data, TaskCopy copy, long size, long alignme
   return task;
 }
 
-void run_task(void* stored) {
-  const Task task = *static_cast<Task*>(stored);
+void run_task_body(void* stored) {
+  const Task& task = *static_cast<Task*>(stored);
+  task.node->start();
   task.body(task.variables);
   operator delete(task.variables, task.alignment);
+  task.node->finish();
+}
+
+void run_task(void* stored) {
+  Task task = *static_cast<Task*>(stored);
+  if (task.is_concurrent) {
+    run_on_own_fiber(run_task_body, &task, task.node->region_number());
+  } else {
+    run_on_this_fiber(run_task_body, &task);
+  }
+}
+
+// `list` is null, or in the first of the forms below.
+Dependences dependences_in(void** list) {
+  if (list == nullptr) {
+    return {};
+  }
+  const std::span addresses(list + 2, reinterpret_cast<std::uintptr_t>(list[0]));
+  const auto outs = reinterpret_cast<std::uintptr_t>(list[1]);
+  return {.written = addresses.first(outs), .read = addresses.subspan(outs)};
 }
 
 void start_task(Task task, bool deferred, unsigned flags, void** depend) {
   flags = (flags & untied_or_final) | (depend != nullptr ? has_dependences : 0);
+  task.node = &TaskNode::current().make_child(dependences_in(depend));
+  task.is_concurrent = deferred && omp_in_final() == 0 && omp_get_num_threads() > 1;
+  const ArcherIgnored ignored;
   __real_GOMP_task(run_task, &task, nullptr, sizeof task, alignof(Task), deferred, flags, depend, 0,
                    nullptr);
 }
@@ -99,21 +138,18 @@ std::vector<void*> as_in_and_out(void** depend) {
 }
 
 void wait_for_dependences(std::vector<void*>& dependences) {
-  if (!dependences.empty()) {
-    GOMP_taskgroup_start();
+  if (dependences.empty()) {
+    return;
+  }
+  {
+    const ArcherIgnored ignored;
+    __real_GOMP_taskgroup_start();
     __real_GOMP_task([](void* /*variables*/) {}, nullptr, nullptr, 0, 1, true, has_dependences,
                      dependences.data(), 0, nullptr);
-    GOMP_taskgroup_end();
+    __real_GOMP_taskgroup_end();
   }
+  TaskNode::current().follow(dependences_in(dependences.data()));
 }
-
-// Unsigned arithmetic wraps, and so serves signed loops and those that count down too.
-struct Loop {
-  std::uint64_t start;
-  std::uint64_t end;
-  std::uint64_t step;
-  bool is_empty;
-};
 
 // g++'s variables of a `taskloop` begin with these. The last is there only with `has_reductions`.
 struct LoopHeader {
@@ -121,14 +157,6 @@ struct LoopHeader {
   std::uint64_t end;
   std::uintptr_t* reductions;
 };
-
-std::uint64_t iterations_of(const Loop& loop, unsigned flags) {
-  if (loop.is_empty) {
-    return 0;
-  }
-  return (flags & counts_up) != 0 ? ((loop.end - loop.start - 1) / loop.step) + 1
-                                  : ((loop.start - loop.end - 1) / -loop.step) + 1;
-}
 
 // `clause` is the value of `grainsize` or `num_tasks`, or 0.
 std::uint64_t tasks_for(std::uint64_t iterations, unsigned flags, std::uint64_t clause) {
@@ -142,15 +170,15 @@ std::uint64_t tasks_for(std::uint64_t iterations, unsigned flags, std::uint64_t 
 }
 
 void run_taskloop(TaskBody body, void* data, TaskCopy copy, long size, long alignment,
-                  unsigned flags, std::uint64_t clause, const Loop& loop) {
+                  unsigned flags, std::uint64_t clause, const Iterations& loop) {
   if ((flags & no_group) == 0) {
-    GOMP_taskgroup_start();
+    __wrap_GOMP_taskgroup_start();
   }
   if ((flags & has_reductions) != 0) {
     GOMP_taskgroup_reduction_register(static_cast<LoopHeader*>(data)->reductions);
   }
   const bool has_fixed_grain = (flags & has_grainsize) != 0 && (flags & is_strict) != 0;
-  std::uint64_t left = iterations_of(loop, flags);
+  std::uint64_t left = loop.count;
   std::uint64_t next = loop.start;
   for (std::uint64_t tasks = tasks_for(left, flags, clause); tasks > 0; --tasks) {
     const std::uint64_t share =
@@ -164,7 +192,7 @@ void run_taskloop(TaskBody body, void* data, TaskCopy copy, long size, long alig
     start_task(task, (flags & if_is_true) != 0, flags, nullptr);
   }
   if ((flags & no_group) == 0) {
-    GOMP_taskgroup_end();
+    __wrap_GOMP_taskgroup_end();
   }
 }
 
@@ -176,8 +204,7 @@ void __wrap_GOMP_task(TaskBody body, void* data, TaskCopy copy, long size, long 
                       bool deferred, unsigned flags, void** depend, int /*priority*/,
                       void* detach) {
   if (detach != nullptr) {
-    forkjoin::harness::die("inconclusive",
-                           "the race detector cannot follow the `detach` clause of a task");
+    die("inconclusive", "the race detector cannot follow the `detach` clause of a task");
   }
   const Task task = copy_task(body, data, copy, size, alignment);
   auto dependences = (flags & has_dependences) != 0 ? as_in_and_out(depend) : std::vector<void*>();
@@ -188,6 +215,32 @@ void __wrap_GOMP_task(TaskBody body, void* data, TaskCopy copy, long size, long 
              deferred && !dependences.empty() ? dependences.data() : nullptr);
 }
 
+void __wrap_GOMP_taskwait() {
+  {
+    const ArcherIgnored ignored;
+    __real_GOMP_taskwait();
+  }
+  TaskNode::current().follow_children();
+}
+
+void __wrap_GOMP_taskyield() {
+  const ArcherIgnored ignored;
+  __real_GOMP_taskyield();
+}
+
+void __wrap_GOMP_taskgroup_start() {
+  TaskNode::current().begin_taskgroup();
+  __real_GOMP_taskgroup_start();
+}
+
+void __wrap_GOMP_taskgroup_end() {
+  {
+    const ArcherIgnored ignored;
+    __real_GOMP_taskgroup_end();
+  }
+  TaskNode::current().end_taskgroup();
+}
+
 void __wrap_GOMP_taskwait_depend(void** depend) {
   std::vector<void*> dependences = as_in_and_out(depend);
   wait_for_dependences(dependences);
@@ -196,22 +249,15 @@ void __wrap_GOMP_taskwait_depend(void** depend) {
 void __wrap_GOMP_taskloop(TaskBody body, void* data, TaskCopy copy, long size, long alignment,
                           unsigned flags, unsigned long clause, int /*priority*/, long start,
                           long end, long step) {
-  flags = step > 0 ? flags | counts_up : flags & ~counts_up;
   run_taskloop(body, data, copy, size, alignment, flags, clause,
-               {.start = static_cast<std::uint64_t>(start),
-                .end = static_cast<std::uint64_t>(end),
-                .step = static_cast<std::uint64_t>(step),
-                .is_empty = step > 0 ? start >= end : start <= end});
+               signed_iterations(start, end, step));
 }
 
 void __wrap_GOMP_taskloop_ull(TaskBody body, void* data, TaskCopy copy, long size, long alignment,
                               unsigned flags, unsigned long clause, int /*priority*/,
                               std::uint64_t start, std::uint64_t end, std::uint64_t step) {
   run_taskloop(body, data, copy, size, alignment, flags, clause,
-               {.start = start,
-                .end = end,
-                .step = step,
-                .is_empty = (flags & counts_up) != 0 ? start >= end : start <= end});
+               unsigned_iterations((flags & counts_up) != 0, start, end, step));
 }
 
 }  // extern "C"

@@ -1,0 +1,202 @@
+// Stands in for the calls that start a parallel region and for its barriers, to give each thread a
+// Member and an implicit task.
+#include "harness/libomp/regions.hpp"
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include "harness/gomp.hpp"
+#include "harness/libomp/sanitizer.hpp"
+#include "harness/libomp/simd.hpp"
+#include "harness/libomp/task_order.hpp"
+#include "support/openmp_markers.hpp"
+
+extern "C" {
+int omp_get_num_threads();
+int __real_omp_get_thread_num();
+}
+
+namespace forkjoin::harness {
+namespace {
+
+thread_local Member* current_member = nullptr;
+std::atomic<std::uint64_t> regions_started = 0;
+
+// A hash table that counts the runs of each region.
+unsigned count_run(TaskBody body) {
+  struct Entry {
+    std::atomic<TaskBody> body;
+    std::atomic<unsigned> runs;
+  };
+  static std::array<Entry, 1021> table;
+  const auto hash = reinterpret_cast<std::uintptr_t>(body);
+  for (std::size_t probe = 0; probe < table.size(); ++probe) {
+    Entry& entry = table[(hash + probe) % table.size()];
+    if (TaskBody found = nullptr;
+        entry.body.compare_exchange_strong(found, body) || found == body) {
+      return entry.runs++;
+    }
+  }
+  return 0;
+}
+
+// A loop that starts together with its region.
+struct CombinedLoop {
+  Iterations iterations;
+  std::uint64_t chunk = 0;
+};
+
+// The threads get it instead of the region's variables.
+struct Region {
+  void* reductions = nullptr;  // libomp looks for them in the first word.
+  TaskBody body = nullptr;
+  void* variables = nullptr;
+  unsigned sections = 0;
+  std::optional<CombinedLoop> loop;
+  Team team;
+  RegionTasks tasks;
+};
+
+void run_body(Region& region, Member member) {
+  member.team = &region.team;
+  member.sections = region.sections;
+  Member* outer = std::exchange(current_member, &member);
+  if (region.loop) {
+    start_own_loop(region.loop->iterations, region.loop->chunk);
+  }
+  region.body(region.variables);
+  current_member = outer;
+}
+
+void run_member(void* shared) {
+  Region& region = *static_cast<Region*>(shared);
+  TaskNode& task = TaskNode::start_implicit(region.tasks);
+  run_body(region, {.number = static_cast<unsigned>(__real_omp_get_thread_num()),
+                    .team_size = static_cast<unsigned>(omp_get_num_threads())});
+  task.finish();
+}
+
+// `start` calls libomp, with run_member() and the region.
+template <typename Start>
+void run_region(Region& region, unsigned threads, const Start& start) {
+  if (threads == simd_loop_marker) {
+    const SimdLoop searched;
+    run_body(region, {.is_simd_loop = true});
+    return;
+  }
+  region.team.earlier_runs = count_run(region.body);
+  region.tasks.serial_number = ++regions_started;
+  start();
+  for (SyncPoint& finished : region.tasks.finished) {
+    __tsan_acquire(&finished);
+  }
+}
+
+template <typename Result>
+Result pass_barrier(Result (*barrier)()) {
+  struct FollowTasks {
+    ~FollowTasks() { TaskNode::current().follow_barrier(); }
+  };
+  if (this_member().is_simd_loop) {
+    return Result();
+  }
+  const FollowTasks afterwards;
+  return barrier();
+}
+
+}  // namespace
+
+Member& this_member() {
+  thread_local Team no_team;
+  thread_local Member alone{.team = &no_team};
+  return current_member != nullptr ? *current_member : alone;
+}
+
+bool is_ending_simd_loop() {
+  return current_member != nullptr && current_member->is_simd_loop &&
+         !current_member->loop.is_running;
+}
+
+#define WRAP_BARRIER(Result, name)           \
+  Result __real_GOMP_##name();               \
+  Result __wrap_GOMP_##name() {              \
+    return pass_barrier(__real_GOMP_##name); \
+  }
+
+#define REGION_PARAMETERS TaskBody body, void *variables, unsigned threads
+#define RUNTIME_PARAMETERS long start, long end, long step
+#define RUNTIME_ARGUMENTS start, end, step
+#define CHUNKED_PARAMETERS RUNTIME_PARAMETERS, long chunk
+#define CHUNKED_ARGUMENTS RUNTIME_ARGUMENTS, chunk
+
+#define WRAP_PARALLEL_LOOP(name, KIND)                                                          \
+  void __real_GOMP_parallel_loop_##name(REGION_PARAMETERS, KIND##_PARAMETERS, unsigned flags);  \
+  void __wrap_GOMP_parallel_loop_##name(REGION_PARAMETERS, KIND##_PARAMETERS, unsigned flags) { \
+    Region region{.body = body, .variables = variables};                                        \
+    run_region(region, threads, [&] {                                                           \
+      __real_GOMP_parallel_loop_##name(run_member, &region, threads, KIND##_ARGUMENTS, flags);  \
+    });                                                                                         \
+  }
+
+extern "C" {
+
+void __real_GOMP_parallel(REGION_PARAMETERS, unsigned flags);
+unsigned __real_GOMP_parallel_reductions(REGION_PARAMETERS, unsigned flags);
+void __real_GOMP_parallel_loop_dynamic(REGION_PARAMETERS, CHUNKED_PARAMETERS, unsigned flags);
+
+void __wrap_GOMP_parallel(REGION_PARAMETERS, unsigned flags) {
+  Region region{.body = body, .variables = variables};
+  run_region(region, threads, [&] { __real_GOMP_parallel(run_member, &region, threads, flags); });
+}
+
+void __wrap_GOMP_parallel_sections(REGION_PARAMETERS, unsigned sections, unsigned flags) {
+  Region region{.body = body, .variables = variables, .sections = sections};
+  run_region(region, threads, [&] { __real_GOMP_parallel(run_member, &region, threads, flags); });
+}
+
+unsigned __wrap_GOMP_parallel_reductions(REGION_PARAMETERS, unsigned flags) {
+  Region region{
+      .reductions = *static_cast<void**>(variables), .body = body, .variables = variables};
+  unsigned team_size = 0;
+  run_region(region, threads, [&] {
+    team_size = __real_GOMP_parallel_reductions(run_member, &region, threads, flags);
+  });
+  return team_size;
+}
+
+void __wrap_GOMP_parallel_loop_dynamic(REGION_PARAMETERS, CHUNKED_PARAMETERS, unsigned flags) {
+  Region region{.body = body, .variables = variables};
+  if (threads == simd_loop_marker || chunk == open_schedule_marker) {
+    region.loop = {.iterations = signed_iterations(start, end, step),
+                   .chunk = static_cast<std::uint64_t>(chunk)};
+  }
+  run_region(region, threads, [&] {
+    if (region.loop) {
+      __real_GOMP_parallel(run_member, &region, threads, flags);
+    } else {
+      __real_GOMP_parallel_loop_dynamic(run_member, &region, threads, CHUNKED_ARGUMENTS, flags);
+    }
+  });
+}
+
+WRAP_PARALLEL_LOOP(static, CHUNKED)
+WRAP_PARALLEL_LOOP(guided, CHUNKED)
+WRAP_PARALLEL_LOOP(runtime, RUNTIME)
+WRAP_PARALLEL_LOOP(nonmonotonic_dynamic, CHUNKED)
+WRAP_PARALLEL_LOOP(nonmonotonic_guided, CHUNKED)
+WRAP_PARALLEL_LOOP(nonmonotonic_runtime, RUNTIME)
+WRAP_PARALLEL_LOOP(maybe_nonmonotonic_runtime, RUNTIME)
+
+WRAP_BARRIER(void, barrier)
+WRAP_BARRIER(void, loop_end)
+WRAP_BARRIER(void, sections_end)
+WRAP_BARRIER(bool, barrier_cancel)
+WRAP_BARRIER(bool, loop_end_cancel)
+WRAP_BARRIER(bool, sections_end_cancel)
+
+}  // extern "C"
+
+}  // namespace forkjoin::harness

@@ -1,0 +1,15 @@
+// Numbers by which the harness knows the loops that backends/host/openmp_directives.cpp rewrote.
+#pragma once
+
+namespace forkjoin {
+
+// The `num_threads` of a parallel loop that stands for an `omp simd` loop.
+constexpr int simd_loop_marker = 2'000'000'011;
+
+// The chunk size of a parallel loop whose schedule the answer left open.
+constexpr int open_schedule_marker = 2'000'000'033;
+
+// The most iterations that a processor runs at once: AVX-512 has 64 lanes for bytes.
+constexpr int most_simd_lanes = 64;
+
+}  // namespace forkjoin
