@@ -25,4 +25,3 @@ dependencies:
   - llvm-openmp
   - cccl
   - openmpi
-  - tbb-devel

@@ -92,9 +92,6 @@ if(ARCHER_LIBRARY)
   find_path(LIBOMP_INCLUDE_DIR omp.h PATHS ${clang_header_folders} NO_DEFAULT_PATH)
 endif()
 
-# Runs the standard library's parallel algorithms in the examples.
-find_package(TBB CONFIG QUIET)
-
 # Thrust's own CMake package wants CUDA; on OpenMP the headers are all that is needed.
 set(thrust_hints)
 if(CUDAToolkit_FOUND)

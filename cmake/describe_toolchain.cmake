@@ -10,13 +10,6 @@ endforeach()
 # Naming one of the compiler's own folders again would change the order in which it searches them.
 list(REMOVE_ITEM include_folders ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
 
-set(tbb_lines)
-if(TARGET TBB::tbb)
-  set(tbb_lines "tbb_version=${TBB_VERSION}
-tbb_headers=$<TARGET_PROPERTY:TBB::tbb,INTERFACE_INCLUDE_DIRECTORIES>
-tbb_library=$<TARGET_FILE:TBB::tbb>")
-endif()
-
 # `own_file` is the generator expression that names a file of ours. A relative path starts from the
 # folder in which the grader finds the description.
 function(describe_toolchain folder sources compiler own_file more_lines)
@@ -68,7 +61,6 @@ libomp=${LIBOMP_LIBRARY}
 libomp_headers=${LIBOMP_INCLUDE_DIR}
 archer=${ARCHER_LIBRARY}
 thrust=${THRUST_INCLUDE_DIR}
-${tbb_lines}
 ${cuda_lines}
 ${mpi_lines}
 ")

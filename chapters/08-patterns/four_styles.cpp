@@ -81,11 +81,6 @@ int main() {
   std::vector<double> scratch(n);
 
   print_machine();
-#ifdef _PSTL_PAR_BACKEND_TBB
-  std::printf("# the standard algorithms ran in parallel, on TBB\n");
-#else
-  std::printf("# array and map-reduce ran serially: the standard algorithms need TBB\n");
-#endif
   std::printf("%-11s %10s %11s\n", "style", "time (ms)", "result");
   report("serial", [&] { return serial(x, y); });
   report("loop", [&] { return loop_style(x, y); });

@@ -14,6 +14,7 @@ struct Meaning {
   Verdict verdict;
   std::string_view message;  // Empty: the sanitizer's own words.
   std::string_view advice;
+  Cause cause = Cause::other;
 };
 
 constexpr std::string_view check_bounds =
@@ -24,6 +25,9 @@ constexpr std::string_view check_lifetime =
     "class's members are destroyed from the last to the first.";
 constexpr std::string_view check_size = "Check how the size is computed: did it go below zero?";
 
+// From harness/libomp/simd.cpp.
+constexpr std::string_view simd_headline = "ERROR: dependence under omp simd";
+
 // The first that fits is used.
 constexpr auto meanings = std::to_array<Meaning>({
     {"ThreadSanitizer: data race", Verdict::race,
@@ -31,6 +35,12 @@ constexpr auto meanings = std::to_array<Meaning>({
      "A race can lose updates or read stale values, even if this run's answers were right. Give "
      "each thread a variable of its own, or guard every use with the same mutex. Capture a loop's "
      "counter by copy, and join threads before you read their results."},
+    {simd_headline, Verdict::race, "an iteration of an `omp simd` loop depends on an earlier one",
+     "`omp simd` lets the compiler run iterations at the same time, so the result can be wrong "
+     "even if this run's was right. Declare a temporary variable inside the loop, and name a "
+     "total in a `reduction` clause. If each iteration needs the result of an earlier one, remove "
+     "`simd`, or give the distance between them in `safelen`.",
+     Cause::simd_dependence},
     {"lock-order-inversion", Verdict::deadlock, "two mutexes are locked in opposite orders",
      "Two threads can each take one and wait for ever for the other. Always lock them in the same "
      "order, or both at once with std::scoped_lock."},
@@ -108,7 +118,6 @@ std::optional<std::string> note_for(std::string_view heading) {
   if (heading.starts_with("Location")) {
     return std::nullopt;
   }
-  // From harness/libomp/simd.cpp.
   if (heading.starts_with("An earlier iteration ") || heading.starts_with("A later iteration ")) {
     return lower_case(heading);
   }
@@ -150,7 +159,7 @@ bool is_report_headline(std::string_view line) {
   const bool from_sanitizer =
       contains(line, "ERROR: AddressSanitizer") || contains(line, "ERROR: LeakSanitizer") ||
       contains(line, "ERROR: ThreadSanitizer") || contains(line, "WARNING: ThreadSanitizer");
-  return from_sanitizer || contains(line, ": runtime error: ") ||
+  return from_sanitizer || line == simd_headline || contains(line, ": runtime error: ") ||
          (contains(line, ": Assertion ") && line.ends_with("' failed."));
 }
 
@@ -200,7 +209,8 @@ SanitizerReport parse_sanitizer_report(std::string_view errors, const Answer& an
       .verdict = meaning->verdict,
       .message = meaning->message.empty() ? own_words(headline) : std::string(meaning->message),
       .places = report.stacks,
-      .advice = std::string(meaning->advice)};
+      .advice = std::string(meaning->advice),
+      .cause = meaning->cause};
   return report;
 }
 

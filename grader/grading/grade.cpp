@@ -33,7 +33,7 @@ void resolve_places(std::vector<Place>& places, const Answer& answer) {
 void annotate(Result& result, const Answer& answer, const Manifest& manifest) {
   for (CheckResult& check : result.checks) {
     for (Finding& finding : check.findings) {
-      if (manifest.advice.contains(finding.verdict)) {
+      if (manifest.advice.contains(finding.verdict) && finding.cause != Cause::simd_dependence) {
         finding.advice = manifest.advice.at(finding.verdict);
       }
       resolve_places(finding.places, answer);

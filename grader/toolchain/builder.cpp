@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "support/gzip.hpp"
+#include "support/tokens.hpp"
 #include "toolchain/header_driver.hpp"
 #include "toolchain/linker.hpp"
 #include "toolchain/preamble.hpp"
@@ -38,6 +39,23 @@ Strings staged_preamble(const fs::path& folder, const std::string& source, const
                 : std::nullopt;
   };
   return preamble_headers(read_file(folder / source), local_header);
+}
+
+bool names_execution_policies(const SourceFile& file) {
+  return std::ranges::count(tokenize(file.text), "execution", &Token::text) > 0;
+}
+
+// A confined compiler cannot read the course, so it gets a copy. A precompiled header is made
+// without that, and so must not include <execution>.
+void stage_parallel_stl(const Workbench& bench, const Toolchain& tools,
+                        std::vector<TranslationUnit>& units) {
+  const std::string folder = ".parallel-stl";
+  copy_shared(parallel_stl_folder(tools), bench.folder, folder);
+  for (TranslationUnit& unit : units) {
+    unit.flags = unit.flags + Strings{"-isystem", folder};
+    std::erase(unit.preamble, "execution");
+    std::erase(unit.preamble, "bits/stdc++.h");
+  }
 }
 
 }  // namespace
@@ -91,6 +109,9 @@ Builder::Units Builder::stage_units(const Workbench& bench, const fs::path& driv
           is_driver ? stage_header_alone(bench, exercise_).source : unit.source;
       unit.preamble = staged_preamble(bench.folder, first, exercise_.given_files());
     }
+  }
+  if (settings_.has_parallel_stl && std::ranges::any_of(answer_.files, names_execution_policies)) {
+    stage_parallel_stl(bench, machine_.tools(), units);
   }
   return units;
 }

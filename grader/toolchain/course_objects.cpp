@@ -98,7 +98,9 @@ fs::path CourseObjects::stage_reference() const {
 Strings CourseObjects::reference_command() const {
   const bool strict = machine_.tools().warnings_as_errors && !exercise_.is_practice();
   return settings_.compiler->command(
-      {settings_, exercise_.language(), Variant::optimised, {.strict = strict}});
+             {settings_, exercise_.language(), Variant::optimised, {.strict = strict}}) +
+         (settings_.has_parallel_stl ? Strings{"-isystem", parallel_stl_folder(machine_.tools())}
+                                     : Strings());
 }
 
 fs::path CourseObjects::compile_driver(const Strings& command, Variant variant,

@@ -30,13 +30,7 @@ Strings example_command_for_processor(const Toolchain& tools, const ExampleBuild
   if (needs.thrust) {
     command = command + thrust_on_host_flags(tools);
   }
-  // libstdc++ calls TBB if it sees TBB's headers, and otherwise runs these algorithms serially.
-  if (tools.tbb_version.empty()) {
-    command.emplace_back("-D_GLIBCXX_USE_TBB_PAR_BACKEND=0");
-  } else if (needs.parallel_algorithms) {
-    command = command + Strings{"-idirafter", tools.tbb_headers};
-  }
-  return command;
+  return command + Strings{no_tbb, "-isystem", parallel_stl_folder(tools)};
 }
 
 Strings example_command_for_gpu(const Toolchain& tools, const ExampleBuild& build) {
@@ -59,8 +53,6 @@ Strings example_libraries(const Toolchain& tools, const ExampleNeeds& needs, boo
       flags.push_back("-l" + library);
     }
     flags = flags + Strings{tools.cuda_runtime, "-ldl", "-lrt"};
-  } else if (needs.parallel_algorithms && !tools.tbb_version.empty()) {
-    flags = flags + library_flags({tools.tbb_library});
   }
   return flags + library_flags(tools.benchmark_libraries);
 }

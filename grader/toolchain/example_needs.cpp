@@ -22,7 +22,6 @@ ExampleNeeds example_needs(const fs::path& source) {
           .gpu = cuda && contains(text, "\n// Needs a GPU"),
           .mpi = std::ranges::count(headers, "mpi.h") > 0,
           .thrust = includes("thrust/"),
-          .parallel_algorithms = std::ranges::count(headers, "execution") > 0,
           .cuda_libraries = libraries};
 }
 

@@ -7,12 +7,11 @@
 namespace forkjoin {
 
 struct ExampleNeeds {
-  bool cuda = false;                 // It is a .cu file.
-  bool gpu = false;                  // A line after its first starts with "// Needs a GPU".
-  bool mpi = false;                  // It includes mpi.h.
-  bool thrust = false;               // It includes one of Thrust's headers.
-  bool parallel_algorithms = false;  // It includes <execution>.
-  Strings cuda_libraries;            // Those whose headers it includes, such as "cublas".
+  bool cuda = false;       // It is a .cu file.
+  bool gpu = false;        // A line after its first starts with "// Needs a GPU".
+  bool mpi = false;        // It includes mpi.h.
+  bool thrust = false;     // It includes one of Thrust's headers.
+  Strings cuda_libraries;  // Those whose headers it includes, such as "cublas".
 
   // Where there is no GPU.
   bool runs_on_simulator() const { return cuda && !gpu && !thrust; }

@@ -17,10 +17,6 @@ Strings sanitizer_flags(Variant variant) {
   }
 }
 
-// The standard parallel algorithms then link, and run serially, whether or not TBB is installed.
-// ThreadSanitizer cannot see into TBB, and would report false races.
-constexpr const char* no_tbb = "-D_GLIBCXX_USE_TBB_PAR_BACKEND=0";
-
 // The harness supplies __wrap_main, so a `main` in the student's file is never called. For the
 // others, see harness/thread_exit.cpp and c11_threads.cpp.
 Strings common_link_flags() {
@@ -42,6 +38,8 @@ const Strings keep_shared_accesses = {
     "-fno-ipa-reference-addressable",
     // Stores that a later one overwrites.
     "-fno-tree-dse",
+    // Loads whose value is not used.
+    "-fno-tree-dce",
     // Short calls of these would become moves that are not instrumented.
     "-fno-builtin-memcpy", "-fno-builtin-memmove", "-fno-builtin-memset", "-U_FORTIFY_SOURCE"};
 
@@ -150,6 +148,10 @@ Strings harness_compile_command(const Toolchain& tools, const BuildSettings& set
 Strings editor_command(const Toolchain& tools, const Strings& model_flags, Language language) {
   return Strings{tools.compiler} + model_flags + standard_flags(language) +
          Strings{"-Wall", "-Wextra", "-Wno-unused-parameter"};
+}
+
+fs::path parallel_stl_folder(const Toolchain& tools) {
+  return tools.harness_headers / "parallel_stl";
 }
 
 Strings thrust_on_host_flags(const Toolchain& tools) {

@@ -14,6 +14,11 @@ namespace forkjoin {
 
 class Compiler;
 
+// The standard parallel algorithms then link whether or not TBB is installed. ThreadSanitizer
+// cannot see into TBB, and would report false races. They run serially, unless
+// parallel_stl_folder() is searched for headers.
+constexpr const char* no_tbb = "-D_GLIBCXX_USE_TBB_PAR_BACKEND=0";
+
 enum class Variant : std::uint8_t {
   checked,    // AddressSanitizer and UndefinedBehaviorSanitizer
   race,       // ThreadSanitizer
@@ -30,6 +35,7 @@ struct BuildSettings {
   Paths checking_libraries;                  // More of them, which a timed program goes without.
   Strings link_flags;
   Strings program_link_flags;  // More of them, for the tests of an answer that is a whole program.
+  bool has_parallel_stl = false;  // std::execution::par uses threads.
 
   // For the race variant.
   Strings race_link_flags;      // Instead of link_flags.
@@ -75,6 +81,9 @@ Strings dependency_include_flags(const Toolchain& tools);
 
 // How clangd and clang-tidy should read an answer, given its model's flags for them.
 Strings editor_command(const Toolchain& tools, const Strings& model_flags, Language language);
+
+// Has an <execution> that runs the standard parallel algorithms on threads.
+fs::path parallel_stl_folder(const Toolchain& tools);
 
 // What lets g++ compile a .cu file that uses Thrust, with OpenMP as the device.
 Strings thrust_on_host_flags(const Toolchain& tools);

@@ -80,9 +80,6 @@ void fit_to_this_machine(Toolchain& tools) {
   fit_mpi(tools);
   fit_libomp(tools);
   fit_thrust(tools);
-  if (!are_here({tools.tbb_library, tools.tbb_headers / "tbb/tbb.h"})) {
-    tools.tbb_version.clear();
-  }
 }
 
 void require_essentials(const Toolchain& tools) {

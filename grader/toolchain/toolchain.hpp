@@ -53,9 +53,6 @@ struct Toolchain {
   fs::path libomp;
   fs::path libomp_headers;
   fs::path archer;
-  std::string tbb_version;  // Empty if TBB cannot be used.
-  fs::path tbb_headers;
-  fs::path tbb_library;
   fs::path thrust;  // The folder that holds thrust/.
   fs::path nvcc;
   fs::path cuda_folder;  // Of the toolkit itself: `nvcc` may be a script that stands elsewhere.

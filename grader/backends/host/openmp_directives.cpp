@@ -75,9 +75,12 @@ std::vector<Directive> directives_in(std::string_view text, std::span<const Toke
     std::size_t begin = third.offset;
     std::size_t end = begin;
     if (tokens[i].text == "#" && tokens[i + 1].text == "pragma") {
-      end = end_of_logical_line(text, begin);
+      end = std::max(begin, end_of_logical_line(text, tokens[i].offset));
     } else if (tokens[i].text == "_Pragma" && third.text.starts_with("\"omp")) {
       end = begin++ + third.text.size() - 1;
+    }
+    if (begin == end) {
+      continue;
     }
     if (Directive found = parse_directive(text.substr(begin, end - begin), begin); !found.empty()) {
       directives.push_back(std::move(found));

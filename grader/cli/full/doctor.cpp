@@ -43,8 +43,6 @@ std::vector<Capability> examine(const Machine& machine) {
        sanitizer_fix},
       {"openmp-races", archer_starts(machine), tools.archer,
        "the race check of OpenMP and Thrust exercises", archer_fix},
-      {"tbb", !tools.tbb_version.empty(), "TBB " + tools.tbb_version,
-       "threads for std::execution::par in the examples", "install libtbb-dev"},
       {"mpi", !tools.mpirun.empty(), "Open MPI " + tools.mpi_version, "MPI exercises and examples",
        "install openmpi-bin and libopenmpi-dev"},
       {"thrust", !tools.thrust.empty(), tools.thrust, "Thrust exercises", "install libthrust-dev"},

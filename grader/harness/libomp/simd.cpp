@@ -16,12 +16,12 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cstdlib>
 #include <cstring>
 #include <memory>
 #include <string>
 #include <utility>
 
-#include "harness/channel.hpp"
 #include "harness/keep_caller.hpp"
 #include "support/openmp_markers.hpp"
 
@@ -80,31 +80,29 @@ auto& entry_for(Table& table, const void* key) {
   return table[reinterpret_cast<std::uintptr_t>(key) % table.size()];
 }
 
-// In the form of the sanitizer's own reports, from which the grader takes the lines.
-void print_access(const Access& access, bool is_earlier) {
-  std::string text = is_earlier ? "An earlier iteration " : "A later iteration ";
-  text += access.writes ? "writes\n" : "reads\n";
+std::string describe(const Access& access, const std::string& subject) {
+  std::string text = subject + (access.writes ? " writes\n" : " reads\n");
   std::array<char, 8192> frames = {};  // One string for each inlined call.
   __sanitizer_symbolize_pc(access.site, "    #%n %s:%l\n", frames.data(), frames.size() - 2);
   for (const char* frame = frames.data(); *frame != 0; frame += std::strlen(frame) + 1) {
     text += frame;
   }
-  syscall(SYS_write, STDERR_FILENO, text.data(), text.size());
+  return text;
 }
 
+// In the form of the sanitizer's own reports, for checks/sanitizer_report.cpp.
 [[noreturn]] void report(const Conflict& conflict) {
   static std::atomic_flag is_reporting;
   while (is_reporting.test_and_set()) {
     pause();
   }
   is_searching_simd = false;
-  print_access(conflict.earlier, true);
-  print_access(conflict.later, false);
-  die("race", "an iteration of an `omp simd` loop depends on an earlier one",
-      "`omp simd` lets the compiler run iterations at the same time, so the result can be wrong "
-      "even if this run's was right. Declare a temporary variable inside the loop, and name a "
-      "total in a `reduction` clause. If each iteration needs the result of an earlier one, remove "
-      "`simd`, or give the distance between them in `safelen`.");
+  const std::string text = "\nERROR: dependence under omp simd\n" +
+                           describe(conflict.earlier, "An earlier iteration") +
+                           describe(conflict.later, "A later iteration");
+  syscall(SYS_write, STDERR_FILENO, text.data(), text.size());
+  syscall(SYS_exit_group, 1);
+  std::abort();
 }
 
 void note_conflict(const Access& earlier, const Access& later) {

@@ -23,7 +23,6 @@ TEST(Examples, AnIncludeCountsHoweverItIsSpacedButNotInAComment) {
   for (const char* line : {"// #include <mpi.h>", "#include <mpi.hpp>", "#include", "#include <"}) {
     EXPECT_FALSE(needs_of_text("a.cpp", line).mpi) << line;
   }
-  EXPECT_TRUE(needs_of_text("a.cpp", "#include <execution>").parallel_algorithms);
   EXPECT_TRUE(needs_of_text("a.cu", "").runs_on_simulator());
   EXPECT_FALSE(needs_of_text("a.cu", "#include <thrust/sort.h>").runs_on_simulator());
   const ExampleNeeds blas = needs_of_text("a.cu", "//\n// Needs a GPU.\n#include <cublas_v2.h>\n");

@@ -12,10 +12,11 @@ class OpenMp : public testing::Test {
  protected:
   void SetUp() override { NEEDS(archer_starts(this_machine()), "OpenMP races (no Archer)"); }
 
-  static std::vector<Result> grade_runs(const std::string& source, int runs) {
+  static std::vector<Result> grade_runs(const std::string& source, int runs,
+                                        const char* model = "openmp") {
     Exercise exercise =
         select_exercises(load_exercises(fixture_course(), model_names()), {"errand"}).at(0);
-    exercise.manifest.model = "openmp";
+    exercise.manifest.model = model;
     const CliFixture cli;
     const fs::path file = cli.write("answer.cpp", source);
     return grade(this_machine(), exercise, file, {.runs = runs, .timing = false});
@@ -40,6 +41,54 @@ TEST_F(OpenMp, EveryConstructPassesAndAMissingDependenceOrLockIsARace) {
   }
 }
 
+TEST_F(OpenMp, ARaceIsFoundWhicheverThreadRanTheCode) {
+  const std::string program =
+      read_file(source_folder() / "grader/tests/programs/openmp_hidden_races.cpp");
+  for (const Result& result : grade_runs(program, 15)) {
+    SCOPED_TRACE(result.seed);
+    EXPECT_VERDICT(result_json(result), result.seed == 0 ? "passed" : "race");
+  }
+}
+
+TEST_F(OpenMp, ADependenceUnderSimdNamesBothLines) {
+  const Json result = grade_body(
+      "int sum = 0, before = 0;\n"
+      "#pragma omp simd reduction(+ : sum)\n"
+      "for (int i = 0; i < 100; ++i) {\n"
+      "  sum += before;\n"
+      "  before = i;\n"
+      "}\n"
+      "if (sum < 0) return 0;");
+  EXPECT_VERDICT(result, "race");
+  EXPECT_CONTAINS(quoted_code(result), "sum += before;");
+  EXPECT_CONTAINS(quoted_code(result), "before = i;");
+}
+
+// A parallel region may not stand inside `for simd`, so the inner loop cannot become one.
+TEST_F(OpenMp, AnAnswerThatCompilesOnlyAsWrittenPasses) {
+  EXPECT_VERDICT(grade_body("int out[4][4];\n"
+                            "#pragma omp parallel for simd\n"
+                            "for (int i = 0; i < 4; ++i) {\n"
+                            "#pragma omp simd\n"
+                            "  for (int j = 0; j < 4; ++j) out[i][j] = x;\n"
+                            "}\n"
+                            "x = out[3][3];"),
+                 "passed");
+}
+
+TEST_F(OpenMp, TheStandardParallelAlgorithmsUseThreadsThatTheDetectorFollows) {
+  const std::string program =
+      read_file(source_folder() / "grader/tests/programs/parallel_algorithms.cpp");
+  for (const Result& result : grade_runs(program, 2, "threads")) {
+    EXPECT_VERDICT(result_json(result), result.seed == 0 ? "passed" : "race");
+  }
+  const Json with_openmp = grade_body(
+      "int two[2] = {};\n"
+      "std::for_each(std::execution::par, two, two + 2, [&](int) { ++two[0]; });",
+      "#include <algorithm>\n#include <execution>");
+  EXPECT_VERDICT(with_openmp, "race");
+}
+
 TEST_F(OpenMp, ARaceThatTheOptimiserCouldRemoveIsFound) {
   for (const auto& [declaration, statements] :
        {std::pair("static int t;", "t = i; sum += t;"),
@@ -49,6 +98,7 @@ TEST_F(OpenMp, ARaceThatTheOptimiserCouldRemoveIsFound) {
         {"static int t;", "std::memcpy(&t, &i, sizeof i); sum += t;"},
         {"static char t[1000];", "std::memset(t, 0, 900 + x); sum += i + t[i];"},
         {"static int t;", "++t; sum += i; --t;"},
+        {"static int t;", "if (i == 0) t = 1; [[maybe_unused]] int copy = t; sum += i;"},
         {"static int t;", "t = 1; sum += i * t;"}}) {
     SCOPED_TRACE(statements);
     const Json result = grade_body(fmt::format("int sum = 0;\n"

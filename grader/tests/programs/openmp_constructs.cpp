@@ -4,11 +4,13 @@
 #include <omp.h>
 
 #include <algorithm>
-#include <atomic>
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <map>
 #include <numeric>
 #include <string_view>
+#include <thread>
 #include <vector>
 
 #include "errand.hpp"
@@ -23,16 +25,8 @@ constexpr const char* flaws[] = {"", "undeferred_task", "taskwait_depend", "doac
 constexpr int n = 200;
 constexpr int sum_below_n = n * (n - 1) / 2;
 
-// Makes two tasks run on different threads, and orders nothing.
-void meet(std::atomic<int>& arrived, bool is_needed) {
-  arrived.fetch_add(1, std::memory_order_relaxed);
-  while (is_needed && omp_get_num_threads() > 1 && arrived.load(std::memory_order_relaxed) < 2) {
-  }
-}
-
 bool undeferred_task() {
   int a = 0, b = 0, sum = 0;
-  std::atomic<int> started = 0, arrived = 0;
   const bool flawed = FLAWED;
 #pragma omp parallel
 #pragma omp single
@@ -40,39 +34,24 @@ bool undeferred_task() {
 #pragma omp task depend(out : a)
     a = 1;
 #pragma omp task depend(out : b)
-    {
-      meet(started, flawed);
-      meet(arrived, flawed);
-      b = 2;
-    }
-    meet(started, flawed);  // Or this thread might run that task while it waits.
+    b = 2;
     [[maybe_unused]] int* second = flawed ? &a : &b;
 #pragma omp task depend(in : a, second[0]) if (false)
-    {
-      meet(arrived, flawed);
-      sum = a + b;
-    }
+    sum = a + b;
   }
   return sum == 3;
 }
 
 bool taskwait_depend() {
   int a = 0, other = 0, seen = 0;
-  std::atomic<int> started = 0, arrived = 0;
   const bool flawed = FLAWED;
 #pragma omp parallel
 #pragma omp single
   {
 #pragma omp task depend(out : a)
-    {
-      meet(started, flawed);
-      meet(arrived, flawed);
-      a = 1;
-    }
-    meet(started, flawed);
+    a = 1;
     [[maybe_unused]] int* awaited = flawed ? &other : &a;
 #pragma omp taskwait depend(in : awaited[0])
-    meet(arrived, flawed);
     seen = a;
   }
   return seen == 1;
@@ -158,6 +137,57 @@ bool private_arrays_of_tasks() {
     out[i] = ++scratch[i % 4] - 1;
   }
   return std::accumulate(out.begin(), out.end(), 0) == sum_below_n;
+}
+
+// Tasks share what belongs to their thread, with each other and with the thread's own code.
+bool data_of_a_tasks_thread() {
+  static thread_local std::vector<int> scratch;
+  std::vector<int> by_number(omp_get_max_threads());
+  std::map<std::thread::id, int> by_id;
+  int by_variable = 0;
+#pragma omp parallel
+  {
+    scratch.clear();
+#pragma omp critical
+    by_id[std::this_thread::get_id()] = 0;
+#pragma omp barrier
+    for (int i = 0; i < 10; ++i) {
+#pragma omp task
+      ++by_number[omp_get_thread_num()];
+#pragma omp task
+      scratch.push_back(i);
+#pragma omp task
+      ++by_id.at(std::this_thread::get_id());
+#pragma omp task
+      errno = 0;
+#pragma omp taskyield
+      --by_number[omp_get_thread_num()];
+    }
+#pragma omp barrier
+#pragma omp atomic
+    by_variable += static_cast<int>(scratch.size());
+  }
+  return std::accumulate(by_number.begin(), by_number.end(), 0) == 0 &&
+         by_variable == 10 * std::ssize(by_id);
+}
+
+int chain_of_tasks(int length) {
+  int rest = 0;
+  if (length > 1) {
+#pragma omp task shared(rest)
+    rest = chain_of_tasks(length - 1);
+#pragma omp taskwait
+  }
+  return rest + 1;
+}
+
+// More than there are fibers.
+bool many_suspended_tasks() {
+  int length = 0;
+#pragma omp parallel
+#pragma omp single
+  length = chain_of_tasks(n);
+  return length == n;
 }
 
 bool taskloops() {
@@ -352,7 +382,18 @@ bool sections_and_copies() {
 #pragma omp section
     ++b;
   }
-  return wrong == 0 && a + b == 5;
+#pragma omp parallel
+#pragma omp sections reduction(task, + : a) lastprivate(conditional : b)
+  {
+#pragma omp section
+    b = 4;
+#pragma omp section
+    {
+#pragma omp task in_reduction(+ : a)
+      ++a;
+    }
+  }
+  return wrong == 0 && a + b == 7;
 }
 
 bool schedules() {
@@ -584,6 +625,8 @@ int errand(int x) {
   RUN(depend_objects_and_iterators)
   RUN(final_and_untied_tasks)
   RUN(private_arrays_of_tasks)
+  RUN(data_of_a_tasks_thread)
+  RUN(many_suspended_tasks)
   RUN(taskloops)
   RUN(task_reductions)
   RUN(ordered_loops)
