@@ -40,6 +40,8 @@ const Strings keep_shared_accesses = {
     "-fno-tree-dse",
     // Loads whose value is not used.
     "-fno-tree-dce",
+    // In an OpenMP region, a store would be reported on the line before its statement.
+    "-fno-tree-ter",
     // Short calls of these would become moves that are not instrumented.
     "-fno-builtin-memcpy", "-fno-builtin-memmove", "-fno-builtin-memset", "-U_FORTIFY_SOURCE"};
 

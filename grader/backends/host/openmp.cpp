@@ -43,7 +43,8 @@ Strings libomp_stand_in_flags() {
       "GOMP_sections_start GOMP_sections_next GOMP_sections_end GOMP_sections_end_cancel "
       "GOMP_single_start GOMP_single_copy_start GOMP_single_copy_end GOMP_taskwait GOMP_taskyield "
       "GOMP_taskgroup_start GOMP_taskgroup_end GOMP_task_reduction_remap omp_get_thread_num "
-      "omp_get_ancestor_thread_num pthread_self pthread_getspecific thrd_current tss_get");
+      "omp_get_ancestor_thread_num pthread_self pthread_getspecific thrd_current tss_get "
+      "omp_alloc omp_calloc omp_aligned_alloc omp_aligned_calloc omp_realloc GOMP_alloc");
   for (const std::string& name : access_reports()) {
     functions.push_back("__tsan_" + name);
   }

@@ -193,4 +193,17 @@ BINDS_TO_THREAD(void, GOMP_task_reduction_remap,
                 (std::size_t count, std::size_t originals, void** addresses),
                 (count, originals, addresses))
 
+// libomp gives a thread's freed blocks to the same thread again, and does not tell the sanitizer.
+using Size = std::size_t;
+BINDS_TO_THREAD(void*, omp_alloc, (Size bytes, void* from), (bytes, from))
+BINDS_TO_THREAD(void*, omp_calloc, (Size count, Size bytes, void* from), (count, bytes, from))
+BINDS_TO_THREAD(void*, omp_aligned_alloc, (Size alignment, Size bytes, void* from),
+                (alignment, bytes, from))
+BINDS_TO_THREAD(void*, omp_aligned_calloc, (Size alignment, Size count, Size bytes, void* from),
+                (alignment, count, bytes, from))
+BINDS_TO_THREAD(void*, omp_realloc, (void* block, Size bytes, void* from, void* old),
+                (block, bytes, from, old))
+BINDS_TO_THREAD(void*, GOMP_alloc, (Size alignment, Size bytes, void* from),
+                (alignment, bytes, from))
+
 }  // extern "C"

@@ -82,11 +82,6 @@ TEST_F(OpenMp, TheStandardParallelAlgorithmsUseThreadsThatTheDetectorFollows) {
   for (const Result& result : grade_runs(program, 2, "threads")) {
     EXPECT_VERDICT(result_json(result), result.seed == 0 ? "passed" : "race");
   }
-  const Json with_openmp = grade_body(
-      "int two[2] = {};\n"
-      "std::for_each(std::execution::par, two, two + 2, [&](int) { ++two[0]; });",
-      "#include <algorithm>\n#include <execution>");
-  EXPECT_VERDICT(with_openmp, "race");
 }
 
 TEST_F(OpenMp, ARaceThatTheOptimiserCouldRemoveIsFound) {

@@ -139,15 +139,16 @@ bool private_arrays_of_tasks() {
   return std::accumulate(out.begin(), out.end(), 0) == sum_below_n;
 }
 
+thread_local std::vector<int> of_this_thread;
+
 // Tasks share what belongs to their thread, with each other and with the thread's own code.
 bool data_of_a_tasks_thread() {
-  static thread_local std::vector<int> scratch;
   std::vector<int> by_number(omp_get_max_threads());
   std::map<std::thread::id, int> by_id;
   int by_variable = 0;
 #pragma omp parallel
   {
-    scratch.clear();
+    of_this_thread.clear();
 #pragma omp critical
     by_id[std::this_thread::get_id()] = 0;
 #pragma omp barrier
@@ -155,7 +156,7 @@ bool data_of_a_tasks_thread() {
 #pragma omp task
       ++by_number[omp_get_thread_num()];
 #pragma omp task
-      scratch.push_back(i);
+      of_this_thread.push_back(i);
 #pragma omp task
       ++by_id.at(std::this_thread::get_id());
 #pragma omp task
@@ -165,7 +166,7 @@ bool data_of_a_tasks_thread() {
     }
 #pragma omp barrier
 #pragma omp atomic
-    by_variable += static_cast<int>(scratch.size());
+    by_variable += static_cast<int>(of_this_thread.size());
   }
   return std::accumulate(by_number.begin(), by_number.end(), 0) == 0 &&
          by_variable == 10 * std::ssize(by_id);
@@ -524,6 +525,13 @@ bool allocators() {
       sum += *cell;
       omp_free(cell, omp_default_mem_alloc);
     }
+  }
+#pragma omp parallel
+#pragma omp taskloop num_tasks(8)
+  for (int i = 0; i < 8; ++i) {
+    int* cell = static_cast<int*>(omp_alloc(sizeof(int), omp_default_mem_alloc));
+    *cell = i;
+    omp_free(cell, omp_default_mem_alloc);
   }
   return sum == 4 * sum_below_n;
 }
