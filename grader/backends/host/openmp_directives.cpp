@@ -3,7 +3,8 @@
 //
 // - `omp simd` becomes a parallel loop, which the harness runs on the calling thread and searches
 //   for dependences (harness/libomp/simd.cpp). g++ moves the body into a function of its own, so
-//   a variable that would stay in a register, such as a running sum, is instrumented too.
+//   a variable that would stay in a register, such as a running sum, is instrumented too. So does
+//   `omp for simd` with a static schedule, of which each thread runs its usual block.
 // - `omp parallel for` with no `schedule` may have any schedule, and gets one that gives
 //   neighbouring iterations to different threads (harness/libomp/iterations.cpp). An answer that
 //   can tell its threads apart may rely on g++'s contiguous blocks, and keeps them.
@@ -89,13 +90,20 @@ std::vector<Directive> directives_in(std::string_view text, std::span<const Toke
   return directives;
 }
 
-// With these modifiers g++ calls other functions of the runtime.
 bool has_only(std::span<const Clause> clauses, std::string_view names) {
   return std::ranges::all_of(clauses, [&](const Clause& clause) {
-    return is_one_of(clause.name, names) &&
-           !(clause.arguments.size() > 1 &&
-             is_one_of(clause.arguments[1], "inscan task conditional"));
+    if (clause.name == "schedule" && clause.arguments != Strings{"(", "static", ")"}) {
+      return false;
+    }
+    // With these g++ calls other functions of the runtime.
+    const bool has_modifier =
+        clause.arguments.size() > 1 && is_one_of(clause.arguments[1], "inscan task conditional");
+    return is_one_of(clause.name, names) && !has_modifier;
   });
+}
+
+bool starts_with_words(const Directive& directive, const Strings& words) {
+  return std::ranges::equal(directive | std::views::take(words.size()), words, {}, &Clause::name);
 }
 
 // Keeps the line breaks.
@@ -107,13 +115,16 @@ void blank_out(std::string& text, const Clause& clause) {
 }
 
 void rewrite_simd(std::string& text, const Directive& directive) {
-  const auto clauses = std::span(directive).subspan(1);
-  if (directive[0].name != "simd" ||
-      !has_only(clauses,
-                "safelen simdlen linear aligned nontemporal private lastprivate "
-                "reduction collapse order")) {
+  const bool is_shared = starts_with_words(directive, {"for", "simd"});
+  const std::size_t words = is_shared ? 2 : 1;
+  const auto clauses = std::span(directive).subspan(words);
+  std::string allowed =
+      "safelen simdlen linear aligned nontemporal private lastprivate reduction collapse order";
+  allowed += is_shared ? " schedule nowait" : "";
+  if (directive[words - 1].name != "simd" || !has_only(clauses, allowed)) {
     return;
   }
+  int marker = is_shared ? for_simd_marker : simd_loop_marker;
   std::string lanes = std::to_string(most_simd_lanes);
   for (const Clause& clause : std::views::reverse(clauses)) {
     if (clause.name == "safelen" && !clause.arguments.empty()) {
@@ -121,7 +132,10 @@ void rewrite_simd(std::string& text, const Directive& directive) {
       lanes = text.substr(open, clause.end - open);
       std::erase_if(lanes, [](char letter) { return letter == '\\' || letter < ' '; });
     }
-    if (is_one_of(clause.name, "safelen simdlen order")) {
+    if (clause.name == "nowait") {
+      marker = for_simd_nowait_marker;
+    }
+    if (is_one_of(clause.name, "safelen simdlen order schedule nowait")) {
       blank_out(text, clause);
       if (const std::size_t last = text.find_last_not_of(" \t\\\r\n", clause.begin);
           text[last] == ',') {
@@ -130,18 +144,18 @@ void rewrite_simd(std::string& text, const Directive& directive) {
     }
   }
   // It is still a `simd` loop, whose counter keeps its last value, but with one lane.
-  text.replace(directive[0].begin, directive[0].end - directive[0].begin,
-               fmt::format("parallel for simd safelen(1) num_threads({}) "
-                           "schedule(monotonic: dynamic, {})",
-                           simd_loop_marker, lanes));
+  text.insert(directive[words - 1].end, fmt::format(" safelen(1) num_threads({}) "
+                                                    "schedule(monotonic: dynamic, {})",
+                                                    marker, lanes));
+  text.insert(directive[0].begin, is_shared ? "parallel " : "parallel for ");
 }
 
 // Not with `firstprivate`, which can carry a value from one iteration to the next.
 void rewrite_parallel_for(std::string& text, const Directive& directive) {
-  if (directive.size() < 2 || directive[0].name != "parallel" || directive[1].name != "for") {
+  if (!starts_with_words(directive, {"parallel", "for"})) {
     return;
   }
-  const std::size_t words = directive.size() > 2 && directive[2].name == "simd" ? 3 : 2;
+  const std::size_t words = starts_with_words(directive, {"parallel", "for", "simd"}) ? 3 : 2;
   if (has_only(std::span(directive).subspan(words),
                "private lastprivate shared default reduction collapse num_threads if proc_bind "
                "linear aligned safelen simdlen")) {

@@ -40,6 +40,15 @@ std::uint64_t iteration_in_group(std::uint64_t group, const Member& member) {
   return (group * base) + (last_digit % base);
 }
 
+// As g++ divides a loop with a static schedule.
+Chunk block_of(const Member& member, std::uint64_t first, std::uint64_t end) {
+  const auto boundary = [&](std::uint64_t number) {
+    return first + ((end - first) / member.team_size * number) +
+           std::min(number, (end - first) % member.team_size);
+  };
+  return {.first = boundary(member.number), .end = boundary(member.number + 1)};
+}
+
 std::optional<Chunk> take_chunk(Member& member) {
   OwnLoop& loop = member.loop;
   if (loop.has_taken_rest) {
@@ -50,12 +59,7 @@ std::optional<Chunk> take_chunk(Member& member) {
     return Chunk{.first = index, .end = index + 1};
   }
   loop.has_taken_rest = true;
-  const std::uint64_t rest = loop.iterations.count - loop.head;
-  const auto boundary = [&](std::uint64_t number) {
-    return loop.head + (rest / member.team_size * number) +
-           std::min(number, rest % member.team_size);
-  };
-  const Chunk block{.first = boundary(member.number), .end = boundary(member.number + 1)};
+  const Chunk block = block_of(member, loop.head, loop.iterations.count);
   return block.first < block.end ? std::optional(block) : std::nullopt;
 }
 
@@ -80,8 +84,15 @@ Iterations unsigned_iterations(bool counts_up, std::uint64_t start, std::uint64_
           .count = is_empty ? 0 : count_of(counts_up, start, end, step)};
 }
 
-void start_own_loop(const Iterations& iterations, std::uint64_t chunk) {
+void start_own_loop(Iterations iterations, std::uint64_t chunk) {
   Member& member = this_member();
+  if (member.sharer != nullptr) {
+    const Chunk block = block_of(*member.sharer, 0, iterations.count);
+    iterations = {.start = iterations.value_at(block.first),
+                  .end = iterations.value_at(block.end),
+                  .step = iterations.step,
+                  .count = block.end - block.first};
+  }
   std::uint64_t head = 0;
   if (member.is_simd_loop) {
     head = SimdLoop::innermost().plan_search(iterations.count, chunk);

@@ -32,7 +32,7 @@ struct OwnLoop {
 };
 
 // Both are for this_member(). For `omp simd`, `chunk` is the `safelen`.
-void start_own_loop(const Iterations& iterations, std::uint64_t chunk);
+void start_own_loop(Iterations iterations, std::uint64_t chunk);
 bool next_own_chunk(std::uint64_t* from, std::uint64_t* to);
 
 }  // namespace forkjoin::harness

@@ -15,6 +15,7 @@
 #include "support/openmp_markers.hpp"
 
 extern "C" {
+void __wrap_GOMP_barrier();
 int omp_get_num_threads();
 int __real_omp_get_thread_num();
 }
@@ -79,12 +80,24 @@ void run_member(void* shared) {
   task.finish();
 }
 
+bool marks_simd_loop(unsigned threads) {
+  return threads >= simd_loop_marker && threads <= for_simd_nowait_marker;
+}
+
+void run_simd_loop(Region& region, unsigned marker) {
+  const SimdLoop searched;
+  run_body(region,
+           {.is_simd_loop = true, .sharer = marker != simd_loop_marker ? &this_member() : nullptr});
+  if (marker == for_simd_marker) {
+    __wrap_GOMP_barrier();
+  }
+}
+
 // `start` calls libomp, with run_member() and the region.
 template <typename Start>
 void run_region(Region& region, unsigned threads, const Start& start) {
-  if (threads == simd_loop_marker) {
-    const SimdLoop searched;
-    run_body(region, {.is_simd_loop = true});
+  if (marks_simd_loop(threads)) {
+    run_simd_loop(region, threads);
     return;
   }
   region.team.earlier_runs = count_run(region.body);
@@ -95,12 +108,16 @@ void run_region(Region& region, unsigned threads, const Start& start) {
   }
 }
 
+bool is_unshared_simd_loop(const Member& member) {
+  return member.is_simd_loop && member.sharer == nullptr;
+}
+
 template <typename Result>
 Result pass_barrier(Result (*barrier)()) {
   struct FollowTasks {
     ~FollowTasks() { TaskNode::current().follow_barrier(); }
   };
-  if (this_member().is_simd_loop) {
+  if (is_unshared_simd_loop(this_member())) {
     return Result();
   }
   const FollowTasks afterwards;
@@ -116,7 +133,7 @@ Member& this_member() {
 }
 
 bool is_ending_simd_loop() {
-  return current_member != nullptr && current_member->is_simd_loop &&
+  return current_member != nullptr && is_unshared_simd_loop(*current_member) &&
          !current_member->loop.is_running;
 }
 
@@ -169,7 +186,7 @@ unsigned __wrap_GOMP_parallel_reductions(REGION_PARAMETERS, unsigned flags) {
 
 void __wrap_GOMP_parallel_loop_dynamic(REGION_PARAMETERS, CHUNKED_PARAMETERS, unsigned flags) {
   Region region{.body = body, .variables = variables};
-  if (threads == simd_loop_marker || chunk == open_schedule_marker) {
+  if (marks_simd_loop(threads) || chunk == open_schedule_marker) {
     region.loop = {.iterations = signed_iterations(start, end, step),
                    .chunk = static_cast<std::uint64_t>(chunk)};
   }

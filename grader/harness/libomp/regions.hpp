@@ -19,6 +19,7 @@ struct Member {
   unsigned next_section = 0;
   unsigned sections = 0;
   bool is_simd_loop = false;  // It stands for an `omp simd` loop, and libomp does not know of it.
+  const Member* sharer = nullptr;  // For `omp for simd`: this thread in the team that shares it.
   OwnLoop loop;
 };
 

@@ -166,6 +166,32 @@ bool simd_direction(bool flawed) {
   return out[0] == 1 && out[n - 1] == n;
 }
 
+// Each thread has its own running sum.
+bool shared_simd_loop(bool flawed) {
+  std::vector<int> out(n), copy(n);
+  int total = 0, last = 0, twice = 0, missed = 0;
+#pragma omp parallel reduction(+ : missed)
+  {
+    int running = 0;
+#pragma omp for simd schedule(static) nowait
+    for (int i = 0; i < n; ++i) {
+      out[i] = flawed ? ++running : 1;
+    }
+#pragma omp for schedule(static)
+    for (int i = 0; i < n; ++i) {
+      copy[i] = out[i];
+    }
+#pragma omp for simd reduction(+ : total) lastprivate(last) linear(twice : 2)
+    for (std::size_t i = 0; i < 3; ++i) {
+      total += copy[i];
+      last = twice;
+      twice += 2;
+    }
+    missed += total + last + twice != 13;
+  }
+  return missed == 0;
+}
+
 bool simd_reduction_of_a_shared_variable(bool flawed) {
   int sum = 0;
 #pragma omp parallel num_threads(flawed ? 2 : 1)
@@ -284,6 +310,7 @@ constexpr bool (*functions[])(bool flawed) = {two_sections,
                                               neighbouring_iterations,
                                               simd_distance,
                                               simd_direction,
+                                              shared_simd_loop,
                                               simd_reduction_of_a_shared_variable,
                                               early_flush,
                                               one_sided_flush,

@@ -29,9 +29,10 @@ TEST(OpenMpDirectives, ALoopWhoseMeaningCouldChangeIsKept) {
        {"// #pragma omp simd", "auto s = R\"(\n#pragma omp simd\n)\";", "#pragma omp declare simd",
         "#pragma omp simd CLAUSES", "#pragma omp simd if(0)", "#pragma omp simd safelen(",
         "#pragma omp simd reduction(inscan, + : s)", "#pragma omp simd\n#pragma omp ordered simd",
-        "#pragma omp for", "#pragma omp parallel for schedule(static)",
-        "#pragma omp parallel for firstprivate(a)", "#pragma omp parallel for ordered",
-        "#pragma omp parallel for\nomp_get_thread_num()", "#pragma omp", "#pragma\nomp simd"}) {
+        "#pragma omp for", "#pragma omp for simd schedule(static, 2)",
+        "#pragma omp parallel for schedule(static)", "#pragma omp parallel for firstprivate(a)",
+        "#pragma omp parallel for ordered", "#pragma omp parallel for\nomp_get_thread_num()",
+        "#pragma omp", "#pragma\nomp simd"}) {
     EXPECT_EQ(with_rewritten_directives(text), "") << text;
   }
 }
