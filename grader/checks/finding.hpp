@@ -55,6 +55,8 @@ enum class Cause : std::uint8_t {
                         // follow.
   tool_failure,         // See tool_faults.hpp.
   no_time_reported,     // A benchmark ended well, but without a usable time.
+  simd_dependence,      // A race between SIMD lanes, which an exercise's advice on threads does not
+                        // fit.
 };
 
 struct Finding {

@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "support/gzip.hpp"
+#include "support/tokens.hpp"
 #include "toolchain/header_driver.hpp"
 #include "toolchain/linker.hpp"
 #include "toolchain/preamble.hpp"
@@ -40,6 +41,23 @@ Strings staged_preamble(const fs::path& folder, const std::string& source, const
   return preamble_headers(read_file(folder / source), local_header);
 }
 
+bool names_execution_policies(const SourceFile& file) {
+  return std::ranges::count(tokenize(file.text), "execution", &Token::text) > 0;
+}
+
+// A confined compiler cannot read the course, so it gets a copy. A precompiled header is made
+// without that, and so must not include <execution>.
+void stage_parallel_stl(const Workbench& bench, const Toolchain& tools,
+                        std::vector<TranslationUnit>& units) {
+  const std::string folder = ".parallel-stl";
+  copy_shared(parallel_stl_folder(tools), bench.folder, folder);
+  for (TranslationUnit& unit : units) {
+    unit.flags = unit.flags + Strings{"-isystem", folder};
+    std::erase(unit.preamble, "execution");
+    std::erase(unit.preamble, "bits/stdc++.h");
+  }
+}
+
 }  // namespace
 
 Builder::Builder(const Machine& machine, const BuildSettings& settings, const Exercise& exercise,
@@ -56,10 +74,11 @@ CompileOptions Builder::options_for(Variant variant) const {
   return {settings_, exercise_.language(), variant, options_};
 }
 
-Workbench Builder::stage_answer() const {
+Workbench Builder::stage_answer(const std::vector<SourceFile>& changed) const {
   Workbench bench = area_.new_workbench(answer_folder_name);
   for (const SourceFile& file : answer_.files) {
-    write_shared(bench.folder, file.name, file.text);
+    const auto other = std::ranges::find(changed, file.name, &SourceFile::name);
+    write_shared(bench.folder, file.name, other != changed.end() ? other->text : file.text);
   }
   for (const std::string& name : exercise_.given_files()) {
     write_shared(bench.folder, name, read_file(exercise_.folder() / name));
@@ -90,6 +109,9 @@ Builder::Units Builder::stage_units(const Workbench& bench, const fs::path& driv
           is_driver ? stage_header_alone(bench, exercise_).source : unit.source;
       unit.preamble = staged_preamble(bench.folder, first, exercise_.given_files());
     }
+  }
+  if (settings_.has_parallel_stl && std::ranges::any_of(answer_.files, names_execution_policies)) {
+    stage_parallel_stl(bench, machine_.tools(), units);
   }
   return units;
 }
@@ -153,7 +175,20 @@ const BuildArtifact& Builder::compile_for(const fs::path& driver, Variant varian
 }
 
 BuildArtifact Builder::compile_units(const fs::path& driver, Variant variant) const {
-  const Workbench bench = stage_answer();
+  if (variant == Variant::race && settings_.race_source_changes != nullptr) {
+    if (const auto changed = settings_.race_source_changes(answer_.files); !changed.empty()) {
+      // An error may be due to the changes, so only the answer's own text can fail the build.
+      BuildArtifact object = compile_staged(stage_answer(changed), driver, variant);
+      if (object.outcome.ending != Ending::exited || object.made()) {
+        return object;
+      }
+    }
+  }
+  return compile_staged(stage_answer(), driver, variant);
+}
+
+BuildArtifact Builder::compile_staged(const Workbench& bench, const fs::path& driver,
+                                      Variant variant) const {
   BuildArtifact object;
   Strings parts;
   std::string messages;
