@@ -43,10 +43,6 @@ constexpr auto meanings = std::to_array<Meaning>({
     // A vector access that begins inside the array.
     {"unknown-crash", Verdict::memory_error, "an access outside an array", check_bounds},
     {"out of bounds for type", Verdict::memory_error, "an access outside an array", check_bounds},
-    {"use-after-poison", Verdict::memory_error,
-     "a receive buffer is used before its request is completed",
-     "MPI may write it at any moment from MPI_Irecv until the wait. Wait first. No other message, "
-     "sent or received, may share a cell with it meanwhile."},
     {"use-after-free", Verdict::memory_error, "memory is used after it was freed", check_lifetime},
     {"stack-use-after", Verdict::memory_error, "a local variable is used after its scope ended",
      check_lifetime},

@@ -109,6 +109,9 @@ Strings host_flags(const CompileOptions& options) {
     host.emplace_back("-fno-stack-protector");
     host = host + without_costly_passes;
   }
+  if (variant == Variant::checked) {
+    host = host + options.settings.checked.flags;
+  }
   if (variant == Variant::race) {
     host = host + keep_shared_accesses;
   }

@@ -20,6 +20,12 @@ enum class Variant : std::uint8_t {
 };
 
 // What a programming model adds to a build.
+// What a model adds to the checked variant of an answer.
+struct CheckedBuild {
+  Strings flags;
+  std::string header;  // The text of one that is read before the answer.
+};
+
 struct BuildSettings {
   std::shared_ptr<const Compiler> compiler;  // For the answer.
   Strings flags;                             // For that compiler.
@@ -29,6 +35,7 @@ struct BuildSettings {
   Paths checking_libraries;                  // More of them, which a timed program goes without.
   Strings link_flags;
   Strings program_link_flags;  // More of them, for the tests of an answer that is a whole program.
+  CheckedBuild checked;
 
   // For the race variant.
   Strings race_link_flags;      // Instead of link_flags.

@@ -70,6 +70,9 @@ class Gcc final : public Compiler {
     if (options.variant != Variant::optimised) {
       result.forced = {".intrinsic-checks.h", intrinsic_checks_header()};
     }
+    if (options.variant == Variant::checked) {
+      result.forced->text += options.settings.checked.header;
+    }
     return result;
   }
 

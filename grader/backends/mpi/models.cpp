@@ -3,6 +3,7 @@
 #include "backends/host/models.hpp"
 #include "backends/host/openmp.hpp"
 #include "backends/mpi/backend.hpp"
+#include "backends/mpi/checked_header.hpp"
 
 namespace forkjoin {
 
@@ -17,6 +18,7 @@ Model mpi_model(const Machine& machine, DeviceChoice device) {
     build.harness_flags = build.harness_flags + Strings{"-isystem", folder};
   }
   build.flags = build.flags + build.harness_flags;
+  build.checked = checked_mpi_build();
   model.editor_flags = model.editor_flags + build.harness_flags;
   build.libraries.push_back(tools.harness_mpi);
   build.checking_libraries = {tools.harness_mpi_calls};

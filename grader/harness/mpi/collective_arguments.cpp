@@ -1,5 +1,5 @@
-// For each collective call, who gives how many bytes to whom. Arguments that MPI ignores on a rank
-// may be garbage there, and are not read.
+// For each collective call, who gives what to whom, and from and into which memory. Arguments that
+// MPI ignores on a rank may be garbage there, and are not read.
 #include <algorithm>
 
 #include "harness/mpi/collectives.hpp"
@@ -8,18 +8,37 @@
 namespace forkjoin::mpi {
 namespace {
 
-using Amounts = std::array<std::int64_t, most_ranks>;
-
-std::int64_t part_of(const Parts& parts, int rank) {
-  return bytes_of(parts.counts != nullptr ? parts.counts[rank] : parts.count, parts.type);
+Amount amount_of(const Buffer& buffer) {
+  if (buffer.count < 0) {
+    PMPI_Comm_call_errhandler(self().alone, MPI_ERR_COUNT);
+  }
+  if (buffer.count == 0) {
+    return {};
+  }
+  const auto map = type_map_of(buffer.type);
+  return {buffer.count * map->size, map->signature};
 }
 
-Amounts all_parts(const Parts& parts, const Group& group) {
-  Amounts amounts{};
-  for (int rank = 0; rank < group.size(); ++rank) {
-    amounts.at(rank) = part_of(parts, rank);
+Buffer part_of(const Parts& parts, int index) {
+  Buffer part{parts.buffer, parts.counts != nullptr ? parts.counts[index] : parts.count,
+              parts.types != nullptr ? parts.types[index] : parts.type};
+  if (part.count <= 0) {
+    return part;
   }
-  return amounts;
+  if (parts.types != nullptr) {
+    part.offset = parts.starts != nullptr ? parts.starts[index] : parts.wide_starts[index];
+  } else {
+    const std::int64_t start = parts.starts != nullptr ? parts.starts[index] : part.count * index;
+    part.offset = start * type_map_of(part.type)->extent;
+  }
+  return part;
+}
+
+void add_parts(const Parts& parts, int ranks, Amounts& amounts, std::vector<Buffer>& buffers) {
+  for (int rank = 0; rank < ranks; ++rank) {
+    buffers.push_back(part_of(parts, rank));
+    amounts.at(rank) = amount_of(buffers.back());
+  }
 }
 
 Collective rooted(int root, MPI_Comm comm) {
@@ -30,10 +49,101 @@ Collective rooted(int root, MPI_Comm comm) {
   return call;
 }
 
+[[noreturn]] void refuse_in_place() {
+  refuse_call("crash", "is given MPI_IN_PLACE on a rank that is not the root",
+              "Only the root may pass it. The other ranks pass their own buffers.");
+}
+
+Collective reversed(Collective call) {
+  std::swap(call.share.gives, call.share.takes);
+  std::swap(call.sent, call.received);
+  return call;
+}
+
 // Operations of the student's own have other numbers on each rank, and are not compared.
-Collective with_operation(Collective call, MPI_Op operation) {
-  const int number = PMPI_Op_c2f(operation);
+Collective as_reduction(Collective call, const Reduction& data, bool has_result) {
+  const int number = PMPI_Op_c2f(data.operation);
   call.share.operation = number <= PMPI_Op_c2f(MPI_NO_OP) ? number : -1;
+  const bool is_in_place = data.sent == MPI_IN_PLACE;
+  if (!is_in_place) {
+    call.sent = {{data.sent, data.count, data.type}};
+  }
+  if (has_result || is_in_place) {
+    call.received = {{data.received, data.count, data.type}};
+  }
+  return call;
+}
+
+Collective all_reduced(const Reduction& data, bool has_result, MPI_Comm comm) {
+  Collective call{group_of(comm)};
+  const Amount amount = amount_of({data.sent, data.count, data.type});
+  std::fill_n(call.share.gives.begin(), call.group->size(), amount);
+  call.share.takes = call.share.gives;
+  call.counted_bytes = call.group->rank == 0 ? 0 : 2 * amount.bytes;
+  return as_reduction(call, data, has_result);
+}
+
+// With the neighbours in the order of the buffers' parts. Some may be MPI_PROC_NULL.
+Collective among_neighbours(MPI_Comm comm) {
+  Collective call{group_of(comm), Pattern::neighbours};
+  int topology = MPI_UNDEFINED;
+  int sources = 0;
+  int destinations = 0;
+  PMPI_Topo_test(comm, &topology);
+  if (topology == MPI_CART) {
+    int dimensions = 0;
+    PMPI_Cartdim_get(comm, &dimensions);
+    for (int dimension = 0; dimension < dimensions; ++dimension) {
+      int below = 0;
+      int above = 0;
+      PMPI_Cart_shift(comm, dimension, 1, &below, &above);
+      call.sources.insert(call.sources.end(), {below, above});
+    }
+    call.destinations = call.sources;
+  } else if (topology == MPI_GRAPH) {
+    PMPI_Graph_neighbors_count(comm, call.group->rank, &sources);
+    call.sources.resize(sources);
+    PMPI_Graph_neighbors(comm, call.group->rank, sources, call.sources.data());
+    call.destinations = call.sources;
+  } else if (topology == MPI_DIST_GRAPH) {
+    int is_weighted = 0;
+    PMPI_Dist_graph_neighbors_count(comm, &sources, &destinations, &is_weighted);
+    call.sources.resize(sources);
+    call.destinations.resize(destinations);
+    std::vector<int> weights(sources + destinations + 1);
+    PMPI_Dist_graph_neighbors(comm, sources, call.sources.data(), weights.data(), destinations,
+                              call.destinations.data(), weights.data());
+  } else {
+    refuse_call("crash", "is given a communicator that has no topology",
+                "Make one with MPI_Cart_create or MPI_Dist_graph_create_adjacent.");
+  }
+  return call;
+}
+
+// Where two ranks share several edges, only the sum of their bytes is compared.
+void add_edges(std::vector<int>& neighbours, const std::function<Buffer(int)>& part_at,
+               Amounts& amounts, std::vector<Buffer>& buffers) {
+  for (int edge = 0; const int neighbour : neighbours) {
+    if (neighbour != MPI_PROC_NULL) {
+      buffers.push_back(part_at(edge));
+      const Amount amount = amount_of(buffers.back());
+      Amount& sum = amounts.at(neighbour);
+      sum = {sum.bytes + amount.bytes, sum.bytes == 0 || sum.signature == amount.signature
+                                           ? amount.signature
+                                           : unknown_signature};
+    }
+    ++edge;
+  }
+  std::erase(neighbours, MPI_PROC_NULL);
+}
+
+Collective exchange_with_neighbours(const std::function<Buffer(int)>& sent, const Parts& received,
+                                    MPI_Comm comm) {
+  Collective call = among_neighbours(comm);
+  add_edges(call.destinations, sent, call.share.gives, call.sent);
+  add_edges(
+      call.sources, [&](int edge) { return part_of(received, edge); }, call.share.takes,
+      call.received);
   return call;
 }
 
@@ -43,55 +153,100 @@ Collective without_data(MPI_Comm comm) {
   return {group_of(comm)};
 }
 
-Collective scatter(Parts sent, Parts received, int root, MPI_Comm comm) {
+Collective broadcast(Buffer data, int root, MPI_Comm comm) {
+  Collective call = rooted(root, comm);
+  call.share.takes.at(root) = amount_of(data);
+  if (call.group->rank == root) {
+    std::fill_n(call.share.gives.begin(), call.group->size(), amount_of(data));
+    call.sent = {data};
+  } else {
+    call.received = {data};
+  }
+  return call;
+}
+
+Collective scatter(Parts sent, Buffer received, int root, MPI_Comm comm) {
   Collective call = rooted(root, comm);
   if (call.group->rank == root) {
-    call.share.gives = all_parts(sent, *call.group);
+    add_parts(sent, call.group->size(), call.share.gives, call.sent);
   }
-  call.share.takes.at(root) =
-      received.buffer == MPI_IN_PLACE ? call.share.gives.at(root) : part_of(received, root);
+  if (received.address != MPI_IN_PLACE) {
+    call.share.takes.at(root) = amount_of(received);
+    call.received = {received};
+  } else if (call.group->rank == root) {
+    call.share.takes.at(root) = call.share.gives.at(root);
+  } else {
+    refuse_in_place();
+  }
   return call;
 }
 
-Collective gather(Parts sent, Parts received, int root, MPI_Comm comm) {
-  Collective call = scatter(received, sent, root, comm);
-  std::swap(call.share.gives, call.share.takes);
-  return call;
+Collective gather(Buffer sent, Parts received, int root, MPI_Comm comm) {
+  return reversed(scatter(received, sent, root, comm));
 }
 
-Collective broadcast(Parts data, int root, MPI_Comm comm) {
-  return scatter(data, data, root, comm);
-}
-
-Collective allgather(Parts sent, Parts received, MPI_Comm comm) {
+Collective allgather(Buffer sent, Parts received, MPI_Comm comm) {
   Collective call{group_of(comm)};
-  call.share.takes = all_parts(received, *call.group);
+  add_parts(received, call.group->size(), call.share.takes, call.received);
+  const bool is_in_place = sent.address == MPI_IN_PLACE;
   std::fill_n(call.share.gives.begin(), call.group->size(),
-              part_of(sent.buffer == MPI_IN_PLACE ? received : sent, call.group->rank));
+              is_in_place ? call.share.takes.at(call.group->rank) : amount_of(sent));
+  if (!is_in_place) {
+    call.sent = {sent};
+  }
   return call;
 }
 
 Collective alltoall(Parts sent, Parts received, MPI_Comm comm) {
   Collective call{group_of(comm), Pattern::all_pairs};
-  call.share.takes = all_parts(received, *call.group);
-  call.share.gives = all_parts(sent.buffer == MPI_IN_PLACE ? received : sent, *call.group);
+  add_parts(received, call.group->size(), call.share.takes, call.received);
+  if (sent.buffer == MPI_IN_PLACE) {
+    call.share.gives = call.share.takes;
+  } else {
+    add_parts(sent, call.group->size(), call.share.gives, call.sent);
+  }
   return call;
 }
 
-Collective reduce(Parts data, MPI_Op operation, int root, MPI_Comm comm) {
-  return with_operation(gather(data, data, root, comm), operation);
+Collective reduce(Reduction data, int root, MPI_Comm comm) {
+  Collective call = reversed(broadcast({data.sent, data.count, data.type}, root, comm));
+  call.sent.clear();
+  call.received.clear();
+  if (data.sent == MPI_IN_PLACE && call.group->rank != root) {
+    refuse_in_place();
+  }
+  return as_reduction(call, data, call.group->rank == root);
 }
 
-Collective allreduce(Parts data, MPI_Op operation, MPI_Comm comm) {
-  Collective call = with_operation(allgather(data, data, comm), operation);
-  call.counted_bytes = call.group->rank == 0 ? 0 : 2 * part_of(data, 0);
-  return call;
+Collective allreduce(Reduction data, MPI_Comm comm) {
+  return all_reduced(data, true, comm);
 }
 
-Collective reduce_scatter(Parts data, MPI_Op operation, MPI_Comm comm) {
-  Collective call = with_operation(allgather({MPI_IN_PLACE}, data, comm), operation);
-  std::swap(call.share.gives, call.share.takes);
-  return call;
+Collective exclusive_scan(Reduction data, MPI_Comm comm) {
+  return all_reduced(data, group_of(comm)->rank > 0, comm);
+}
+
+Collective reduce_scatter(Reduction data, const int* counts, MPI_Comm comm) {
+  Collective call{group_of(comm)};
+  const auto count_of = [&](int rank) { return counts != nullptr ? counts[rank] : data.count; };
+  const Buffer own{data.received, count_of(call.group->rank), data.type};
+  Reduction whole = data;
+  whole.count = 0;
+  for (int rank = 0; rank < call.group->size(); ++rank) {
+    call.share.gives.at(rank) = amount_of({data.sent, count_of(rank), data.type});
+    call.share.takes.at(rank) = amount_of(own);
+    whole.count += count_of(rank);
+  }
+  call.received = {own};
+  return as_reduction(call, whole, false);
+}
+
+Collective neighbour_allgather(Buffer sent, Parts received, MPI_Comm comm) {
+  return exchange_with_neighbours([&](int /*edge*/) { return sent; }, received, comm);
+}
+
+Collective neighbour_alltoall(Parts sent, Parts received, MPI_Comm comm) {
+  return exchange_with_neighbours([&](int edge) { return part_of(sent, edge); }, received, comm);
 }
 
 }  // namespace forkjoin::mpi

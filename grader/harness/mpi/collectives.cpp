@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <list>
 
+#include "harness/mpi/messages.hpp"
 #include "harness/mpi/rank.hpp"
+#include "harness/mpi/vector_clocks.hpp"
 #include "harness/mpi/waiting.hpp"
 
 namespace forkjoin::mpi {
@@ -21,8 +24,16 @@ struct Member {
 };
 
 void compare_amounts(const Member& giver, const Member& taker) {
-  const std::int64_t given = giver.share.gives.at(taker.rank);
-  const std::int64_t taken = taker.share.takes.at(giver.rank);
+  const auto [given, given_types] = giver.share.gives.at(taker.rank);
+  const auto [taken, taken_types] = taker.share.takes.at(giver.rank);
+  if (const auto types = compare_signatures(given_types, taken_types, std::min(given, taken))) {
+    stop({.verdict = "crash",
+          .message = std::string("the datatypes of ") + giver.share.call.name + " do not match",
+          .advice = type_mismatch_advice,
+          .places = {giver.says(std::string("sends ") + types->sent->name + " to " +
+                                name_of(only(taker.number))),
+                     taker.says(std::string("expects ") + types->received->name)}});
+  }
   if (given != taken) {
     stop({.verdict = "crash",
           .message = std::string("the counts of ") + giver.share.call.name + " do not match",
@@ -58,14 +69,29 @@ void compare_shares(const Member& one, const Member& other) {
           .advice = "Collective calls are matched by their order alone, not by their variables.",
           .places = {one.says("names one"), other.says("names another")}});
   }
+  if (one.share.promises != other.share.promises) {
+    stop({.verdict = "crash",
+          .message = "the ranks make different assertions in " + name,
+          .advice = "If one rank passes MPI_MODE_NOPRECEDE or MPI_MODE_NOSUCCEED, all must.",
+          .places = {one.says("makes one"), other.says("makes another")}});
+  }
   compare_amounts(one, other);
   compare_amounts(other, one);
 }
 
 class CollectiveOperation : public Operation {
  public:
-  explicit CollectiveOperation(Collective collective) : collective_(std::move(collective)) {
+  CollectiveOperation(Collective collective, Mode mode) : collective_(std::move(collective)) {
     Group& group = *collective_.group;
+    Blocks sent = check_buffers(collective_.sent, Use::read);
+    Blocks received = check_buffers(collective_.received, Use::write);
+    require_apart(sent, received, "MPI does not allow that. Use two buffers, or MPI_IN_PLACE.");
+    if (mode == Mode::nonblocking) {
+      pending_.emplace_back(std::move(sent), Use::read);
+      pending_.emplace_back(std::move(received), Use::write);
+    }
+    count_traffic();
+    collective_.share.clock = end_step();
     collective_.share.call = self().call;
     collective_.share.round = std::max(self().clock.ready, self().clock.last_send);
     {
@@ -80,7 +106,6 @@ class CollectiveOperation : public Operation {
         }
       }
     }
-    count_traffic();
     note_progress();
   }
 
@@ -88,14 +113,16 @@ class CollectiveOperation : public Operation {
 
   void finish(MPI_Status* status) override {
     Operation::finish(status);
-    const Group& group = *collective_.group;
-    const unsigned others = group.size() - 1;
-    const auto rounds = static_cast<int>(
-        collective_.pattern == Pattern::all_pairs ? others : std::bit_width(others));
-    const SharedStateLock lock;
-    for (int rank = 0; rank < group.size(); ++rank) {
-      self().clock.ready = std::max(self().clock.ready, meeting_->shares.at(rank).round + rounds);
+    for (const PendingBuffer& buffer : pending_) {
+      buffer.require_intact();
     }
+    pending_.clear();
+    const Group& group = *collective_.group;
+    for (int rank = 0; rank < group.size(); ++rank) {
+      happen_after(meeting_->shares.at(rank).clock);
+    }
+    const SharedStateLock lock;
+    count_rounds();
     meeting_->left |= only(self().number);
     if (meeting_->left == group.all) {
       meeting_->group = 0;
@@ -135,9 +162,17 @@ class CollectiveOperation : public Operation {
 
   void count_traffic() const {
     const Group& group = *collective_.group;
+    if (collective_.pattern == Pattern::neighbours) {
+      for (std::size_t edge = 0; edge < collective_.destinations.size(); ++edge) {
+        const Buffer& part = collective_.sent.at(edge);
+        count_message(group.members.at(collective_.destinations[edge]),
+                      part.count == 0 ? 0 : part.count * type_map_of(part.type)->size);
+      }
+      return;
+    }
     std::int64_t given = 0;
     for (int rank = 0; rank < group.size(); ++rank) {
-      given += rank == group.rank ? 0 : collective_.share.gives.at(rank);
+      given += rank == group.rank ? 0 : collective_.share.gives.at(rank).bytes;
     }
     shared_state().traffic.bytes +=
         collective_.counted_bytes < 0 ? given : collective_.counted_bytes;
@@ -148,18 +183,42 @@ class CollectiveOperation : public Operation {
     }
   }
 
+  void count_rounds() const {
+    const Group& group = *collective_.group;
+    Clock& clock = self().clock;
+    if (collective_.pattern == Pattern::neighbours) {
+      // Each neighbour's entry has the round of its last send.
+      int arrivals = 0;
+      for (const int source : collective_.sources) {
+        arrivals += source == group.rank ? 0 : 1;
+        clock.ready =
+            std::max({clock.ready, meeting_->shares.at(source).round, first_round_ + arrivals});
+      }
+      return;
+    }
+    const unsigned others = group.size() - 1;
+    const auto rounds = static_cast<int>(
+        collective_.pattern == Pattern::all_pairs ? others : std::bit_width(others));
+    for (int rank = 0; rank < group.size(); ++rank) {
+      clock.ready = std::max(clock.ready, meeting_->shares.at(rank).round + rounds);
+    }
+  }
+
   Collective collective_;
+  int first_round_ = self().clock.ready;
+  std::list<PendingBuffer> pending_;
   CollectiveCall* meeting_ = nullptr;
 };
 
 }  // namespace
 
 std::unique_ptr<Operation> join(Collective collective) {
-  return std::make_unique<CollectiveOperation>(std::move(collective));
+  return std::make_unique<CollectiveOperation>(std::move(collective), Mode::nonblocking);
 }
 
 void run_collective(Collective collective) {
-  complete(*join(std::move(collective)));
+  CollectiveOperation operation(std::move(collective), Mode::blocking);
+  complete(operation);
 }
 
 }  // namespace forkjoin::mpi

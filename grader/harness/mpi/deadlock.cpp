@@ -1,8 +1,8 @@
 // waiting.cpp detects a deadlock; this file explains it. Every rank has written why it waits, which
 // gives a wait-for graph. The causes are tried from the most specific to the least: a cycle of
-// blocked sends, a message with the wrong tag, a collective call that some rank does not reach, a
-// send with no receive, and a receive with no send. The first that fits gives the message and the
-// advice.
+// blocked sends, a message with the wrong tag, a window's lock or epoch, a collective call that
+// some rank does not reach, a send with no receive, and a receive with no send. The first that fits
+// gives the message and the advice.
 #include "harness/mpi/deadlock.hpp"
 
 #include <algorithm>
@@ -42,7 +42,13 @@ std::string describe(const RankState& rank_state) {
     const bool is_one = std::has_single_bit(wait_reason.awaited);
     return start + "a message from " + (is_one ? name_of(wait_reason.awaited) : "any rank") + tag;
   }
-  return start + name_of(wait_reason.awaited) + " to call " + wait_reason.started.name;
+  if (wait_reason.kind == Kind::lock) {
+    return start + name_of(wait_reason.awaited) + " to unlock";
+  }
+  const char* awaited_call = wait_reason.kind == Kind::post       ? "MPI_Win_post"
+                             : wait_reason.kind == Kind::complete ? "MPI_Win_complete"
+                                                                  : wait_reason.started.name;
+  return start + name_of(wait_reason.awaited) + " to call " + awaited_call;
 }
 
 // One for each line at which ranks wait, and one for each at which they began what they wait for.
@@ -124,6 +130,17 @@ Fault diagnose() {
             "A receive takes only a message with its own tag. If the tags are as you meant them, "
             "send in the order of the receives." +
                 never_buffered};
+  }
+  if (ranks_waiting_in(Kind::lock) != 0) {
+    return {"deadlock", "a rank waits for a window lock that is never released",
+            "MPI_Win_lock may wait until the lock is free. Unlock before any call that waits for "
+            "another rank, and take several locks in the same order on every rank."};
+  }
+  if ((ranks_waiting_in(Kind::post) | ranks_waiting_in(Kind::complete)) != 0) {
+    return {"deadlock", "the access and exposure epochs of a window do not match",
+            "MPI_Win_start may wait for MPI_Win_post on each rank of its group, so post first. "
+            "MPI_Win_wait waits for MPI_Win_complete on each rank of the posted group. If rank A "
+            "names B in its post, B must name A in its start."};
   }
   if (ranks_waiting_in(Kind::collective) != 0) {
     return {"deadlock", "not every rank reaches a collective call",

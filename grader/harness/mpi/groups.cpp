@@ -20,19 +20,11 @@ std::uint64_t mix(std::uint64_t id, std::uint64_t more) {
 
 SharedGroup describe_group(MPI_Comm comm, std::uint64_t origin) {
   auto group = std::make_shared<Group>();
-  int size = 0;
-  PMPI_Comm_size(comm, &size);
   PMPI_Comm_rank(comm, &group->rank);
   MPI_Group own = MPI_GROUP_NULL;
-  MPI_Group world = MPI_GROUP_NULL;
   PMPI_Comm_group(comm, &own);
-  PMPI_Comm_group(MPI_COMM_WORLD, &world);
-  std::vector<int> ranks(size);
-  std::iota(ranks.begin(), ranks.end(), 0);
-  group->members.resize(size);
-  PMPI_Group_translate_ranks(own, size, ranks.data(), world, group->members.data());
+  group->members = members_of(own);
   PMPI_Group_free(&own);
-  PMPI_Group_free(&world);
   for (const int member : group->members) {
     group->all |= only(member);
   }
@@ -55,6 +47,30 @@ SharedGroup group_of(MPI_Comm comm) {
   return group;
 }
 
+std::vector<int> members_of(MPI_Group group) {
+  int size = 0;
+  PMPI_Group_size(group, &size);
+  MPI_Group world = MPI_GROUP_NULL;
+  PMPI_Comm_group(MPI_COMM_WORLD, &world);
+  std::vector<int> ranks(size);
+  std::iota(ranks.begin(), ranks.end(), 0);
+  std::vector<int> members(size);
+  PMPI_Group_translate_ranks(group, size, ranks.data(), world, members.data());
+  PMPI_Group_free(&world);
+  return members;
+}
+
+void require_rank(int rank, const Group& group) {
+  if (rank != MPI_PROC_NULL && (rank < 0 || rank >= group.size())) {
+    const std::string name =
+        rank == MPI_ANY_SOURCE ? "MPI_ANY_SOURCE" : "rank " + std::to_string(rank);
+    refuse_call("crash",
+                "names " + name + ", and the ranks are 0 to " + std::to_string(group.size() - 1),
+                rank < 0 ? "In C++, (rank - 1) % size is -1 on rank 0: add size first."
+                         : "Does every rank have a partner, whatever the number of ranks?");
+  }
+}
+
 Group derived_group(const Group& parent) {
   Group group = parent;
   group.id = mix(parent.id, parent.collective_calls);
@@ -70,14 +86,6 @@ void adopt(MPI_Comm comm, const Group& parent) {
 
 void forget(MPI_Comm comm) {
   known_groups().erase(comm);
-}
-
-std::int64_t bytes_of(std::int64_t count, MPI_Datatype type) {
-  int size = 0;
-  if (count != 0) {
-    PMPI_Type_size(type, &size);
-  }
-  return count * size;
 }
 
 }  // namespace forkjoin::mpi

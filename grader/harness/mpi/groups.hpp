@@ -3,6 +3,7 @@
 
 #include <mpi.h>
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -17,6 +18,10 @@ struct Group {
   int rank = 0;
   std::uint64_t collective_calls = 0;  // The collective calls that this rank has made on it.
 
+  // Of a member, given its number in the shared state.
+  int rank_of(int member) const {
+    return static_cast<int>(std::ranges::find(members, member) - members.begin());
+  }
   int size() const { return static_cast<int>(members.size()); }
 };
 
@@ -25,6 +30,12 @@ using SharedGroup = std::shared_ptr<Group>;
 
 // Ends the run if the student's code uses MPI_COMM_WORLD.
 SharedGroup group_of(MPI_Comm comm);
+
+// Their numbers in the shared state, by rank.
+std::vector<int> members_of(MPI_Group group);
+
+// Ends the run unless it is a rank of the group, or MPI_PROC_NULL.
+void require_rank(int rank, const Group& group);
 
 // The same ranks under a new name, after a collective call on `parent`.
 Group derived_group(const Group& parent);
@@ -35,7 +46,5 @@ void forget(MPI_Comm comm);
 
 // By size. Each holds the lowest ranks of MPI_COMM_WORLD, and is MPI_COMM_NULL on the others.
 inline std::array<MPI_Comm, most_ranks + 1> team_communicators;
-
-std::int64_t bytes_of(std::int64_t count, MPI_Datatype type);
 
 }  // namespace forkjoin::mpi

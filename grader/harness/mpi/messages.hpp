@@ -2,18 +2,15 @@
 // copies. The copies show up a buffer that is used too early, whatever the message's size.
 #pragma once
 
-#include <map>
-
-#include "harness/mpi/groups.hpp"
+#include "harness/mpi/buffers.hpp"
+#include "harness/mpi/matching.hpp"
 #include "harness/mpi/operations.hpp"
 
 namespace forkjoin::mpi {
 
-// The arguments of a send or a receive.
+// The arguments of a send or a receive, with Open MPI's constants.
 struct Envelope {
-  const void* buffer;
-  int count;
-  MPI_Datatype type;
+  Buffer buffer;
   int partner;
   int tag;
   MPI_Comm comm;
@@ -26,31 +23,30 @@ enum class Mode : std::uint8_t { blocking, nonblocking };
 // with none buffered and once, with FORKJOIN_SECOND_RUN set, with all.
 enum class Sending : std::uint8_t { standard, synchronous, buffered };
 
+// Ends the run if an argument is not valid. Returns the memory that the transfer uses.
+Blocks check_envelope(const Envelope& envelope, Use use);
+
 std::unique_ptr<Operation> begin_send(const Envelope& envelope, Mode mode,
                                       Sending sending = Sending::standard);
 
-// With `matched`, it receives the message that MPI_Mprobe found.
+// With a `match`, it receives the message that MPI_Mprobe found.
 std::unique_ptr<Operation> begin_receive(const Envelope& envelope, Mode mode,
-                                         MPI_Message* matched = nullptr);
-
-// For a blocking receive or probe. With buffered sends, MPI_ANY_SOURCE may have a choice of
-// senders, and then this takes another than the last time.
-int choose_source(int source, int tag, MPI_Comm comm);
-
-// Of the messages that MPI_Mprobe has set aside.
-std::map<MPI_Message, MPI_Comm>& communicators_of_messages();
+                                         std::unique_ptr<MatchedMessage> match = nullptr);
 
 // Of a receive or a probe.
-WaitReason awaiting_message(const Group& group, int source, int tag);
+WaitReason awaiting_message(const Selector& selector);
 
-// Ends the run if the two buffers are seen to share memory.
-void require_apart(const Envelope& sent, const Envelope& received);
+// Without a message, the status is that of a receive from MPI_PROC_NULL.
+void fill_status(MPI_Status* status, const Group& group, const Message* message);
 
 // Counts a message from this rank, and returns the round in which it leaves.
 int count_message(int to, std::int64_t bytes);
 
-// Ends the run if one was sent to this rank and not received.
-void require_empty_inbox();
+// Counts its arrival at this rank.
+void count_arrival(int round_of_leaving);
+
+// Returns once receives have matched all that this rank has sent with MPI_Bsend.
+void wait_for_buffered_sends();
 
 // Once all ranks have received all that was sent.
 void drop_buffered_messages();

@@ -25,6 +25,31 @@ Requests& requests() {
   return *all;
 }
 
+class FinishedOperation : public Operation {
+ public:
+  explicit FinishedOperation(Operation& operation) : wait_reason_(operation.wait_reason()) {
+    operation.finish(&status_);
+  }
+
+  void finish(MPI_Status* status) override {
+    if (status != MPI_STATUS_IGNORE) {
+      *status = status_;
+    }
+  }
+  WaitReason wait_reason() const override { return wait_reason_; }
+  bool detach() override { return true; }
+
+ private:
+  WaitReason wait_reason_;
+  MPI_Status status_{};
+};
+
+void give_empty_status(MPI_Status* status) {
+  MPI_Request none = MPI_REQUEST_NULL;
+  PMPI_Wait(&none, status);
+  export_status(status);
+}
+
 // MPI never sees a handle, so any number will do. None is used twice, which shows up a stale copy.
 int add_request(Request request, MPI_Request* handle) {
   if (handle == nullptr) {
@@ -62,6 +87,7 @@ void Operation::finish(MPI_Status* status) {
 int complete(Operation& operation, MPI_Status* status) {
   wait_until([&] { return operation.is_done(); }, [&] { return operation.wait_reason(); });
   operation.finish(status);
+  export_status(status);
   return MPI_SUCCESS;
 }
 
@@ -87,12 +113,12 @@ void start_request(MPI_Request handle) {
 
 void finish_request(MPI_Request* handle, MPI_Status* status) {
   if (operation_of(*handle) == nullptr) {
-    MPI_Request none = MPI_REQUEST_NULL;
-    PMPI_Wait(&none, status);
+    give_empty_status(status);
     return;
   }
   Request& request = request_of(*handle);
   request.operation->finish(status);
+  export_status(status);
   request.operation.reset();
   if (!request.start) {
     requests().by_handle.erase(*handle);
@@ -101,9 +127,20 @@ void finish_request(MPI_Request* handle, MPI_Status* status) {
   note_progress();
 }
 
+void finish_operation_of(MPI_Request handle, MPI_Status* status) {
+  if (operation_of(handle) == nullptr) {
+    give_empty_status(status);
+    return;
+  }
+  std::unique_ptr<Operation>& operation = request_of(handle).operation;
+  operation = std::make_unique<FinishedOperation>(*operation);
+  operation->finish(status);
+  export_status(status);
+}
+
 void free_request(MPI_Request* handle) {
   if (std::unique_ptr<Operation>& operation = request_of(*handle).operation) {
-    if (operation->wait_reason().kind != WaitReason::Kind::send) {
+    if (!operation->detach()) {
       refuse_call("memory-error", "is given a receive or a collective call that is still active",
                   "Nothing could then tell when it has ended. Wait for it.");
     }

@@ -22,6 +22,12 @@ class Operation {
   virtual void finish(MPI_Status* status);
   virtual WaitReason wait_reason() const = 0;
 
+  // It may fail, and then the operation ends as usual.
+  virtual void cancel() {}
+
+  // For MPI_Request_free: nobody will wait for it. Returns whether the standard allows that.
+  virtual bool detach() { return false; }
+
   MPI_Request request = MPI_REQUEST_NULL;  // MPI's own.
 };
 
@@ -39,6 +45,8 @@ Operation* operation_of(MPI_Request handle);
 
 void start_request(MPI_Request handle);
 void finish_request(MPI_Request* handle, MPI_Status* status);
+// The same, but the request stays active until it is waited for.
+void finish_operation_of(MPI_Request handle, MPI_Status* status);
 void free_request(MPI_Request* handle);
 
 // Ends the run if this rank has one that is still active.

@@ -1,5 +1,6 @@
 #include "harness/mpi/rank.hpp"
 
+#include <execinfo.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -8,8 +9,10 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 #include "harness/channel.hpp"
+#include "harness/mpi/window_races.hpp"
 #include "harness/relay/files.hpp"
 #include "harness/tasks.hpp"
 
@@ -23,15 +26,21 @@ namespace {
 std::atomic<void*> site_in_use = nullptr;
 thread_local int open_calls = 0;
 
-// The file and the line.
+// The file and the line, past any library functions that were inlined there. Empty if there is
+// none.
 std::array<std::string, 2> locate(const Call& call) {
-  std::array<char, 4096> text{};
+  std::array<char, 16384> text{};
   if (__sanitizer_symbolize_pc != nullptr && call.site != nullptr) {
-    __sanitizer_symbolize_pc(call.site, "%l\t%s", text.data(), text.size());
+    __sanitizer_symbolize_pc(call.site, "%l\t%s", text.data(), text.size() - 1);
   }
-  const std::string place = text.data();
-  const std::size_t tab = place.find('\t');
-  return {place.substr(tab + 1), place.substr(0, tab)};
+  for (const char* frame = text.data(); *frame != '\0'; frame += std::strlen(frame) + 1) {
+    const std::string place = frame;
+    const std::size_t tab = place.find('\t');
+    if (!place.starts_with('0') && place.find("/include/") == std::string::npos) {
+      return {place.substr(tab + 1), place.substr(0, tab)};
+    }
+  }
+  return {};
 }
 
 void wait_if_another_rank_reports() {
@@ -107,6 +116,11 @@ Rank& self() {
   return *rank;
 }
 
+bool is_second_run() {
+  static const bool is_set = harness::setting_is_on("FORKJOIN_SECOND_RUN");
+  return is_set;
+}
+
 FollowedCall::FollowedCall(Call call) {
   void* other = nullptr;
   if (open_calls++ == 0 && !site_in_use.compare_exchange_strong(other, call.site)) {
@@ -116,19 +130,40 @@ FollowedCall::FollowedCall(Call call) {
                     "region, or under `omp master` or `omp single`.",
           .places = {{call, "one thread calls"}, {{.site = other}, "another has not returned"}}});
   }
-  self().call = call;
+  outer_call_ = std::exchange(self().call, call);
+  outer_annotation_ = std::exchange(self().annotation, take_annotation(call.name));
   if (self().phase == Phase::uninitialised) {
     refuse_call("crash", "is called before MPI_Init", "Call MPI_Init first, on every rank.");
   } else if (self().phase == Phase::finalised) {
     refuse_call("crash", "is called after MPI_Finalize", "Make MPI_Finalize the last MPI call.");
   }
+  publish_local_accesses();
 }
 
 FollowedCall::~FollowedCall() {
-  self().call = {};
+  self().call = outer_call_;
+  self().annotation = std::move(outer_annotation_);
   if (--open_calls == 0) {
     site_in_use = nullptr;
   }
+}
+
+bool this_thread_is_inside_mpi() {
+  return open_calls > 0;
+}
+
+Call innermost_own_call() {
+  std::array<void*, 32> sites{};
+  const int depth = backtrace(sites.data(), sites.size());
+  for (int frame = 0; frame < depth; ++frame) {
+    // The harness has no line numbers, but the sanitizer's backtrace() does.
+    const Call call{.site = sites.at(frame)};
+    if (const std::string file = locate(call)[0];
+        !file.empty() && file.find("sanitizer") == std::string::npos) {
+      return call;
+    }
+  }
+  return {};
 }
 
 void stop(const Fault& fault) {

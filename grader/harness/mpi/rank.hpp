@@ -7,11 +7,15 @@
 #include <string>
 #include <vector>
 
+#include "harness/mpi/annotations.hpp"
 #include "harness/mpi/shared_state.hpp"
 
 // Opens each function that stands in for one of MPI's.
 #define FOLLOW_CALL() \
   const forkjoin::mpi::FollowedCall following({__func__, __builtin_return_address(0)})
+
+// For macros that take a list of parameters in brackets.
+#define UNBRACKET(...) __VA_ARGS__
 
 namespace forkjoin::mpi {
 
@@ -34,8 +38,9 @@ struct Rank {
   MPI_Comm alone = MPI_COMM_NULL;  // This rank only, and hidden from the student's code.
   bool in_answer = false;          // Inside Team::call.
   std::atomic<bool> waiting = false;
-  bool polling = false;  // MPI is to return at once if it has nothing to do, and not to sleep.
-  Call call;             // The one that is in progress.
+  bool polling = false;   // MPI is to return at once if it has nothing to do, and not to sleep.
+  Call call;              // The one that is in progress.
+  Annotation annotation;  // Of that call.
   Clock clock;
   std::uint64_t blocks_of_polling = 0;  // Of the answer's code, in loops that only poll.
 
@@ -46,13 +51,26 @@ struct Rank {
 
 Rank& self();
 
+// The tests run twice, with different choices wherever the standard leaves one to the library.
+bool is_second_run();
+
 class FollowedCall {
  public:
   explicit FollowedCall(Call call);
   FollowedCall(const FollowedCall&) = delete;
   FollowedCall& operator=(const FollowedCall&) = delete;
   ~FollowedCall();
+
+ private:
+  // MPI may call the program back, as for a reduction, and the program may then call MPI.
+  Call outer_call_;
+  Annotation outer_annotation_;
 };
+
+bool this_thread_is_inside_mpi();
+
+// The place on this thread's stack that is nearest to the top and not in a library.
+Call innermost_own_call();
 
 struct Fault {
   struct Place {

@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <string>
 
+#include "harness/mpi/blocks.hpp"
+
 namespace forkjoin::mpi {
 
 constexpr int most_ranks = 16;
@@ -25,7 +27,36 @@ struct Call {
   void* site = nullptr;
 };
 
-// Sent, and not yet received.
+// For each rank, how many of its steps are known to have happened before: see vector_clocks.hpp.
+using VectorClock = std::array<std::uint32_t, most_ranks>;
+
+// Datatypes of one category and size, such as MPI_LONG and MPI_INT64_T, are interchangeable.
+enum class Category : std::uint8_t { any, byte, boolean, signed_integer, unsigned_integer, real };
+
+struct BasicType {
+  const char* name;
+  Category category;
+  int size;
+};
+
+// The basic types in one element of a datatype, in order.
+struct Signature {
+  struct Part {
+    const BasicType* type;
+    std::int64_t count;
+    bool operator==(const Part&) const = default;
+  };
+  std::array<Part, 16> parts;
+  std::size_t length;
+  bool is_cut;  // There are more parts.
+  bool operator==(const Signature&) const = default;
+};
+
+// Its place in the shared table.
+using SignatureNumber = std::uint16_t;
+constexpr SignatureNumber unknown_signature = 0;
+
+// Sent, and not yet matched by a receive.
 struct Message {
   Call call;
   std::uint64_t group;
@@ -33,21 +64,36 @@ struct Message {
   int from;
   int tag;
   int round;
+  int serial;  // Among the sender's. It is the tag under which the data travel.
+  SignatureNumber signature;
+  bool is_buffered;  // By MPI_Bsend.
+  VectorClock clock;
 };
 
 struct Inbox {
   std::size_t size;
+  std::atomic<std::uint64_t> arrivals;
+  std::atomic<std::int64_t> matched_bytes;  // Of messages that have left it and are in flight.
   std::array<Message, 16384> messages;
 };
+
+// What one rank of a collective call gives to another, or takes from it.
+struct Amount {
+  std::int64_t bytes = 0;
+  SignatureNumber signature = unknown_signature;
+};
+using Amounts = std::array<Amount, most_ranks>;  // By the other's rank in the communicator.
 
 // One rank's arguments to a collective call.
 struct CollectiveArguments {
   Call call;
   int root = -1;
   int operation = -1;
+  int promises = 0;  // Those of a fence that all ranks must make together.
   int round = 0;
-  std::array<std::int64_t, most_ranks> gives{};  // Bytes, by the other's rank in the communicator.
-  std::array<std::int64_t, most_ranks> takes{};
+  Amounts gives{};
+  Amounts takes{};
+  VectorClock clock{};
 };
 
 // A collective call that some members have made and not all have finished.
@@ -59,9 +105,60 @@ struct CollectiveCall {
   std::array<CollectiveArguments, most_ranks> shares;
 };
 
+// `count` blocks of one length, at equal distances.
+struct StridedBlocks {
+  Block first;
+  std::uintptr_t stride;
+  std::uintptr_t count;
+};
+
+enum class AccessKind : std::uint8_t { read, write, atomic_read, atomic_update };
+
+// Of window memory: by a one-sided call, or by the rank that owns it.
+struct WindowAccess {
+  Call call;
+  StridedBlocks bytes;
+  std::uint64_t serial;  // Among those of its rank.
+  const void* origin;    // The buffer of a one-sided call.
+  int rank;
+  AccessKind kind;
+  VectorClock begun;
+  std::uint32_t completed;  // The step of its rank; 0 until then.
+};
+
+// The latest accesses to one rank's windows.
+struct AccessLog {
+  std::size_t entered;
+  std::array<WindowAccess, 512> accesses;
+};
+
+// One rank's part of a window.
+struct WindowPart {
+  Block memory;
+  int unit;
+  const void* pointer_type;
+  Ranks lock_holders;
+  Ranks lock_waiters;
+  bool is_locked_exclusively;
+  Ranks posted_to;     // The origins that have yet to start.
+  Ranks completed_by;  // And those that have completed since.
+  int round_of_post;
+  int round_of_complete;
+  VectorClock after_unlock;
+  VectorClock after_exclusive_unlock;
+  VectorClock after_post;
+  VectorClock after_complete;
+  VectorClock after_atomic_update;
+};
+
+struct SharedWindow {
+  Ranks users;                               // 0 for a free place.
+  std::array<WindowPart, most_ranks> parts;  // By rank in the window.
+};
+
 // Why a rank cannot go on.
 struct WaitReason {
-  enum class Kind : std::uint8_t { returned, send, receive, collective };
+  enum class Kind : std::uint8_t { returned, send, receive, collective, lock, post, complete };
   Kind kind = Kind::returned;
   Call started;
   Ranks awaited = 0;
@@ -77,7 +174,10 @@ struct RankState {
   double seconds;
   std::atomic<bool> is_exiting;  // This and the next are for a whole program.
   int exit_code;
+  VectorClock clock;
   Inbox inbox;
+  AccessLog remote_accesses;
+  AccessLog local_accesses;
 };
 
 // A turn is over when each rank of the team has polled without progress. Turns measure a stall in a
@@ -100,10 +200,14 @@ struct SharedState {
   std::atomic<bool> locked;
   std::atomic<bool> stopping;
   std::atomic<int> failed_test;  // Its line.
+  std::atomic<bool> wildcard_had_choice;
+  std::atomic<bool> repeats_team;  // Rank 0 decides this: see teams.cpp.
   StallDetector stall;
   TrafficCount traffic;
   std::array<RankState, most_ranks> rank_states;
   std::array<CollectiveCall, 512> collective_calls;
+  std::array<Signature, 1024> signatures;
+  std::array<SharedWindow, 1024> windows;
 };
 
 SharedState& shared_state();

@@ -9,9 +9,11 @@
 #include "forkjoin/mpi.hpp"
 #include "forkjoin/show.hpp"
 #include "harness/channel.hpp"
+#include "harness/mpi/matching.hpp"
 #include "harness/mpi/messages.hpp"
 #include "harness/mpi/rank.hpp"
 #include "harness/mpi/waiting.hpp"
+#include "harness/mpi/windows.hpp"
 #include "harness/narration.hpp"
 #include "harness/tasks.hpp"
 
@@ -48,6 +50,7 @@ void exit_together() {
 void clear_shared_state() {
   const SharedStateLock lock;
   shared_state().stall = {};
+  shared_state().wildcard_had_choice = false;
   for (CollectiveCall& collective_call : shared_state().collective_calls) {
     collective_call.group = 0;
   }
@@ -76,6 +79,33 @@ void run_team(int size, const std::function<void(const Team&)>& test) {
   }
 }
 
+// In the second run, the smallest team in which a wildcard receive has a choice of messages runs
+// the test again with each of these orders. The larger teams then take one each.
+constexpr std::array wildcard_orders = {WildcardOrder::round_robin,  WildcardOrder::highest_first,
+                                        WildcardOrder::lowest_first, WildcardOrder::random,
+                                        WildcardOrder::random,       WildcardOrder::random};
+
+// Rank 0 keeps this for one test.
+class Repetitions {
+ public:
+  // After a run of a team.
+  bool wants_another() {
+    constexpr double most_seconds = 1;
+    if (runs_ == 0 && !shared_state().wildcard_had_choice) {
+      start_ = harness::seconds_now();
+      return false;
+    }
+    const bool again =
+        ++runs_ < wildcard_orders.size() && harness::seconds_now() - start_ < most_seconds;
+    runs_ = again ? runs_ : wildcard_orders.size();
+    return again;
+  }
+
+ private:
+  std::size_t runs_ = 0;
+  double start_ = harness::seconds_now();
+};
+
 }  // namespace
 
 Cost Team::call(const std::function<void()>& work) const {
@@ -95,10 +125,12 @@ Cost Team::call(const std::function<void()>& work) const {
   }
 
   own.in_answer = true;
+  restart_wildcard_choices();
   const double start = harness::seconds_now();
   work();
   const double seconds = harness::seconds_now() - start;
   require_no_active_request();
+  require_windows_at_rest();
   {
     const SharedStateLock lock;
     own.rank_state().seconds = seconds;
@@ -123,21 +155,25 @@ Cost Team::call(const std::function<void()>& work) const {
 void on_teams(const std::function<void(const Team&)>& test) {
   Rank& rank = self();
   rank.test = testing::UnitTest::GetInstance()->current_test_info()->line();
-  for (int size = 1; size <= rank.world_size; ++size) {
+  Repetitions repetitions;
+  for (int size = 0, runs = 0;; ++runs) {
     world_barrier();
     const bool has_failed = shared_state().failed_test == rank.test;
     if (rank.number == 0) {
+      shared_state().repeats_team = size > 0 && is_second_run() && repetitions.wants_another();
       clear_shared_state();
     }
     world_barrier();
-    if (has_failed) {
-      break;
+    size += shared_state().repeats_team ? 0 : 1;
+    if (has_failed || size > rank.world_size) {
+      return;
     }
+    set_wildcard_order(is_second_run() ? wildcard_orders.at(runs % wildcard_orders.size())
+                                       : WildcardOrder::as_sent);
     if (rank.number < size) {
       run_team(size, test);
     }
   }
-  world_barrier();
 }
 
 }  // namespace forkjoin::mpi

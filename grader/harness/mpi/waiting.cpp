@@ -11,7 +11,10 @@
 
 #include "forkjoin/mpi.hpp"
 #include "harness/mpi/deadlock.hpp"
+#include "harness/mpi/matching.hpp"
 #include "harness/mpi/rank.hpp"
+#include "harness/mpi/vector_clocks.hpp"
+#include "harness/mpi/window_races.hpp"
 #include "harness/tasks.hpp"
 #include "harness/work_watch.hpp"
 
@@ -24,6 +27,12 @@ constexpr long turns_to_deadlock = 250;
 
 // A long one travels in pieces, which are many times this size.
 constexpr std::int64_t bytes_in_a_turn = 8192;
+
+// MPI moves messages only while it is called.
+void move_messages() {
+  int found = 0;
+  PMPI_Iprobe(0, 0, self().alone, &found, MPI_STATUS_IGNORE);
+}
 
 class Waiting {
  public:
@@ -38,10 +47,10 @@ class Waiting {
     self().polling = false;
   }
 
-  // MPI moves messages only while it is called. The sleeps grow, so that a long wait costs little.
+  // The sleeps grow, so that a long wait costs little.
   void pause() {
-    int found = 0;
-    PMPI_Iprobe(0, 0, self().alone, &found, MPI_STATUS_IGNORE);
+    match_receives();
+    move_messages();
     harness::sleep_briefly(std::min(2000L, 3 * pauses_++));
   }
 
@@ -65,13 +74,14 @@ bool has_stalled(long turns) {
   }
   std::int64_t bytes = 0;
   for (const RankState& rank_state : shared_state().rank_states) {
+    bytes += rank_state.inbox.matched_bytes;
     for (std::size_t i = 0; i < rank_state.inbox.size; ++i) {
       bytes += rank_state.inbox.messages.at(i).bytes + 256;
     }
   }
   for (const CollectiveCall& collective_call : shared_state().collective_calls) {
     for (int rank = 0; collective_call.group != 0 && rank < most_ranks; ++rank) {
-      bytes += std::ranges::max(collective_call.shares.at(rank).gives);
+      bytes += std::ranges::max(collective_call.shares.at(rank).gives, {}, &Amount::bytes).bytes;
     }
   }
   return shared_state().stall.turns >= turns + (bytes / bytes_in_a_turn);
@@ -138,6 +148,8 @@ void wait_until(const std::function<bool()>& is_done,
 bool poll_once(const std::function<bool()>& is_done) {
   static long failures = 0;
   self().polling = true;
+  match_receives();
+  move_messages();
   const bool done = is_done();
   self().polling = false;
   if (done) {
@@ -154,6 +166,23 @@ bool poll_once(const std::function<bool()>& is_done) {
     harness::sleep_briefly(20);
   }
   return false;
+}
+
+void let_senders_catch_up() {
+  constexpr long turns = 2;
+  constexpr double most_seconds = 0.02;  // A rank may compute for long.
+  const double deadline = harness::seconds_now() + most_seconds;
+  while (harness::seconds_now() < deadline) {
+    {
+      const SharedStateLock lock;
+      count_poll();
+      if (shared_state().stall.turns >= turns) {
+        return;
+      }
+    }
+    move_messages();
+    harness::sleep_briefly(50);
+  }
 }
 
 void let_ranks_settle() {
@@ -174,10 +203,13 @@ void let_ranks_settle() {
 }
 
 void team_barrier() {
+  publish_local_accesses();
+  end_step();
   ++self().rank_state().team_barriers;
   note_progress();
   wait_until([] { return all_have_reached(&RankState::team_barriers, self().team_size); },
              [] { return WaitReason(); });
+  happen_after_ranks(self().team());
 }
 
 void world_barrier() {

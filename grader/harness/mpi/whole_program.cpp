@@ -14,9 +14,11 @@
 
 #include "forkjoin/show.hpp"
 #include "harness/channel.hpp"
-#include "harness/mpi/messages.hpp"
+#include "harness/mpi/matching.hpp"
+#include "harness/mpi/operations.hpp"
 #include "harness/mpi/rank.hpp"
 #include "harness/mpi/waiting.hpp"
+#include "harness/mpi/windows.hpp"
 #include "harness/narration.hpp"
 #include "harness/tasks.hpp"
 #include "harness/work_watch.hpp"
@@ -84,6 +86,8 @@ void leave_job(int status, void* /*unused*/) {
   rank.phase = Phase::uninitialised;
   rank.team_size = rank.world_size;
   rank.in_answer = true;
+  // A program is run only twice, so each run takes one extreme.
+  set_wildcard_order(is_second_run() ? WildcardOrder::round_robin : WildcardOrder::highest_first);
   if (harness::is_narrating()) {
     world_barrier();
     unlink("board");  // The folder is used again, and needs a blank one.
@@ -106,6 +110,7 @@ void initialise(Call call) {
 
 void finalise() {
   require_no_active_request();
+  require_windows_at_rest();
   {
     const SharedStateLock lock;
     int& rounds = shared_state().traffic.rounds;

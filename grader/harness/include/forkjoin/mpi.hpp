@@ -35,4 +35,8 @@ void on_teams(const std::function<void(const Team&)>& test);
 // message that is to come last. Of several ranks that call it, the lowest goes on first.
 void let_ranks_settle();
 
+// MPI_PROC_NULL as the student's code knows it, for a test that passes it as an argument. In one
+// build of the answer, it has another value than in the tests.
+int null_rank();
+
 }  // namespace forkjoin::mpi

@@ -5,6 +5,7 @@
 #include "harness/mpi/collectives.hpp"
 #include "harness/mpi/rank.hpp"
 #include "harness/mpi/whole_program.hpp"
+#include "support/mpi_constants.hpp"
 
 using namespace forkjoin::mpi;
 
@@ -30,6 +31,16 @@ int derive(MPI_Comm parent, const MPI_Comm* made, const std::function<void()>& m
   make();
   adopt(*made, *group_of(parent));
   return MPI_SUCCESS;
+}
+
+std::vector<int> import_ranks(const int* ranks, int count) {
+  std::vector<int> imported(std::max(count, 0));
+  std::transform(ranks, ranks + imported.size(), imported.begin(), import_rank);
+  return imported;
+}
+
+void export_ranks(int* ranks, int count) {
+  std::transform(ranks, ranks + count, ranks, export_rank);
 }
 
 }  // namespace
@@ -130,4 +141,80 @@ int MPI_Cart_create(MPI_Comm comm, int dimensions, const int* lengths, const int
 int MPI_Cart_sub(MPI_Comm comm, const int* kept, MPI_Comm* made) {
   FOLLOW_CALL();
   return derive(comm, made, [&] { PMPI_Cart_sub(comm, kept, made); });
+}
+
+int MPI_Comm_dup_with_info(MPI_Comm comm, MPI_Info info, MPI_Comm* made) {
+  FOLLOW_CALL();
+  return derive(comm, made, [&] { PMPI_Comm_dup_with_info(comm, info, made); });
+}
+
+int MPI_Graph_create(MPI_Comm comm, int nodes, const int* ends, const int* edges, int reorder,
+                     MPI_Comm* made) {
+  FOLLOW_CALL();
+  return derive(comm, made, [&] { PMPI_Graph_create(comm, nodes, ends, edges, reorder, made); });
+}
+
+int MPI_Dist_graph_create(MPI_Comm comm, int count, const int* sources, const int* degrees,
+                          const int* destinations, const int* weights, MPI_Info info, int reorder,
+                          MPI_Comm* made) {
+  FOLLOW_CALL();
+  return derive(comm, made, [&] {
+    PMPI_Dist_graph_create(comm, count, sources, degrees, destinations, weights, info, reorder,
+                           made);
+  });
+}
+
+int MPI_Dist_graph_create_adjacent(MPI_Comm comm, int in_degree, const int* sources,
+                                   const int* source_weights, int out_degree,
+                                   const int* destinations, const int* destination_weights,
+                                   MPI_Info info, int reorder, MPI_Comm* made) {
+  FOLLOW_CALL();
+  const std::vector<int> from = import_ranks(sources, in_degree);
+  const std::vector<int> to = import_ranks(destinations, out_degree);
+  return derive(comm, made, [&] {
+    PMPI_Dist_graph_create_adjacent(comm, in_degree, from.data(), source_weights, out_degree,
+                                    to.data(), destination_weights, info, reorder, made);
+  });
+}
+
+// The rest only translate constants: see annotations.hpp.
+
+int MPI_Dist_graph_neighbors(MPI_Comm comm, int most_sources, int* sources, int* source_weights,
+                             int most_destinations, int* destinations, int* destination_weights) {
+  FOLLOW_CALL();
+  int in_degree = 0;
+  int out_degree = 0;
+  int is_weighted = 0;
+  PMPI_Dist_graph_neighbors_count(comm, &in_degree, &out_degree, &is_weighted);
+  PMPI_Dist_graph_neighbors(comm, most_sources, sources, source_weights, most_destinations,
+                            destinations, destination_weights);
+  export_ranks(sources, std::min(in_degree, most_sources));
+  export_ranks(destinations, std::min(out_degree, most_destinations));
+  return MPI_SUCCESS;
+}
+
+int MPI_Cart_shift(MPI_Comm comm, int dimension, int distance, int* source, int* destination) {
+  FOLLOW_CALL();
+  PMPI_Cart_shift(comm, dimension, distance, source, destination);
+  export_ranks(source, 1);
+  export_ranks(destination, 1);
+  return MPI_SUCCESS;
+}
+
+int MPI_Group_translate_ranks(MPI_Group from, int count, const int* ranks, MPI_Group to,
+                              int* translated) {
+  FOLLOW_CALL();
+  PMPI_Group_translate_ranks(from, count, import_ranks(ranks, count).data(), to, translated);
+  export_ranks(translated, count);
+  return MPI_SUCCESS;
+}
+
+int MPI_Comm_get_attr(MPI_Comm comm, int key, void* value, int* found) {
+  const bool is_tag_limit = key == forkjoin::checked_constants::tag_limit_key;
+  return PMPI_Comm_get_attr(comm, is_tag_limit ? MPI_TAG_UB : key, value, found);
+}
+
+// The older name.
+int MPI_Attr_get(MPI_Comm comm, int key, void* value, int* found) {
+  return MPI_Comm_get_attr(comm, key, value, found);
 }

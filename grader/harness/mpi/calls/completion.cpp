@@ -64,6 +64,9 @@ int wait_for(Handles handles, const std::function<bool()>& finish) {
 }
 
 int test_for(int* flag, const std::function<bool()>& finish) {
+  if (flag == nullptr) {
+    refuse_call("crash", "is given a null pointer for its flag", "Pass the address of an int.");
+  }
   *flag = poll_once(finish) ? 1 : 0;
   return MPI_SUCCESS;
 }
@@ -72,17 +75,20 @@ int test_for(int* flag, const std::function<bool()>& finish) {
 
 int MPI_Wait(MPI_Request* request, MPI_Status* status) {
   FOLLOW_CALL();
+  status = import_status(status);
   return wait_for({request, 1}, [&] { return finish_all({request, 1}, status); });
 }
 
 int MPI_Waitall(int count, MPI_Request* requests, MPI_Status* statuses) {
   FOLLOW_CALL();
+  statuses = count > 0 ? import_status(statuses) : statuses;
   const Handles handles(requests, count);
   return wait_for(handles, [&] { return finish_all(handles, statuses); });
 }
 
 int MPI_Waitany(int count, MPI_Request* requests, int* index, MPI_Status* status) {
   FOLLOW_CALL();
+  status = import_status(status);
   const Handles handles(requests, count);
   return wait_for(handles, [&] { return finish_any(handles, index, status); });
 }
@@ -90,6 +96,7 @@ int MPI_Waitany(int count, MPI_Request* requests, int* index, MPI_Status* status
 int MPI_Waitsome(int count, MPI_Request* requests, int* finished, int* indices,
                  MPI_Status* statuses) {
   FOLLOW_CALL();
+  statuses = count > 0 ? import_status(statuses) : statuses;
   const Handles handles(requests, count);
   return wait_for(handles,
                   [&] { return finish_some(handles, count, finished, indices, statuses); });
@@ -97,22 +104,26 @@ int MPI_Waitsome(int count, MPI_Request* requests, int* finished, int* indices,
 
 int MPI_Test(MPI_Request* request, int* flag, MPI_Status* status) {
   FOLLOW_CALL();
+  status = import_status(status);
   return test_for(flag, [&] { return finish_all({request, 1}, status); });
 }
 
 int MPI_Testall(int count, MPI_Request* requests, int* flag, MPI_Status* statuses) {
   FOLLOW_CALL();
+  statuses = count > 0 ? import_status(statuses) : statuses;
   return test_for(flag, [&] { return finish_all(Handles(requests, count), statuses); });
 }
 
 int MPI_Testany(int count, MPI_Request* requests, int* index, int* flag, MPI_Status* status) {
   FOLLOW_CALL();
+  status = import_status(status);
   return test_for(flag, [&] { return finish_any(Handles(requests, count), index, status); });
 }
 
 int MPI_Testsome(int count, MPI_Request* requests, int* finished, int* indices,
                  MPI_Status* statuses) {
   FOLLOW_CALL();
+  statuses = count > 0 ? import_status(statuses) : statuses;
   poll_once(
       [&] { return finish_some(Handles(requests, count), count, finished, indices, statuses); });
   return MPI_SUCCESS;
@@ -130,12 +141,20 @@ int MPI_Startall(int count, MPI_Request* requests) {
   return MPI_SUCCESS;
 }
 
-// Cancelling a send is allowed to fail, and here it always does.
+int MPI_Request_get_status(MPI_Request request, int* flag, MPI_Status* status) {
+  FOLLOW_CALL();
+  status = import_status(status);
+  test_for(flag, [&] { return !is_active(request) || is_ready(request); });
+  if (*flag != 0) {
+    finish_operation_of(request, status);
+  }
+  return MPI_SUCCESS;
+}
+
 int MPI_Cancel(MPI_Request* request) {
   FOLLOW_CALL();
-  Operation* operation = operation_of(*request);
-  if (operation != nullptr && operation->wait_reason().kind == WaitReason::Kind::receive) {
-    PMPI_Cancel(&operation->request);
+  if (Operation* operation = operation_of(*request)) {
+    operation->cancel();
   }
   return MPI_SUCCESS;
 }
