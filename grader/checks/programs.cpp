@@ -43,6 +43,10 @@ TestPrograms build_variants(const CheckContext& context, const Builder& builder,
     built.objects[Variant::optimised] = builder.compile(Variant::optimised);
   }
   const Outcome& optimised = built.objects.at(Variant::optimised).outcome;
+  // The checked build of an MPI answer wraps its calls, which would show in the messages.
+  if (failure && !optimised.succeeded() && !find_compiler_crash(optimised)) {
+    failure = optimised;
+  }
   built.outcome = failure.value_or(
       preprocessed.succeeded() || !optimised.succeeded() ? optimised : preprocessed);
   return built;

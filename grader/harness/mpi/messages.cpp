@@ -201,6 +201,21 @@ class Receive : public Transfer {
     is_cancelled_ = has_partner() && !posted_.match;
   }
 
+  // Only if the rank has since heard from the sender, and so knows that the message was sent.
+  bool detach() override {
+    match_receives();
+    if (posted_.match) {
+      const Message& message = posted_.match->message();
+      if (self().rank_state().clock.at(message.from) <= message.clock.at(message.from)) {
+        return false;
+      }
+    } else if (has_partner() && !is_cancelled_) {
+      return false;
+    }
+    complete(*this);
+    return true;
+  }
+
  private:
   void require_fit(const Message& message) const {
     const std::string sender = name_of(only(message.from));

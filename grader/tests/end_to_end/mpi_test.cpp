@@ -15,7 +15,7 @@ class Mpi : public testing::Test {
   void SetUp() override { NEEDS(!this_machine().tools().mpirun.empty(), "MPI (no Open MPI)"); }
 
   static std::string answer(const std::string& body, const std::string& declarations = "") {
-    return "#include <cassert>\n#include <cstdio>\n#include <cstdlib>\n#include <vector>\n"
+    return "#include <algorithm>\n#include <cassert>\n#include <cstdio>\n#include <cstdlib>\n#include <vector>\n"
            "#include \"chorus.hpp\"\n" +
            declarations + R"(
 int chorus(int x, MPI_Comm comm) {
@@ -106,6 +106,109 @@ TEST_F(Mpi, UsingABufferBeforeTheWaitIsAFault) {
                         MPI_Recv(&size, 1, MPI_INT, previous, 0, comm, &status);
                         MPI_Wait(&request, &status);)"),
                "memory-error", "send buffer", "MPI_Isend");
+}
+
+TEST_F(Mpi, ANonblockingCollectiveCallHoldsItsBuffers) {
+  expect_fault(grade(R"(MPI_Iallreduce(&rank, &y, 1, MPI_INT, MPI_SUM, comm, &request);
+                        x += y;
+                        MPI_Wait(&request, &status);)"),
+               "memory-error", "receive buffer is used", "x += y");
+  expect_fault(grade(R"(std::vector<int> data(100);
+                        MPI_Ibcast(data.data(), 100, MPI_INT, 0, comm, &request);
+                        std::fill(data.begin(), data.end(), 0);
+                        MPI_Wait(&request, &status);)"),
+               "memory-error", "send buffer is changed", "std::fill");
+}
+
+// The first receive to begin is the last to end, and both have gaps.
+TEST_F(Mpi, ReceivesInFlightMayNotOverlap) {
+  expect_fault(grade(R"(int cells[5] = {};
+    MPI_Datatype pair;
+    MPI_Type_vector(2, 1, 2, MPI_INT, &pair);
+    MPI_Type_commit(&pair);
+    MPI_Irecv(cells, 1, pair, previous, 0, comm, &request);
+    MPI_Sendrecv(&x, 1, MPI_INT, next, 1, cells + 2, 1, pair, previous, 1, comm, &status);)"),
+               "memory-error", "two receives", "MPI_Irecv");
+}
+
+TEST_F(Mpi, SenderAndReceiverMustNameTheSameTypes) {
+  const Json message = grade(R"(float other;
+    MPI_Sendrecv(&x, 1, MPI_INT, next, 0, &other, 1, MPI_FLOAT, previous, 0, comm, &status);)");
+  expect_fault(message, "crash", "sent as one type and received as another", "MPI_Sendrecv");
+  EXPECT_EQ(first_finding(message).at("places").at(1).at("note"), "rank 0 expects MPI_FLOAT");
+  expect_fault(grade(R"(float other;
+    rank == 0 ? MPI_Bcast(&x, 1, MPI_INT, 0, comm) : MPI_Bcast(&other, 1, MPI_FLOAT, 0, comm);)"),
+               "crash", "datatypes of MPI_Bcast do not match", "MPI_Bcast");
+}
+
+TEST_F(Mpi, ADatatypeMustDescribeItsBuffer) {
+  const Json unresized = grade(R"(struct Item { int id; float mass; double unsent; } items[2] = {};
+    const int lengths[] = {1, 1};
+    const MPI_Aint offsets[] = {0, 4};
+    MPI_Datatype type, types[] = {MPI_INT, MPI_FLOAT};
+    MPI_Type_create_struct(2, lengths, offsets, types, &type);
+    MPI_Type_commit(&type);
+    MPI_Bcast(items, 2, type, 0, comm);)");
+  expect_fault(unresized, "memory-error", "does not describe", "MPI_Bcast");
+  EXPECT_EQ(fact(unresized, "at byte"), "8");
+  EXPECT_CONTAINS(fact(unresized, "the memory has"), "`unsent`");
+  expect_fault(grade("int all[1];\nMPI_Allgather(&x, 1, MPI_INT, all, 1, MPI_INT, comm);"),
+               "memory-error", "reach outside its receive buffer", "MPI_Allgather");
+}
+
+TEST_F(Mpi, OpenMpisConstantsHaveNoMeaningAsNumbers) {
+  expect_fault(grade("MPI_Send(&x, 1, MPI_INT, rank - 2, 0, comm);"), "crash", "names rank -2",
+               "MPI_Send");
+  expect_fault(grade("MPI_Iprobe(0, rank - 1, comm, &y, &status);"), "crash", "names tag -1",
+               "MPI_Iprobe");
+}
+
+// Rank 2 sends only after rank 1 has, so the messages always arrive in the order that works.
+TEST_F(Mpi, AWildcardReceiveTriesItsOtherMatches) {
+  expect_fault(grade(R"(if (size != 3) return 6;
+    if (rank == 0) {
+      MPI_Irecv(&y, 1, MPI_INT, MPI_ANY_SOURCE, 0, comm, &request);
+      MPI_Wait(&request, &status);
+      MPI_Recv(&y, 1, MPI_INT, 2, 0, comm, &status);
+    } else {
+      if (rank == 2) MPI_Recv(&y, 1, MPI_INT, 1, 0, comm, &status);
+      MPI_Send(&x, 1, MPI_INT, 0, 0, comm);
+      if (rank == 1) MPI_Send(&x, 1, MPI_INT, 2, 0, comm);
+    })"),
+               "deadlock", "awaited and never sent", "MPI_INT, 2, 0");
+}
+
+// `body` has a window of two ints on each of 3 ranks.
+std::string with_window(const std::string& body) {
+  return R"(if (size != 3) return 6;
+    int cells[2] = {};
+    MPI_Win window;
+    MPI_Win_create(cells, sizeof cells, sizeof(int), MPI_INFO_NULL, comm, &window);
+)" + body + "\nMPI_Win_free(&window);";
+}
+
+TEST_F(Mpi, OneSidedAccessesThatNothingOrdersAreARace) {
+  expect_fault(grade(with_window(R"(MPI_Win_lock(MPI_LOCK_SHARED, 0, 0, window);
+    MPI_Put(&x, 1, MPI_INT, 0, 1, 1, MPI_INT, window);
+    MPI_Win_unlock(0, window);)")),
+               "race", "window memory of rank 0", "MPI_Put");
+  expect_fault(grade(with_window(R"(MPI_Win_fence(0, window);
+    y = cells[rank % 2];
+    MPI_Put(&x, 1, MPI_INT, next, next % 2, 1, MPI_INT, window);
+    MPI_Win_fence(0, window);
+    assert(y == 0 || y == x);)")),
+               "race", "nothing orders them", "y = cells");
+}
+
+TEST_F(Mpi, DeadlocksInLocksAndEpochsAreExplained) {
+  expect_fault(grade(with_window("MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, window);\nMPI_Barrier(comm);")),
+               "deadlock", "window lock", "MPI_Win_lock");
+  const Json unposted = grade(with_window(R"(MPI_Group all;
+    MPI_Comm_group(comm, &all);
+    MPI_Win_start(all, 0, window);
+    MPI_Win_post(all, 0, window);)"));
+  expect_fault(unposted, "deadlock", "epochs of a window", "MPI_Win_start");
+  EXPECT_EQ(fact(unposted, "rank 1"), "waits in MPI_Win_start for ranks 0 to 2 to call MPI_Win_post");
 }
 
 TEST_F(Mpi, BadArgumentsAreNamedWithTheirLine) {

@@ -1,6 +1,9 @@
 // A right answer to the exercise `chorus` that uses every kind of call that the harness follows.
 #include <array>
 #include <cassert>
+#include <complex>
+#include <cstddef>
+#include <cstring>
 #include <numeric>
 #include <vector>
 
@@ -98,7 +101,101 @@ void persist_cancel_and_derive(const Ring& ring) {
   // No partner: the buffers stay the caller's, and may be the same.
   MPI_Sendrecv(grid.data(), 1, MPI_INT, MPI_PROC_NULL, 0, grid.data(), 1, MPI_INT, MPI_PROC_NULL, 0,
                ring.comm, &status);
-  assert(status.MPI_SOURCE == MPI_PROC_NULL);
+  assert(status.MPI_SOURCE == MPI_PROC_NULL && status.MPI_TAG == MPI_ANY_TAG);
+}
+
+MPI_Datatype struct_type(std::vector<MPI_Aint> offsets, std::vector<MPI_Datatype> types) {
+  const std::vector<int> lengths(types.size(), 1);
+  MPI_Datatype type = MPI_DATATYPE_NULL;
+  MPI_Type_create_struct(static_cast<int>(types.size()), lengths.data(), offsets.data(),
+                         types.data(), &type);
+  MPI_Type_commit(&type);
+  return type;
+}
+
+// None of these is a datatype that fails to describe its buffer.
+void view_memory_in_every_way(const Ring& ring) {
+  enum class Colour : std::uint32_t { red };
+  struct Empty {};
+  struct Item : Empty {
+    std::array<float, 2> position;
+    Colour colour;
+    std::complex<double> phase;
+    union {
+      int whole;
+      float real;
+    };
+  };
+  std::array<Item, 3> items{};
+  MPI_Datatype part = struct_type({4, offsetof(Item, colour), offsetof(Item, phase), offsetof(Item, real)},
+                                  {MPI_FLOAT, MPI_INT, MPI_CXX_DOUBLE_COMPLEX, MPI_FLOAT});
+  MPI_Datatype item = MPI_DATATYPE_NULL;
+  MPI_Type_create_resized(part, 0, sizeof(Item), &item);
+  MPI_Type_commit(&item);
+  MPI_Bcast(items.data(), 3, item, 0, ring.comm);
+  MPI_Bcast(&items, sizeof items, MPI_BYTE, 0, ring.comm);
+  MPI_Bcast(&items[0].phase, 2, MPI_DOUBLE, 0, ring.comm);
+
+  // Two variables, from the address of the first.
+  double low = ring.rank;
+  long long steps = ring.rank;
+  std::array<MPI_Aint, 2> addresses{};
+  MPI_Get_address(&low, addresses.data());
+  MPI_Get_address(&steps, &addresses[1]);
+  MPI_Datatype both = struct_type({0, addresses[1] - addresses[0]}, {MPI_DOUBLE, MPI_INT64_T});
+  MPI_Bcast(&low, 1, both, 0, ring.comm);
+  assert(steps == 0);
+
+  std::pair<double, int> best(ring.rank, ring.rank);
+  MPI_Allreduce(MPI_IN_PLACE, &best, 1, MPI_DOUBLE_INT, MPI_MAXLOC, ring.comm);
+  std::array<char, 64> packed{};
+  MPI_Sendrecv(&best, 1, MPI_DOUBLE_INT, ring.next, 0, packed.data(), 64, MPI_PACKED, ring.previous,
+               0, ring.comm, MPI_STATUS_IGNORE);
+  for (MPI_Datatype type : {part, item, both}) {
+    MPI_Type_free(&type);
+  }
+}
+
+// The bytes beside a buffer that is in use, and between its elements, stay the program's.
+void work_beside_transfers(const Ring& ring) {
+  MPI_Datatype alternate = MPI_DATATYPE_NULL;
+  MPI_Type_vector(2, 1, 2, MPI_SHORT, &alternate);
+  MPI_Type_commit(&alternate);
+  std::vector<short> cells(4, 1);
+  const std::vector<short> sent(2, 7);
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Irecv(cells.data(), 1, alternate, ring.previous, 0, ring.comm, &request);
+  std::memcpy(&cells[1], sent.data(), sizeof(short));
+  cells[3] += cells[1];
+  MPI_Send(sent.data(), 2, MPI_SHORT, ring.next, 0, ring.comm);
+  for (int done = 0; done == 0;) {
+    MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE);
+  }
+  assert(cells[2] == 7 && cells[3] == 8);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  MPI_Type_free(&alternate);
+}
+
+void talk_to_neighbours(const Ring& ring) {
+  MPI_Comm graph = MPI_COMM_NULL;
+  MPI_Dist_graph_create_adjacent(ring.comm, 1, &ring.previous, MPI_UNWEIGHTED, 1, &ring.next,
+                                 MPI_UNWEIGHTED, MPI_INFO_NULL, 0, &graph);
+  std::array<int, 2> heard = {-1, -1};
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Ineighbor_alltoall(&ring.rank, 1, MPI_INT, heard.data(), 1, MPI_INT, graph, &request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  assert(heard[0] == ring.previous);
+  MPI_Comm_free(&graph);
+
+  MPI_Comm line = MPI_COMM_NULL;
+  const int periodic = 0;
+  MPI_Cart_create(ring.comm, 1, &ring.size, &periodic, 0, &line);
+  std::array<int, 2> expected{};
+  MPI_Cart_shift(line, 0, 1, expected.data(), &expected[1]);
+  heard.fill(MPI_PROC_NULL);
+  MPI_Neighbor_allgather(&ring.rank, 1, MPI_INT, heard.data(), 1, MPI_INT, line);
+  assert(heard == expected);
+  MPI_Comm_free(&line);
 }
 
 void work_together(const Ring& ring) {
@@ -158,6 +255,37 @@ void put_and_get(const Ring& ring) {
   assert(fetched >= 0 && fetched < ring.size);
 }
 
+// Each access is ordered after the last by another means.
+void lock_and_flush(const Ring& ring) {
+  std::array<int, 2> cells{};
+  MPI_Win window = MPI_WIN_NULL;
+  MPI_Win_create(cells.data(), sizeof cells, sizeof(int), MPI_INFO_NULL, ring.comm, &window);
+  int count = 0;
+  MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, window);
+  MPI_Get(&count, 1, MPI_INT, 0, 0, 1, MPI_INT, window);
+  MPI_Win_flush(0, window);
+  ++count;
+  MPI_Put(&count, 1, MPI_INT, 0, 0, 1, MPI_INT, window);
+  MPI_Win_unlock(0, window);
+  MPI_Barrier(ring.comm);
+  assert(ring.rank > 0 || cells[0] == ring.size);
+
+  MPI_Win_lock_all(0, window);
+  MPI_Request request = MPI_REQUEST_NULL;
+  count = ring.rank;
+  MPI_Rput(&count, 1, MPI_INT, ring.next, 1, 1, MPI_INT, window, &request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  count = -1;
+  MPI_Win_flush_all(window);
+  MPI_Sendrecv_replace(&count, 1, MPI_INT, ring.next, 0, ring.previous, 0, ring.comm,
+                       MPI_STATUS_IGNORE);
+  int swapped = 0;
+  MPI_Compare_and_swap(&count, &ring.previous, &swapped, MPI_INT, ring.rank, 1, window);
+  MPI_Win_unlock_all(window);
+  assert(swapped == ring.previous && cells[1] == -1);
+  MPI_Win_free(&window);
+}
+
 void post_and_start(const Ring& ring) {
   int cell = -1;
   MPI_Win window = MPI_WIN_NULL;
@@ -169,9 +297,9 @@ void post_and_start(const Ring& ring) {
   MPI_Put(&ring.rank, 1, MPI_INT, ring.next, 0, 1, MPI_INT, window);
   MPI_Win_complete(window);
   MPI_Win_wait(window);
+  assert(cell == ring.previous);
   MPI_Win_free(&window);
   MPI_Group_free(&all);
-  assert(cell == ring.previous);
 }
 
 Ring ring_of(MPI_Comm comm) {
@@ -198,7 +326,7 @@ int chorus(int x, MPI_Comm comm) {
   MPI_Cart_create(comm, 1, &whole.size, &periodic, 1, &circle);
   for (MPI_Comm part : {half, circle}) {
     for (const auto use : {complete_in_every_way, probe_and_buffer, persist_cancel_and_derive,
-                           work_together, put_and_get, post_and_start}) {
+                           view_memory_in_every_way, work_beside_transfers, talk_to_neighbours, work_together, put_and_get, lock_and_flush, post_and_start}) {
       use(ring_of(part));
     }
     MPI_Comm_free(&part);
