@@ -26,6 +26,12 @@ enum class Variant : std::uint8_t {
 };
 
 // What a programming model adds to a build.
+// What a model adds to the checked variant of an answer.
+struct CheckedBuild {
+  Strings flags;
+  std::string header;  // The text of one that is read before the answer.
+};
+
 struct BuildSettings {
   std::shared_ptr<const Compiler> compiler;  // For the answer.
   Strings flags;                             // For that compiler.
@@ -36,6 +42,7 @@ struct BuildSettings {
   Strings link_flags;
   Strings program_link_flags;  // More of them, for the tests of an answer that is a whole program.
   bool has_parallel_stl = false;  // std::execution::par uses threads.
+  CheckedBuild checked;
 
   // For the race variant.
   Strings race_link_flags;      // Instead of link_flags.
