@@ -15,7 +15,8 @@ class Mpi : public testing::Test {
   void SetUp() override { NEEDS(!this_machine().tools().mpirun.empty(), "MPI (no Open MPI)"); }
 
   static std::string answer(const std::string& body, const std::string& declarations = "") {
-    return "#include <algorithm>\n#include <cassert>\n#include <cstdio>\n#include <cstdlib>\n#include <vector>\n"
+    return "#include <algorithm>\n#include <cassert>\n#include <cstdio>\n#include "
+           "<cstdlib>\n#include <vector>\n"
            "#include \"chorus.hpp\"\n" +
            declarations + R"(
 int chorus(int x, MPI_Comm comm) {
@@ -184,7 +185,8 @@ std::string with_window(const std::string& body) {
     int cells[2] = {};
     MPI_Win window;
     MPI_Win_create(cells, sizeof cells, sizeof(int), MPI_INFO_NULL, comm, &window);
-)" + body + "\nMPI_Win_free(&window);";
+)" + body +
+         "\nMPI_Win_free(&window);";
 }
 
 TEST_F(Mpi, OneSidedAccessesThatNothingOrdersAreARace) {
@@ -201,14 +203,16 @@ TEST_F(Mpi, OneSidedAccessesThatNothingOrdersAreARace) {
 }
 
 TEST_F(Mpi, DeadlocksInLocksAndEpochsAreExplained) {
-  expect_fault(grade(with_window("MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, window);\nMPI_Barrier(comm);")),
-               "deadlock", "window lock", "MPI_Win_lock");
+  expect_fault(
+      grade(with_window("MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, window);\nMPI_Barrier(comm);")),
+      "deadlock", "window lock", "MPI_Win_lock");
   const Json unposted = grade(with_window(R"(MPI_Group all;
     MPI_Comm_group(comm, &all);
     MPI_Win_start(all, 0, window);
     MPI_Win_post(all, 0, window);)"));
   expect_fault(unposted, "deadlock", "epochs of a window", "MPI_Win_start");
-  EXPECT_EQ(fact(unposted, "rank 1"), "waits in MPI_Win_start for ranks 0 to 2 to call MPI_Win_post");
+  EXPECT_EQ(fact(unposted, "rank 1"),
+            "waits in MPI_Win_start for ranks 0 to 2 to call MPI_Win_post");
 }
 
 TEST_F(Mpi, BadArgumentsAreNamedWithTheirLine) {

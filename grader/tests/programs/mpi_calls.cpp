@@ -127,8 +127,9 @@ void view_memory_in_every_way(const Ring& ring) {
     };
   };
   std::array<Item, 3> items{};
-  MPI_Datatype part = struct_type({4, offsetof(Item, colour), offsetof(Item, phase), offsetof(Item, real)},
-                                  {MPI_FLOAT, MPI_INT, MPI_CXX_DOUBLE_COMPLEX, MPI_FLOAT});
+  MPI_Datatype part =
+      struct_type({4, offsetof(Item, colour), offsetof(Item, phase), offsetof(Item, real)},
+                  {MPI_FLOAT, MPI_INT, MPI_CXX_DOUBLE_COMPLEX, MPI_FLOAT});
   MPI_Datatype item = MPI_DATATYPE_NULL;
   MPI_Type_create_resized(part, 0, sizeof(Item), &item);
   MPI_Type_commit(&item);
@@ -326,7 +327,8 @@ int chorus(int x, MPI_Comm comm) {
   MPI_Cart_create(comm, 1, &whole.size, &periodic, 1, &circle);
   for (MPI_Comm part : {half, circle}) {
     for (const auto use : {complete_in_every_way, probe_and_buffer, persist_cancel_and_derive,
-                           view_memory_in_every_way, work_beside_transfers, talk_to_neighbours, work_together, put_and_get, lock_and_flush, post_and_start}) {
+                           view_memory_in_every_way, work_beside_transfers, talk_to_neighbours,
+                           work_together, put_and_get, lock_and_flush, post_and_start}) {
       use(ring_of(part));
     }
     MPI_Comm_free(&part);
