@@ -11,12 +11,14 @@
 #include <tuple>
 
 #include "sandbox/process.hpp"
+#include "support/schedule.hpp"
 
 namespace forkjoin {
 namespace {
 
 constexpr std::size_t most_steps_shown = 32;
 constexpr std::size_t most_addresses = 4000;
+constexpr std::size_t longest_schedule = 100'000;  // It must fit into an environment variable.
 
 // For each address, the innermost first.
 using InlinedLines = std::map<std::uint64_t, std::vector<Place>>;
@@ -73,8 +75,8 @@ bool is_users_file(const CheckContext& context, const std::string& file) {
 
 struct StackPlace {
   Place place;
-  bool is_in_tests =
-      false;  // The tests took the step, perhaps in a function that the answer called.
+  // The tests took the step, perhaps in a function that the answer called.
+  bool is_in_tests = false;
 };
 
 StackPlace place_of_record(const CheckContext& context, const InlinedLines& lines,
@@ -123,10 +125,6 @@ Strings exploration_settings(double effort, double seconds) {
           fmt::format("FORKJOIN_EXPLORE_MILLISECONDS={}", std::llround(1000 * seconds))};
 }
 
-bool is_schedule(std::string_view text) {
-  return !text.empty() && text.find_first_not_of("0123456789.-") == std::string_view::npos;
-}
-
 std::string replay_setting(const std::string& schedule) {
   return "FORKJOIN_SCHEDULE=" + schedule;
 }
@@ -170,8 +168,8 @@ void read_interleaving(const CheckContext& context, const fs::path& program, Pro
   std::vector<Place> places;
   std::string schedule;
   for (const Strings& record : run.records) {
-    if (field(record, 0) == "schedule" && record.size() == 3 && is_schedule(record[1])) {
-      schedule = record[1];
+    if (field(record, 0) == "schedule" && record.size() == 3 && parse_schedule(record[1])) {
+      schedule = record[1].size() <= longest_schedule ? record[1] : "";
       run.interleaving.is_cut = record[2] == "cut";
     }
     if (!has_call_stack(record)) {

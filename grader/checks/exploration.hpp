@@ -10,8 +10,6 @@ namespace forkjoin {
 // `seconds`.
 Strings exploration_settings(double effort, double seconds);
 
-// Whether it has only the characters of one.
-bool is_schedule(std::string_view text);
 std::string replay_setting(const std::string& schedule);
 
 // One way in which a whole program ended.
@@ -24,8 +22,8 @@ struct ProgramOutcome {
 
 struct Exploration {
   std::int64_t schedules = 0;
-  int bound =
-      -1;  // Every schedule with up to so many preemptions or other deviations is among them.
+  // Every schedule with up to so many preemptions or other deviations is among them.
+  int bound = -1;
   bool is_complete = false;
   std::vector<ProgramOutcome> outcomes;
   bool has_more_outcomes = false;

@@ -21,7 +21,6 @@ struct RaceDetector {
   std::string options;  // More TSAN_OPTIONS.
   // Why its reports cannot be trusted on this machine, if they cannot. It is asked after a fault.
   std::function<std::optional<std::string>(const Machine&)> find_defect;
-  bool follows_fences = false;  // The harness tells it what they order.
 };
 
 struct Model {

@@ -5,20 +5,22 @@
 #include "report/activity.hpp"
 #include "report/explored_program.hpp"
 #include "support/error.hpp"
+#include "support/schedule.hpp"
 
 namespace forkjoin {
 
 int explore_file(Context& context, const ExploreArguments& arguments) {
   require_runnable(context, arguments);
-  if (!arguments.replay.empty() && !is_schedule(arguments.replay)) {
+  if (!arguments.replay.empty() && !parse_schedule(arguments.replay)) {
     throw UsageError("--replay takes a schedule as `explore` prints it, such as 40.0-1.3.2");
   }
   StandAloneOptions options =
       stand_alone_options(arguments, {context.course_of_examples() / "chapters"});
   options.seed = arguments.seed;
   show_activity("exploring schedules ...");
-  const ExploredProgram explored = explore_program(context.machine(), arguments.file, options,
-                                                   arguments.effort, arguments.replay);
+  const ExploredProgram explored =
+      ProgramExplorer(context.machine(), arguments.file, options)
+          .explore({.effort = arguments.effort, .schedule = arguments.replay});
   show_activity("");
   print_program_output(explored, arguments);
   fmt::print("{}", arguments.json

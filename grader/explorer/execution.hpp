@@ -117,7 +117,7 @@ enum class AllowedExit : std::uint8_t { none, zero, any };
 // What an execution may do. The search sets it before each.
 struct Terms {
   Strategy* strategy = nullptr;
-  Rules rules;
+  ScheduleRules rules;
   AllowedExit allowed_exit = AllowedExit::none;
   bool is_traced = false;
   // Whether a wait may wake spuriously or time out early. Otherwise time passes only while no

@@ -13,6 +13,7 @@
 #include "report/layout.hpp"
 #include "study/workspace.hpp"
 #include "support/error.hpp"
+#include "support/schedule.hpp"
 #include "support/shell.hpp"
 
 namespace forkjoin {
@@ -46,8 +47,8 @@ std::string filter_for(const LastRun& run) {
 ProgramCase case_to_debug(const Machine& machine, const Model& model, const Exercise& exercise,
                           LastRun& run) {
   Launch launch = test_launch({}, filter_for(run));
-  if (run.check == Check::races ||
-      !run.point.schedule.empty()) {  // Those checks may have smaller cases.
+  // Those checks may have smaller cases.
+  if (run.check == Check::races || !run.point.schedule.empty()) {
     launch.environment = launch.environment + race_environment(model, true);
   }
   ProgramCase found = find_case({machine, model, exercise, Answer(), exercise.tests(), run.seed},
@@ -231,7 +232,7 @@ DebugSession prepare_debugging(const Machine& machine, const Exercise& exercise,
   std::erase_if(run.point.name, [](unsigned char letter) {
     return std::isalnum(letter) == 0 && letter != '_' && letter != '/';
   });
-  if (!is_schedule(run.point.schedule) || !model.explores_schedules) {
+  if (!parse_schedule(run.point.schedule) || !model.explores_schedules) {
     run.point.schedule.clear();
   }
   std::optional<ProgramCase> program_case;

@@ -36,42 +36,46 @@ std::optional<Finding> find_other_model(const Answer& answer) {
   return std::nullopt;
 }
 
-}  // namespace
-
-ExploredProgram explore_program(const Machine& machine, const fs::path& file,
-                                const StandAloneOptions& options, double effort,
-                                const std::string& schedule) {
+Model model_for_exploring(const Machine& machine) {
   Model model = threads_model(machine, DeviceChoice::simulator);
   model.backend = std::make_shared<ExploredProgramBackend>();
-  const StandAloneProgram program(machine, std::move(model), file,
-                                  compiled_name(file, file.extension() == ".c" ? ".c" : ".cpp"),
-                                  options);
-  const CheckContext context = program.context();
-  ExploredProgram explored;
-  explored.file = file;
+  return model;
+}
+
+}  // namespace
+
+ProgramExplorer::ProgramExplorer(const Machine& machine, const fs::path& file,
+                                 const StandAloneOptions& options)
+    : seconds_(options.seconds),
+      program_(machine, model_for_exploring(machine), file,
+               compiled_name(file, file.extension() == ".c" ? ".c" : ".cpp"), options) {
+  const CheckContext context = program_.context();
   if (const std::optional<Finding> other = find_other_model(context.answer)) {
-    explored.findings = {*other};
-    program.conclude(explored);
-    return explored;
+    built_ = {.file = file, .findings = {*other}};
+    return;
   }
-  const Builder builder(machine, context.model.build, context.exercise, context.answer);
-  const BuildArtifact linked = builder.link_explorer({});
-  explored = {program.result_of_build(linked.outcome), {}, schedule, {}};
-  if (linked.made()) {
+  builder_.emplace(machine, context.model.build, context.exercise, context.answer);
+  linked_ = builder_->link_explorer({});
+  built_ = program_.result_of_build(linked_.outcome);
+}
+
+ExploredProgram ProgramExplorer::explore(const ExploreOptions& options) const {
+  ExploredProgram explored{built_, {}, options.schedule, {}};
+  if (built_.findings.empty()) {
     // The failure that ends a search must still be shrunk.
-    Launch launch{.arguments = {linked.file},
-                  .environment = exploration_settings(effort, options.seconds / 2),
+    Launch launch{.arguments = Strings{linked_.file} + options.arguments,
+                  .environment = exploration_settings(options.effort, seconds_ / 2),
                   .sanitized = true,
-                  .explorer = linked.file};
-    if (!schedule.empty()) {
-      launch.environment.push_back(replay_setting(schedule));
+                  .explorer = linked_.file};
+    if (!options.schedule.empty()) {
+      launch.environment.push_back(replay_setting(options.schedule));
     }
-    const ProgramRun run = program.run(launch, explored);
+    const ProgramRun run = program_.run(launch, explored);
     explored.exploration = read_exploration(run.records, run.outcome.output);
     explored.interleaving = run.fault ? Interleaving() : run.interleaving;
-    program.quote_steps(explored.interleaving);
+    program_.quote_steps(explored.interleaving);
   }
-  program.conclude(explored);
+  program_.conclude(explored);
   return explored;
 }
 

@@ -3,6 +3,7 @@
 
 #include "backends/stand_alone/stand_alone.hpp"
 #include "checks/exploration.hpp"
+#include "toolchain/builder.hpp"
 
 namespace forkjoin {
 
@@ -12,9 +13,25 @@ struct ExploredProgram : StandAloneResult {
   Interleaving interleaving;
 };
 
-// With a `schedule`, it runs only that. See exploration_settings() for `effort`.
-ExploredProgram explore_program(const Machine& machine, const fs::path& file,
-                                const StandAloneOptions& options, double effort,
-                                const std::string& schedule = "");
+struct ExploreOptions {
+  double effort = 0;     // See exploration_settings().
+  std::string schedule;  // If there is one, only that runs.
+  Strings arguments;     // After those that the program was set up with.
+};
+
+// Builds the program once.
+class ProgramExplorer {
+ public:
+  ProgramExplorer(const Machine& machine, const fs::path& file, const StandAloneOptions& options);
+
+  ExploredProgram explore(const ExploreOptions& options) const;
+
+ private:
+  double seconds_;
+  StandAloneProgram program_;
+  std::optional<Builder> builder_;
+  BuildArtifact linked_;
+  StandAloneResult built_;  // With a finding if there is nothing to run.
+};
 
 }  // namespace forkjoin

@@ -123,8 +123,7 @@ void add_openmp(Model& model, const Toolchain& tools) {
   model.concurrent = true;
   model.race_detector = {.environment = archer_environment(tools),
                          .options = ":ignore_noninstrumented_modules=1",
-                         .find_defect = find_archer_defect,
-                         .follows_fences = true};
+                         .find_defect = find_archer_defect};
   if (!has_archer(tools)) {
     model.unavailable.emplace(Check::races, "needs LLVM's libomp with Archer: install libomp-dev");
   }

@@ -92,15 +92,6 @@ CheckResult detect_races(const CheckContext& context, const BuildArtifact& progr
           "held, which the detector cannot confirm: lock them in one order");
     }
   }
-  const bool uses_fences =
-      std::ranges::count(program.symbols, "__tsan_atomic_thread_fence", &Symbol::name) > 0;
-  if (uses_fences && !context.model.race_detector.follows_fences && run.fault &&
-      run.fault->verdict == Verdict::race) {
-    return inconclusive(
-        Check::races,
-        "the race detector cannot follow std::atomic_thread_fence: put the memory order "
-        "on the loads and stores instead");
-  }
   for (Finding& failure : run.transcript.failures) {
     failure.advice =
         "This run slows threads down at awkward moments, so the result depends on their timing. "

@@ -76,7 +76,7 @@ void start_replay(const SearchPlan& plan) {
 
 // Between tests, and in constructors.
 void end_without_search() {
-  send_all(report_execution(to_text({})));
+  send_all(report_execution(schedule_text({})));
   leave_process(1);
 }
 

@@ -61,7 +61,7 @@ Run Runner::run(const Terms& terms) {
   Run run{.ending = execution->ending, .rules = terms.rules};
   if (terms.is_traced) {
     std::fflush(nullptr);
-    run.report = report_execution(to_text(run.schedule()));
+    run.report = report_execution(schedule_text(run.schedule()));
   }
   run.output = output_.take();
   run.errors = errors_.take();

@@ -11,7 +11,7 @@ using Record = std::vector<std::string>;
 // All that is left of an execution.
 struct Run {
   Ending ending;
-  Rules rules;
+  ScheduleRules rules;
   std::string output;
   std::string errors;
   std::vector<Record> report;  // If it was traced: see report.hpp.

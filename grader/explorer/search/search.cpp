@@ -1,9 +1,9 @@
 // Half of the budget goes to bounded searches, with a bound of 0, then 1, and so on. The rest goes
 // to random schedules, unless a bounded search has left nothing out. The first failure ends the
-// search.
+// search. An execution that is not needed whole is cut off where its half of the budget ends.
 //
-// It is then shrunk: runs of deviations, and at last single ones, are left out in turn, and stay
-// out if the failure is the same without them.
+// A failure is then shrunk: runs of deviations, and at last single ones, are left out in turn, and
+// stay out if the failure is the same without them.
 #include "explorer/search/search.hpp"
 
 #include <sys/syscall.h>
@@ -68,19 +68,19 @@ class Search {
                 bytes_of_outcomes_ + run.output.size() <= most_bytes_of_outcomes)) {
       bytes_of_outcomes_ += run.output.size();
       outcomes.push_back({run.ending.exit_code, std::move(run.output), std::move(run.errors),
-                          to_text(run.schedule()), 1});
+                          schedule_text(run.schedule()), 1});
     } else {
       result_.has_more_outcomes = true;
     }
   }
 
   // Returns how it ended.
-  Ending execute(Strategy& strategy, Rules rules, const auto& is_new) {
+  Ending execute(Strategy& strategy, ScheduleRules rules, std::int64_t work, const auto& is_new) {
     Terms terms = plan_.terms;
     terms.strategy = &strategy;
     terms.rules = rules;
     if (!plan_.completes_executions) {
-      terms.most_work = plan_.work - result_.work;
+      terms.most_work = work - result_.work;
     }
     Run run = runner_.run(terms);
     ++executions_;
@@ -103,7 +103,8 @@ class Search {
       BoundedSearch strategy(bound);
       bool has_more = true;
       while (has_more && goes_on(plan_.work / 2)) {
-        const Ending ending = execute(strategy, rules_, [&] { return strategy.was_new(); });
+        const Ending ending =
+            execute(strategy, rules_, plan_.work / 2, [&] { return strategy.was_new(); });
         has_spun |= ending.has_spun;
         if (ending.is_cut_off) {
           return;
@@ -130,10 +131,11 @@ class Search {
   void search_randomly() {
     RandomSearch strategy(plan_.seed);
     for (int count = 0; goes_on(plan_.work); ++count) {
-      Rules rules = rules_;
-      rules.patience = count % schedules_for_each_long_spin == 0 ? long_patience : rules.patience;
+      ScheduleRules rules = rules_;
+      rules.patience = count % schedules_for_each_long_spin == 1 ? long_patience : rules.patience;
       strategy.advance();
-      rules_.preempts_unlock |= execute(strategy, rules, [] { return true; }).tried_a_lock;
+      rules_.preempts_unlock |=
+          execute(strategy, rules, plan_.work, [] { return true; }).tried_a_lock;
     }
   }
 
@@ -188,7 +190,7 @@ class Search {
   const SearchPlan& plan_;
   const double end_ = real_seconds() + plan_.seconds;
   bool is_late_ = false;
-  Rules rules_;
+  ScheduleRules rules_;
   std::int64_t executions_ = 0;
   std::size_t bytes_of_outcomes_ = 0;
   SearchResult result_;

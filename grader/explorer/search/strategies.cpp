@@ -44,6 +44,10 @@ void RandomSearch::advance() {
   choices_ = 0;
   anomaly_odds_ = std::to_array<std::uint64_t>({0, 3, 10, usual_choices_}).at(below(4));
   switch_odds_ = std::to_array<std::uint64_t>({0, 0, 0, 0, 2, 8}).at(below(6));
+  // The first is a walk: PCT must know how long an execution is, and a long test gets no second.
+  if (change_points_.empty()) {
+    switch_odds_ = 2;
+  }
   change_points_.resize(1 + below(4));
   std::ranges::generate(change_points_, [&] { return below(usual_choices_); });
   priorities_.clear();

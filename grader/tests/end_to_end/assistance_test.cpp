@@ -193,6 +193,23 @@ TEST(Debug, StopsAtTheInputThatFailed) {
   EXPECT_CONTAINS(session.errors, "The test failed");
 }
 
+TEST(Debug, ReplaysTheScheduleThatFailed) {
+  const CliFixture cli(source_folder());
+  cli.write("work/barrier/barrier.cpp",
+            read_file(source_folder() /
+                      "solutions/05-synchronization/barrier/mistakes/gives_up_after_a_second.cpp"));
+  EXPECT_CONTAINS(cli.forkjoin({"check", "barrier", "--no-timing"}).output, "wait times out");
+  const Outcome printed = cli.forkjoin({"debug"});
+  ASSERT_EQ(printed.code, 0) << printed.errors;
+  EXPECT_CONTAINS(printed.output, "replayed");
+
+  NEEDS(!find_program("gdb").empty(), "debug (no gdb)");
+  const Outcome session = in_gdb(cli, printed, "-ex 'info threads' -ex 'disable 1' -ex continue");
+  NEEDS(!contains(session.errors, "ptrace"), "debug (gdb may not trace programs here)");
+  EXPECT_CONTAINS(session.errors, "wait times out");
+  EXPECT_CONTAINS(session.errors, "a result is wrong");
+}
+
 TEST(Debug, OneThreadOfAKernelCanBeStopped) {
   NEEDS(!find_program("gdb").empty(), "debug (no gdb)");
   const CliFixture cli(source_folder());

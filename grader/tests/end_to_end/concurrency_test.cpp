@@ -6,12 +6,18 @@
 namespace forkjoin {
 namespace {
 
-constexpr const char* opposite_orders = R"(
-  std::jthread([] { GUARD std::lock_guard first(left);
-    std::lock_guard second(right); }).join();
-  std::jthread([] { GUARD std::lock_guard first(right);
-    std::lock_guard second(left); }).join();
-  return 2 * x;)";
+// The second thread is so late that a real run does not hang.
+Json grade_opposite_orders(const std::string& guard, const std::string& between) {
+  return grade_errand(R"(
+    std::jthread one([] { GUARD std::lock_guard first(left);
+      std::lock_guard second(right); });
+    )" + between + R"(
+    for (int i = 0; i < 2000; ++i) std::this_thread::yield();
+    GUARD std::lock_guard first(right);
+    std::lock_guard second(left);
+    return 2 * x;)",
+                      "#define GUARD " + guard + "\nstd::mutex left, right, outer;");
+}
 
 TEST(Concurrency, ARaceOutranksTheCrashThatFollowsIt) {
   const Json result = grade_errand(R"(
@@ -26,19 +32,15 @@ TEST(Concurrency, ARaceOutranksTheCrashThatFollowsIt) {
 }
 
 TEST(Concurrency, OppositeLockOrdersAreADeadlockEvenIfTheRunFinished) {
-  const Json result = grade_errand(opposite_orders, "#define GUARD\nstd::mutex left, right;");
+  const Json result = grade_opposite_orders("", "");
   EXPECT_VERDICT(result, "deadlock");
   EXPECT_CONTAINS(quoted_code(result), "second(right)");
   EXPECT_CONTAINS(quoted_code(result), "second(left)");
 }
 
-TEST(Concurrency, OppositeLockOrdersUnderAThirdLockPass) {
-  const Json result =
-      grade_errand(opposite_orders,
-                   "#define GUARD std::lock_guard gate(outer);\nstd::mutex left, right, outer;");
-  EXPECT_VERDICT(result, "inconclusive");
-  EXPECT_CONTAINS(check_of(result, "races")["reason"], "opposite orders");
-  EXPECT_EQ(result["unassessed"], 10);
+TEST(Concurrency, OppositeLockOrdersThatCannotMeetPass) {
+  EXPECT_VERDICT(grade_opposite_orders("std::lock_guard gate(outer);", ""), "passed");
+  EXPECT_VERDICT(grade_opposite_orders("", "one.join();"), "passed");
 }
 
 TEST(Concurrency, WaitingForASignalThatNeverComesIsADeadlockWithTheLines) {
@@ -118,23 +120,26 @@ TEST(Concurrency, AnExceptionInAFutureGivesNoFalseRace) {
                  "passed");
 }
 
-// ThreadSanitizer remembers four accesses to each 8 bytes. If the two variables shared those, the
-// accesses to the flag could displace the write, and there would be no report to excuse.
-TEST(Concurrency, FencesGiveNoFalseRace) {
-  const Json result = grade_errand(R"(
-    alignas(8) int data = 0;
-    alignas(8) std::atomic<bool> ready = false;
+Json grade_fences(const std::string& acquire) {
+  return grade_errand(R"(
+    int data = 0;
+    std::atomic<bool> ready = false;
     std::jthread writer([&] {
       data = 2 * x;
       std::atomic_thread_fence(std::memory_order_release);
       ready.store(true, std::memory_order_relaxed);
     });
     while (!ready.load(std::memory_order_relaxed)) {}
-    std::atomic_thread_fence(std::memory_order_acquire);
-    return data;)",
-                                   "#include <atomic>");
-  EXPECT_VERDICT(result, "inconclusive");
-  EXPECT_CONTAINS(check_of(result, "races")["reason"], "fence");
+    )" + acquire + "\nreturn data;",
+                      "#include <atomic>");
+}
+
+TEST(Concurrency, FencesOrderWhatTheStandardSays) {
+  EXPECT_VERDICT(grade_fences("std::atomic_thread_fence(std::memory_order_acquire);"), "passed");
+  const Json unpaired = grade_fences("");
+  EXPECT_VERDICT(unpaired, "race");
+  EXPECT_EQ(check_of(unpaired, "races")["status"], "failed");
+  EXPECT_CONTAINS(quoted_code(unpaired), "data = 2 * x");
 }
 
 TEST(Concurrency, AConstructThatLibompLacksIsNotACompileError) {

@@ -6,6 +6,7 @@
 #include "report/json_reader.hpp"
 #include "support/encoding.hpp"
 #include "support/error.hpp"
+#include "support/schedule.hpp"
 #include "support/tokens.hpp"
 #include "tests/support.hpp"
 #include "toolchain/cache.hpp"
@@ -214,6 +215,21 @@ TEST(JsonText, OnlyBracketsOutsideStringsCountAsDepth) {
   EXPECT_TRUE(parse_json(nested(1, text)).is_discarded());
   for_mutations_of(nested(3, R"({"a\"[[[": "\\", "b": ["{{{"]})"), [](const std::string& input) {
     EXPECT_EQ(parse_json(input).is_discarded(), !Json::accept(input));
+  });
+}
+
+TEST(Schedules, WhatIsReadIsWrittenAndReadAgainAlike) {
+  const std::string text = "40.1-0.12.3-2.0.1";
+  EXPECT_EQ(schedule_text(parse_schedule(text).value_or(Schedule())), text);
+  for (const char* bad : {"", "40", "40.2", "40.0-", "40.0-1.2", "40.0--1.2.3", "9999999999.0"}) {
+    EXPECT_FALSE(parse_schedule(bad)) << bad;
+  }
+  for_mutations_of(text, [](const std::string& input) {
+    if (const std::optional<Schedule> read = parse_schedule(input)) {
+      EXPECT_EQ(input.find_first_not_of("0123456789.-"), std::string::npos);
+      EXPECT_EQ(parse_schedule(schedule_text(*read)).value_or(Schedule()).deviations,
+                read->deviations);
+    }
   });
 }
 

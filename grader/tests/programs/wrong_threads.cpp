@@ -1,0 +1,212 @@
+// Faults that few schedules show. The argument names one. The line that a finding must quote ends
+// with that name.
+#include <array>
+#include <atomic>
+#include <cassert>
+#include <chrono>
+#include <condition_variable>
+#include <cstdio>
+#include <future>
+#include <latch>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <semaphore>
+#include <string>
+#include <thread>
+
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto relaxed = std::memory_order_relaxed;
+
+template <typename... Work>
+void together(Work... work) {
+  const std::array threads = {std::jthread(work)...};
+}
+
+void lost_update() {
+  std::atomic<int> total = 0;
+  const auto add = [&] { total = total + 1; };
+  together(add, add);
+  assert(total == 2);  // lost_update
+}
+
+void stale_value() {
+  std::atomic<int> data = 0;
+  std::atomic<bool> ready = false;
+  together(
+      [&] {
+        data.store(1, relaxed);
+        ready.store(true, relaxed);
+      },
+      [&] {
+        while (!ready.load(relaxed)) {
+        }
+        assert(data.load(relaxed) == 1);  // stale_value
+      });
+}
+
+void misplaced_fence() {
+  int data = 0;
+  std::atomic<bool> ready = false;
+  together(
+      [&] {
+        std::atomic_thread_fence(std::memory_order_release);
+        data = 1;  // misplaced_fence
+        ready.store(true, relaxed);
+      },
+      [&] {
+        while (!ready.load(std::memory_order_acquire)) {
+        }
+        std::printf("%d", data);
+      });
+}
+
+void weak_peterson() {
+  std::array<std::atomic<bool>, 2> wants{};
+  std::atomic<int> turn = 0;
+  int total = 0;
+  const auto add = [&](int self) {
+    wants.at(self).store(true, std::memory_order_release);
+    turn.store(1 - self, std::memory_order_release);
+    while (wants.at(1 - self).load(std::memory_order_acquire) && turn != self) {
+    }
+    ++total;  // weak_peterson
+    wants.at(self) = false;
+  };
+  together([&] { add(0); }, [&] { add(1); });
+}
+
+void weak_exchange() {
+  std::atomic<int> owner = 0;
+  int expected = 0;
+  const bool is_owner = owner.compare_exchange_weak(expected, 1);
+  assert(is_owner);  // weak_exchange
+}
+
+void opposite_orders() {
+  std::mutex left;
+  std::mutex right;
+  const auto lock = [](std::mutex& first, std::mutex& second) {
+    const std::scoped_lock one(first);
+    const std::scoped_lock two(second);  // opposite_orders
+  };
+  together([&] { lock(left, right); }, [&] { lock(right, left); });
+}
+
+void spurious_wake_up() {
+  std::mutex mutex;
+  std::condition_variable changed;
+  bool ready = false;
+  const std::jthread other([&] {
+    const std::scoped_lock lock(mutex);
+    ready = true;
+    changed.notify_one();
+  });
+  std::unique_lock lock(mutex);
+  if (!ready) {
+    changed.wait(lock);  // NOLINT(bugprone-spuriously-wake-up-functions)
+  }
+  assert(ready);  // spurious_wake_up
+}
+
+void lost_wake_up() {
+  std::mutex mutex;
+  std::condition_variable changed;
+  std::atomic<bool> ready = false;
+  const std::jthread other([&] {
+    ready = true;
+    changed.notify_one();
+  });
+  std::unique_lock lock(mutex);
+  changed.wait(lock, [&] { return ready.load(); });  // lost_wake_up
+}
+
+void missing_notification() {
+  std::atomic<int> ready = 0;
+  const std::jthread other([&] { ready = 1; });
+  ready.wait(0);  // missing_notification
+}
+
+void time_out() {
+  std::binary_semaphore done(0);
+  const std::jthread other([&] { done.release(); });
+  const bool is_done = done.try_acquire_for(1h);
+  assert(is_done);  // time_out
+}
+
+void impatient_future() {
+  const std::future<void> done = std::async(std::launch::async, [] {});
+  const std::future_status status = done.wait_for(1h);
+  assert(status == std::future_status::ready);  // impatient_future
+}
+
+void sleep_as_a_join() {
+  std::atomic<bool> done = false;
+  const std::jthread other([&] { done = true; });
+  std::this_thread::sleep_for(1h);
+  assert(done);  // sleep_as_a_join
+}
+
+void early_count_down() {
+  std::latch done(1);
+  int result = 0;
+  const std::jthread other([&] {
+    done.count_down();
+    result = 1;  // early_count_down
+  });
+  done.wait();
+  std::printf("%d", result);
+}
+
+void notify_after_destruction() {
+  std::mutex mutex;
+  bool done = false;
+  auto changed = std::make_unique<std::condition_variable>();
+  const std::jthread other([&, condition = changed.get()] {
+    std::unique_lock lock(mutex);
+    done = true;
+    lock.unlock();
+    condition->notify_one();  // notify_after_destruction
+  });
+  std::unique_lock lock(mutex);
+  changed->wait(lock, [&] { return done; });
+  changed.reset();
+}
+
+void missed_value() {
+  std::atomic<int> phase = 0;
+  const std::jthread other([&] {
+    phase = 1;
+    std::this_thread::yield();
+    phase = 2;
+  });
+  while (phase != 1) {  // missed_value
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const std::map<std::string, void (*)()> all = {
+      {"lost_update", lost_update},
+      {"stale_value", stale_value},
+      {"misplaced_fence", misplaced_fence},
+      {"weak_peterson", weak_peterson},
+      {"weak_exchange", weak_exchange},
+      {"opposite_orders", opposite_orders},
+      {"spurious_wake_up", spurious_wake_up},
+      {"lost_wake_up", lost_wake_up},
+      {"missing_notification", missing_notification},
+      {"time_out", time_out},
+      {"impatient_future", impatient_future},
+      {"sleep_as_a_join", sleep_as_a_join},
+      {"early_count_down", early_count_down},
+      {"notify_after_destruction", notify_after_destruction},
+      {"missed_value", missed_value}};
+  if (argc == 2) {
+    all.at(argv[1])();
+  }
+}
