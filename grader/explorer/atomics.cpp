@@ -199,6 +199,20 @@ void write_store(Atomic atomic, Location& location, Value value, int order,
   last_read() = {};
 }
 
+// libstdc++'s atomic<shared_ptr> is a pointer, and after it a pointer to the count, whose lowest
+// bit is a lock. Its load clears that bit with a relaxed subtraction, where a release is needed.
+// That is not the program's fault.
+bool unlocks_shared_pointer(Atomic atomic, Value old, Value value) {
+  if (atomic.bytes != sizeof(void*) || old != value + 1 || value % 2 != 0) {
+    return false;
+  }
+  void* const* const count = static_cast<void* const*>(atomic.address);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  const void* const block = reinterpret_cast<void*>(static_cast<std::uintptr_t>(value));
+  return block == nullptr ? was_read_plainly(count - 1) && count[-1] == nullptr
+                          : arena_holding(block) != nullptr;
+}
+
 }  // namespace
 
 Value atomic_load(Atomic atomic, int order) {
@@ -237,7 +251,9 @@ Value atomic_update(Atomic atomic, const char* name, Value (*combine)(Value, Val
   step(atomic.address);
   Location& location = location_of(atomic);
   const Value old = read_store(location.stores.back(), order);
-  write_store(atomic, location, combine(old, operand), order, true);
+  const Value value = combine(old, operand);
+  const bool is_unlock = !releases(order) && unlocks_shared_pointer(atomic, old, value);
+  write_store(atomic, location, value, is_unlock ? __ATOMIC_RELEASE : order, true);
   trace([&] {
     return name + (" " + show_value(atomic, old)) + " -> " +
            show_value(atomic, read_memory(atomic));

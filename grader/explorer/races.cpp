@@ -188,6 +188,18 @@ void check_access(const void* address, std::size_t bytes, Use use) {
   }
 }
 
+bool was_read_plainly(const void* address) {
+  Shadow& shadow = the_shadow();
+  std::uint32_t index = cell_at(shadow, reinterpret_cast<Address>(address)).first;
+  for (; index != 0; index = shadow.accesses[index].next) {
+    const Access& access = shadow.accesses[index];
+    if (access.epoch.thread == current->id && access.use == Use::read) {
+      return true;
+    }
+  }
+  return false;
+}
+
 void note_allocation(const void* block, std::size_t bytes) {
   if (execution->is_explored) {
     visit_block(block, bytes, 0, [](Shadow& shadow, Cell& cell) {

@@ -10,6 +10,9 @@ enum class Use : std::uint8_t { read, write, atomic_read, atomic_write };
 
 void check_access(const void* address, std::size_t bytes, Use use);
 
+// By the current thread, as far as that is still recorded.
+bool was_read_plainly(const void* address);
+
 void note_allocation(const void* block, std::size_t bytes);
 
 // It counts as a write of the whole block.

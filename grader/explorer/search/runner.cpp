@@ -1,12 +1,14 @@
 #include "explorer/search/runner.hpp"
 
-#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstdlib>
+#include <filesystem>
 
 #include "explorer/search/report.hpp"
+#include "harness/channel.hpp"
 
 namespace forkjoin::explorer {
 namespace {
@@ -20,10 +22,21 @@ void return_to_runner() {
   switch_context(current->context, *runner_context);
 }
 
+// A confined program may not call memfd_create.
+int open_nameless_file() {
+  std::string name = std::filesystem::temp_directory_path() / "output-XXXXXX";
+  const int file = mkstemp(name.data());
+  if (file < 0) {
+    harness::die("grader-error", "the schedule explorer cannot make a temporary file");
+  }
+  unlink(name.c_str());
+  return file;
+}
+
 }  // namespace
 
 Capture::Capture(int descriptor)
-    : descriptor_(descriptor), saved_(dup(descriptor)), file_(memfd_create("output", 0)) {
+    : descriptor_(descriptor), saved_(dup(descriptor)), file_(open_nameless_file()) {
   std::fflush(nullptr);
   dup2(file_, descriptor_);
 }

@@ -19,7 +19,7 @@ struct Run {
   Schedule schedule() const { return {rules, ending.deviations}; }
 };
 
-// While one lives, what is written to a descriptor goes to memory.
+// While one lives, what is written to a descriptor goes to a temporary file.
 class Capture {
  public:
   explicit Capture(int descriptor);

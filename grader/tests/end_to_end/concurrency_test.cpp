@@ -120,6 +120,20 @@ TEST(Concurrency, AnExceptionInAFutureGivesNoFalseRace) {
                  "passed");
 }
 
+TEST(Concurrency, AnAtomicSharedPointerGivesNoFalseRace) {
+  NEEDS(leading_number<int>(this_machine().tools().compiler_version) >= 12,
+        "atomic<shared_ptr> (needs g++ 12)");
+  EXPECT_VERDICT(grade_errand(R"(
+    std::atomic<std::shared_ptr<int>> latest(std::make_shared<int>(x));
+    std::jthread writer([&] {
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+      latest = std::make_shared<int>(x);
+    });
+    return 2 * *latest.load();)",
+                              "#include <atomic>\n#include <memory>"),
+                 "passed");
+}
+
 Json grade_fences(const std::string& acquire) {
   return grade_errand(R"(
     int data = 0;

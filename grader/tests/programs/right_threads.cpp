@@ -237,8 +237,12 @@ void shared_pointers() {
 }
 
 void atomic_shared_pointer() {
+#ifdef __cpp_lib_atomic_shared_ptr
   std::atomic<std::shared_ptr<int>> latest(std::make_shared<int>(1));
   together([&] { latest = std::make_shared<int>(2); }, [&] { assert(*latest.load() > 0); });
+  std::atomic<std::shared_ptr<int>> empty;
+  together([&] { latest = empty.load(); }, [&] { empty = std::make_shared<int>(3); });
+#endif
 }
 
 void wide_atomics() {
