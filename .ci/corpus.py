@@ -39,6 +39,7 @@ MODELS_BY_PATH = {
     "grader/backends/gpu/": GPU,
     "grader/backends/mpi/": MPI,
     "grader/backends/simulator/": GPU,
+    "grader/explorer/": frozenset({"threads"}),
     "grader/gpusim/": SIMULATED,
     "grader/harness/libomp/": OPENMP,
     "grader/harness/mpi/": MPI,

@@ -123,6 +123,7 @@ struct Terms {
   // Whether a wait may wake spuriously or time out early. Otherwise time passes only while no
   // thread can run.
   bool has_anomalous_waits = false;
+  bool ends_if_idle = false;  // It is cut off once a thread has spun for its whole patience.
   std::int64_t most_work = std::numeric_limits<std::int64_t>::max();
   std::int64_t most_steps = std::numeric_limits<std::int64_t>::max();
   std::int64_t most_idle_steps = 2'000'000;
@@ -142,7 +143,9 @@ struct Ending {
   std::int64_t work = 0;
   std::int64_t steps = 0;
   bool tried_a_lock = false;
-  bool has_spun = false;  // Some thread became idle.
+  bool has_spun = false;   // Some thread became idle.
+  bool has_slept = false;  // Or waited with a time limit.
+  int most_repeats = 0;    // Of one spin loop.
   std::vector<Deviation> deviations;
   std::vector<std::vector<std::string>> records;  // The test's input, and what it found wrong.
 };

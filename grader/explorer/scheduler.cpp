@@ -26,6 +26,7 @@ constexpr int shortest_time_slice = 96;  // In choices.
 constexpr std::size_t most_polled_objects = 64;
 constexpr std::int64_t steps_to_settle = 4000;
 constexpr Time latest_time = never / 2;
+constexpr Time latest_early_time_out = start_of_time + (one_second * 3600 * 24 * 365 * 20);
 constexpr Time shortest_clock_step = 1000;
 constexpr Time longest_clock_step = 10 * one_second;
 
@@ -100,11 +101,12 @@ void count_step() {
   const std::int64_t steps = ++execution->ending.steps;
   current->accesses_since_step = 0;
   add_work(work_of_a_step);
-  if (steps - execution->step_of_last_change > execution->terms.most_idle_steps) {
+  const std::int64_t patience = execution->terms.rules.patience;
+  if (steps - execution->step_of_last_change > execution->terms.most_idle_steps + (20 * patience)) {
     report_hang("deadlock", "every thread is waiting or spinning, and nothing changes any more",
                 advice);
   }
-  if (steps - execution->first_step > execution->terms.most_steps) {
+  if (steps - execution->first_step - (200 * patience) > execution->terms.most_steps) {
     report_hang("timeout", "the threads keep running, but the test does not end", advice);
   }
 }
@@ -207,6 +209,13 @@ bool reschedule_until(ChoiceKind kind, const Wait& wait) {
   return wait.condition.holds();
 }
 
+// With more patience than usual, a thread that polls does so until it gives up or is idle. Its
+// sleeps and timed waits then end at once.
+bool skips_waits() {
+  return execution->terms.rules.patience > ScheduleRules::usual_patience &&
+         !current->polling.is_idle;
+}
+
 // Sets `is_repeating` and `is_idle`.
 void note_poll(const void* object) {
   Polling& polling = current->polling;
@@ -214,7 +223,7 @@ void note_poll(const void* object) {
   if (polling.changes != execution->changes) {
     polling.changes = execution->changes;
     polling.seen.clear();
-    polling.repeats = 0;
+    polling.repeats = -jitter() / 4;
     polling.clock_step = 0;
   }
   const std::uint64_t key = site_of(*current) + reinterpret_cast<std::uintptr_t>(object);
@@ -222,10 +231,19 @@ void note_poll(const void* object) {
   if (!polling.is_repeating && polling.seen.size() < most_polled_objects) {
     polling.seen.push_back(key);
   }
+  Ending& ending = execution->ending;
+  if (polling.repeats == ScheduleRules::usual_patience && skips_waits()) {
+    trace([] { return "repeats many times"; });
+  }
+  ending.most_repeats = std::max(ending.most_repeats, polling.repeats);
   if (polling.is_repeating && ++polling.repeats > execution->terms.rules.patience) {
+    if (execution->terms.ends_if_idle) {
+      ending.is_cut_off = true;
+      end_execution();
+    }
     polling.repeats = -jitter() / 4;
     polling.is_idle = true;
-    execution->ending.has_spun = true;
+    ending.has_spun = true;
     trace([] { return "spins"; });
   }
 }
@@ -286,8 +304,13 @@ bool block(const Wait& wait) {
   return reschedule_until(ChoiceKind::successor, wait);
 }
 
-void pass_turn(bool is_polling) {
-  reschedule(is_polling ? ChoiceKind::yield : ChoiceKind::successor);
+void pass_turn(bool has_timed_out) {
+  const bool is_repeating = current->polling.is_repeating;
+  if (!has_timed_out || !skips_waits()) {
+    reschedule(has_timed_out && is_repeating ? ChoiceKind::yield : ChoiceKind::successor);
+  } else if (!is_repeating) {
+    reschedule(ChoiceKind::preemption);
+  }
 }
 
 void yield() {
@@ -297,13 +320,16 @@ void yield() {
   if (polling.is_idle) {
     reschedule(ChoiceKind::successor);
   } else if (!was_spinning && !polling.is_repeating) {
-    reschedule(ChoiceKind::yield);
+    reschedule(skips_waits() ? ChoiceKind::preemption : ChoiceKind::yield);
   }
 }
 
 bool times_out_early(Time deadline) {
-  if (deadline >= latest_time || !execution->terms.has_anomalous_waits ||
-      current->polling.is_repeating || choose_anomaly(2) == 0) {
+  if (deadline >= latest_early_time_out || !execution->terms.has_anomalous_waits) {
+    return false;
+  }
+  execution->ending.has_slept |= deadline > execution->now;
+  if (!skips_waits() && (current->polling.is_repeating || choose_anomaly(2) == 0)) {
     return false;
   }
   advance_clock(deadline);
@@ -312,9 +338,12 @@ bool times_out_early(Time deadline) {
 
 void sleep_until(Time deadline) {
   note_poll(nullptr);
-  current->polling.is_idle = false;
   trace([] { return "sleeps"; });
-  times_out_early(deadline);
+  if (times_out_early(deadline) && skips_waits()) {
+    pass_turn(true);
+    return;
+  }
+  current->polling.is_idle = false;
   const auto is_over = [&] { return deadline <= execution->now; };
   reschedule_until(is_over() ? ChoiceKind::yield : ChoiceKind::successor,
                    {"for time to pass", is_over, deadline});

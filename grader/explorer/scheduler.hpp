@@ -22,8 +22,8 @@ bool step(const void* object, const Wait& wait = {});
 // The same for the second part of an operation: if the condition holds, no other thread runs.
 bool block(const Wait& wait);
 
-// Any thread may run next. It counts as a deviation only if the current one is polling.
-void pass_turn(bool is_polling);
+// After a wait that ended by itself: any thread may run next.
+void pass_turn(bool has_timed_out);
 
 void yield();
 void sleep_until(Time deadline);

@@ -14,8 +14,10 @@ namespace forkjoin {
 struct ScheduleRules {
   static constexpr int usual_patience = 40;  // The library spins 16 times before it sleeps.
 
-  int patience = usual_patience;  // A spinning thread's repeated steps, before others get a turn.
-  bool preempts_unlock = false;   // Only a lock that can fail can tell the difference.
+  // A spinning thread's repeated steps, before others get a turn. With more than usual, it also
+  // keeps its turn when it sleeps.
+  int patience = usual_patience;
+  bool preempts_unlock = false;  // Only a lock that can fail can tell the difference.
 };
 
 // A choice that was not the default. It is found by its thread's own count, so it keeps its meaning

@@ -196,6 +196,14 @@ TEST(Interleavings, OppositeDirections) {
   ASSERT_LINEARIZABLE(history) << not_one_step;
 }
 
+TEST(Interleavings, OppositeDirectionsBetweenOtherAccounts) {
+  RealBank bank;
+  forkjoin::History history(bank, SequentialBank());
+  forkjoin::run_together({[&] { history.call("transfer(a, c)", pay<0, 2>); },
+                          [&] { history.call("transfer(c, a)", pay<2, 0>); }});
+  ASSERT_LINEARIZABLE(history) << not_one_step;
+}
+
 TEST(Interleavings, ACycleOfThreeAccounts) {
   RealBank bank;
   forkjoin::History history(bank, SequentialBank());

@@ -109,8 +109,7 @@ void publish_at_once(int publishers, int readers) {
     peek_twice(*board);
   });
   ASSERT_SAME(wins.value(), 1) << "This counts the calls that returned true. Test and set the "
-                                  "claim in one atomic step, which "
-                                  "cannot fail spuriously.";
+                                  "claim in one atomic step, which cannot fail spuriously.";
   ASSERT_SAME(computations.value(), 1) << "Only the first call computes.";
   ASSERT_TRUE(board->peek() != nullptr) << "The result has been published.";
 }

@@ -1,7 +1,8 @@
 // The ordinary tests run under ThreadSanitizer while they run under AddressSanitizer too, and
 // whatever they say there, since a race would explain any failure. The harness delays threads at
 // random, so a test can also fail here alone. Where the detector cannot follow the answer, or fails
-// itself, the check is inconclusive.
+// itself, the check is inconclusive. In the model `threads`, the schedule explorer judges fences,
+// and confirms that opposite lock orders can deadlock.
 #include "backends/host/races.hpp"
 
 #include <algorithm>
@@ -42,12 +43,9 @@ void excuse_overhead(ProgramRun& run) {
 // A tool's failure can depend on timing, so there is a second try. The search for lock-order
 // inversions fails on every try if a thread holds over 64 locks, and is then left out.
 ProgramRun run_for_races_with_retry(const CheckContext& context, const BuildArtifact& program) {
-  // The explorer finds the deadlock itself, where the orders of locks allow one.
-  const bool lock_order = !context.model.explores_schedules;
-  ProgramRun run = run_for_races(context, program, lock_order);
+  ProgramRun run = run_for_races(context, program, true);
   if (run.fault && run.fault->cause == Cause::tool_failure) {
-    run = run_for_races(context, program,
-                        lock_order && !contains(run.outcome.errors, "deadlock_detector"));
+    run = run_for_races(context, program, !contains(run.outcome.errors, "deadlock_detector"));
   }
   if (run.transcript.booted) {
     excuse_overhead(run);
@@ -67,7 +65,8 @@ CheckResult explain_missing_program(const Outcome& outcome) {
           excerpt(lacking.empty() ? trim(errors) : lacking, 300));
 }
 
-CheckResult detect_races(const CheckContext& context, const BuildArtifact& program) {
+CheckResult detect_races(CheckRun& check_run, const CheckContext& context,
+                         const BuildArtifact& program) {
   if (!program.made()) {
     return explain_missing_program(program.outcome);
   }
@@ -84,6 +83,12 @@ CheckResult detect_races(const CheckContext& context, const BuildArtifact& progr
     // That report ended the run, and a race would be the worse fault.
     ProgramRun rest = run_for_races(context, program, false);
     if (rest.fault && !is_worse(Verdict::deadlock, rest.fault->verdict)) {
+      run = std::move(rest);
+    } else if (context.model.explores_schedules) {
+      // The orders count only if they can meet.
+      if (std::optional<CheckResult> deadlock = find_deadlock_with_explorer(check_run)) {
+        return *deadlock;
+      }
       run = std::move(rest);
     } else if (run.transcript.deep_locking) {
       return inconclusive(
@@ -113,10 +118,18 @@ CheckResult find_races_with_thread_sanitizer(CheckRun& run) {
       std::ranges::count(program.symbols, "__tsan_atomic_thread_fence", &Symbol::name) > 0) {
     return find_races_with_explorer(run);
   }
-  CheckResult found = detect_races(run.context, program);
+  CheckResult found = detect_races(run, run.context, program);
   const CheckResult& tests = run.first.get();
   if (tests.status == Status::passed && found.verdict == Verdict::timeout) {
-    found = detect_races(with_more_time(run.context), program);
+    found = detect_races(run, with_more_time(run.context), program);
+  }
+  // The explorer can show how a result depends on timing.
+  if (tests.status == Status::passed && found.verdict == Verdict::wrong_answer &&
+      run.context.model.explores_schedules) {
+    if (CheckResult explored = explore_tests(run); explored.status == Status::failed) {
+      explored.check = Check::races;
+      return explored;
+    }
   }
   // The tests describe any other fault better. Without AddressSanitizer, for one, a bad access can
   // show as anything.

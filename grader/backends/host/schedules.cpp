@@ -75,4 +75,10 @@ CheckResult find_races_with_explorer(CheckRun& run) {
   return result;
 }
 
+std::optional<CheckResult> find_deadlock_with_explorer(CheckRun& run) {
+  CheckResult result =
+      run_explorer(run, Check::races, tests_to_explore(), 2 * effort_of_a_check).result;
+  return result.verdict == Verdict::deadlock ? std::optional(std::move(result)) : std::nullopt;
+}
+
 }  // namespace forkjoin

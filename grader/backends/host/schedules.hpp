@@ -11,4 +11,7 @@ CheckResult explore_tests(CheckRun& run);
 // Runs each ordinary test to its end, under one schedule.
 CheckResult find_races_with_explorer(CheckRun& run);
 
+// In the ordinary tests, where the race detector has seen locks taken in opposite orders.
+std::optional<CheckResult> find_deadlock_with_explorer(CheckRun& run);
+
 }  // namespace forkjoin

@@ -42,7 +42,7 @@ bool sleep_on(const void* object, const char* awaited, Time deadline, bool may_w
       !wakes_spuriously && (deadline <= execution->now || times_out_early(deadline));
   if (wakes_spuriously || has_timed_out) {
     trace([&] { return has_timed_out ? "wait times out" : "wakes spuriously"; });
-    pass_turn(has_timed_out && current->polling.is_repeating);
+    pass_turn(has_timed_out);
   } else {
     sleepers.push_back(self);
     const auto is_woken = [&] {

@@ -2,6 +2,10 @@
 // to random schedules, unless a bounded search has left nothing out. The first failure ends the
 // search. An execution that is not needed whole is cut off where its half of the budget ends.
 //
+// A thread that spins soon gives way to the others, so a loop that gives up or goes to sleep after
+// many tries would never get that far. One execution therefore lets it go on. If it ends by itself,
+// there is a further bounded search with that much patience, and with a budget of its own.
+//
 // A failure is then shrunk: runs of deviations, and at last single ones, are left out in turn, and
 // stay out if the failure is the same without them.
 #include "explorer/search/search.hpp"
@@ -21,9 +25,8 @@ constexpr std::size_t most_outcomes = 64;
 constexpr std::size_t most_bytes_of_outcomes = 1 << 18;
 constexpr std::int64_t work_for_shrinking = 300'000'000;
 
-// Some schedules let a thread spin for so long that one which sleeps after a while gets to sleep.
-constexpr int long_patience = 2500;
-constexpr int schedules_for_each_long_spin = 64;
+// In repeated steps, for the one execution that asks whether a spin loop ends by itself.
+constexpr int longest_patience = 100'000;
 
 // Once a loop is known not to end, it need not be watched for as long.
 constexpr std::int64_t idle_steps_in_shrinking = 20'000;
@@ -39,7 +42,8 @@ class Search {
   Search(Runner& runner, const SearchPlan& plan) : runner_(runner), plan_(plan) {}
 
   SearchResult run() {
-    search_bounded();
+    search_bounded(plan_.work / 2);
+    search_after_long_spins();
     search_randomly();
     if (result_.failure) {
       shrink(*result_.failure);
@@ -77,6 +81,7 @@ class Search {
   // Returns how it ended.
   Ending execute(Strategy& strategy, ScheduleRules rules, std::int64_t work, const auto& is_new) {
     Terms terms = plan_.terms;
+    terms.ends_if_idle = rules.patience == longest_patience;
     terms.strategy = &strategy;
     terms.rules = rules;
     if (!plan_.completes_executions) {
@@ -87,7 +92,11 @@ class Search {
     result_.work += run.ending.work;
     Ending summary{.is_cut_off = run.ending.is_cut_off,
                    .tried_a_lock = run.ending.tried_a_lock,
-                   .has_spun = run.ending.has_spun};
+                   .has_spun = run.ending.has_spun,
+                   .most_repeats = run.ending.most_repeats};
+    if (!first_polling_ && (run.ending.has_spun || run.ending.has_slept)) {
+      first_polling_ = run.schedule();
+    }
     result_.schedules += !run.ending.is_cut_off && (is_new() || run.ending.failure) ? 1 : 0;
     if (run.ending.failure) {
       result_.failure = std::move(run);
@@ -97,14 +106,13 @@ class Search {
     return summary;
   }
 
-  void search_bounded() {
+  void search_bounded(std::int64_t work) {
     bool has_spun = false;
-    for (int bound = 0; goes_on(plan_.work / 2); ++bound) {
+    for (int bound = 0; goes_on(work); ++bound) {
       BoundedSearch strategy(bound);
       bool has_more = true;
-      while (has_more && goes_on(plan_.work / 2)) {
-        const Ending ending =
-            execute(strategy, rules_, plan_.work / 2, [&] { return strategy.was_new(); });
+      while (has_more && goes_on(work)) {
+        const Ending ending = execute(strategy, rules_, work, [&] { return strategy.was_new(); });
         has_spun |= ending.has_spun;
         if (ending.is_cut_off) {
           return;
@@ -112,7 +120,7 @@ class Search {
         if (ending.tried_a_lock && !rules_.preempts_unlock && !result_.failure) {
           rules_.preempts_unlock = true;
           result_ = {.schedules = 1, .work = result_.work, .outcomes = std::move(result_.outcomes)};
-          search_bounded();
+          search_bounded(work);
           return;
         }
         has_more = strategy.advance();
@@ -128,14 +136,34 @@ class Search {
     }
   }
 
+  void search_after_long_spins() {
+    if (!first_polling_ || result_.failure || plan_.work == 0) {
+      return;
+    }
+    Replay strategy(*first_polling_);
+    ScheduleRules rules = first_polling_->rules;
+    rules.patience = longest_patience;
+    const Ending ending = execute(strategy, rules, plan_.work, [] { return true; });
+    if (ending.is_cut_off || ending.most_repeats < ScheduleRules::usual_patience) {
+      return;
+    }
+    const int bound = result_.bound;
+    const std::int64_t work = result_.work;
+    result_.is_complete = false;
+    rules_.patience = std::min(2 * ending.most_repeats, longest_patience - 1);
+    search_bounded(work + plan_.work);
+    rules_.patience = ScheduleRules::usual_patience;
+    result_.bound = bound;
+    result_.work = work;
+    result_.is_complete = false;
+  }
+
   void search_randomly() {
     RandomSearch strategy(plan_.seed);
-    for (int count = 0; goes_on(plan_.work); ++count) {
-      ScheduleRules rules = rules_;
-      rules.patience = count % schedules_for_each_long_spin == 1 ? long_patience : rules.patience;
+    while (goes_on(plan_.work)) {
       strategy.advance();
       rules_.preempts_unlock |=
-          execute(strategy, rules, plan_.work, [] { return true; }).tried_a_lock;
+          execute(strategy, rules_, plan_.work, [] { return true; }).tried_a_lock;
     }
   }
 
@@ -191,6 +219,7 @@ class Search {
   const double end_ = real_seconds() + plan_.seconds;
   bool is_late_ = false;
   ScheduleRules rules_;
+  std::optional<Schedule> first_polling_;
   std::int64_t executions_ = 0;
   std::size_t bytes_of_outcomes_ = 0;
   SearchResult result_;

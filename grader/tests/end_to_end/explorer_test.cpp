@@ -52,7 +52,7 @@ TEST(Explorer, LitmusTestsShowWhatTheMemoryModelAllowsAndNothingElse) {
 TEST(Explorer, RightUsesOfEachPrimitivePass) {
   const ProgramExplorer explorer = explorer_for("right_threads.cpp");
   const ExploredProgram listing = explorer.explore({});
-  ASSERT_EQ(lines_of(listing.output).size(), 18) << format_explored_program_json(listing);
+  ASSERT_EQ(lines_of(listing.output).size(), 19) << format_explored_program_json(listing);
   for (const std::string& name : lines_of(listing.output)) {
     const ExploredProgram explored = explorer.explore({.effort = 0.2, .arguments = {name}});
     EXPECT_EQ(explored.verdict, Verdict::passed) << name << format_explored_program_json(explored);
@@ -79,9 +79,10 @@ TEST(Explorer, RareFaultsAreFoundShrunkAndReplayed) {
   const std::map<Verdict, std::string> faults = {
       {Verdict::crash,
        "lost_update stale_value weak_exchange spurious_wake_up time_out impatient_future "
-       "sleep_as_a_join"},
+       "sleep_as_a_join counted_tries"},
       {Verdict::race, "misplaced_fence weak_peterson early_count_down notify_after_destruction"},
-      {Verdict::deadlock, "opposite_orders lost_wake_up missing_notification missed_value"}};
+      {Verdict::deadlock,
+       "opposite_orders lost_wake_up missing_notification missed_value sleep_after_spinning"}};
   for (const auto& [verdict, names] : faults) {
     for (const std::string& name : words_of(names)) {
       expect_found(explorer, name, verdict);

@@ -68,6 +68,17 @@ TEST_F(WholeProgram, ReadsSeriallyAndThenSharesTheWork) {
   EXPECT_EQ(check_of(result, "parallelism").at("status"), "passed");
 }
 
+TEST_F(WholeProgram, AnOutputThatIsWrongUnderOneScheduleIsFound) {
+  const Json result = check("total", {"  total += sum;\n",
+                                      "  sum += total;\npthread_mutex_unlock(&mutex);\n"
+                                      "pthread_mutex_lock(&mutex);\ntotal = sum;\n"});
+  EXPECT_VERDICT(result, "wrong-answer");
+  // A real run may have lost an update first.
+  if (check_of(result, "tests").at("status") == "passed") {
+    EXPECT_CONTAINS(first_finding(result).at("schedule").at("steps").dump(), "unlock A");
+  }
+}
+
 TEST_F(WholeProgram, MayLeakPrintAtExitAndEndItsMainThreadFirst) {
   const std::string at_exit =
       "static void print(void) { printf(\"%ld \\r\\n\\n\", total); }\nint main";

@@ -104,6 +104,21 @@ void scoped_lock() {
   assert(total == 2);
 }
 
+// The two could back off in step for ever, but no real scheduler is that exact.
+void back_off() {
+  std::mutex left;
+  std::mutex right;
+  const auto lock = [](std::mutex& first, std::mutex& second) {
+    while (true) {
+      const std::scoped_lock one(first);
+      if (const std::unique_lock two(second, std::try_to_lock); two) {
+        return;
+      }
+    }
+  };
+  together([&] { lock(left, right); }, [&] { lock(right, left); }, [&] { lock(right, left); });
+}
+
 void other_mutexes() {
   std::shared_timed_mutex table;
   std::recursive_mutex recursive;
@@ -303,6 +318,7 @@ int main(int argc, char** argv) {
       {"spin_lock", spin_lock},
       {"opposite_orders_under_a_third_lock", opposite_orders_under_a_third_lock},
       {"scoped_lock", scoped_lock},
+      {"back_off", back_off},
       {"other_mutexes", other_mutexes},
       {"queue", queue},
       {"stop_token", stop_token},

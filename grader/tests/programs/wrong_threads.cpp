@@ -150,6 +150,32 @@ void sleep_as_a_join() {
   assert(done);  // sleep_as_a_join
 }
 
+void counted_tries() {
+  std::atomic<bool> done = false;
+  const std::jthread other([&] { done = true; });
+  for (int tries = 0; tries < 5000 && !done; ++tries) {
+    std::this_thread::sleep_for(1ms);
+  }
+  assert(done);  // counted_tries
+}
+
+void sleep_after_spinning() {
+  std::mutex mutex;
+  std::condition_variable changed;
+  std::atomic<bool> ready = false;
+  const std::jthread other([&] {
+    ready = true;
+    changed.notify_one();
+  });
+  for (int tries = 0; tries < 10'000; ++tries) {
+    if (ready) {
+      return;
+    }
+  }
+  std::unique_lock lock(mutex);
+  changed.wait(lock, [&] { return ready.load(); });  // sleep_after_spinning
+}
+
 void early_count_down() {
   std::latch done(1);
   int result = 0;
@@ -203,6 +229,8 @@ int main(int argc, char** argv) {
       {"time_out", time_out},
       {"impatient_future", impatient_future},
       {"sleep_as_a_join", sleep_as_a_join},
+      {"counted_tries", counted_tries},
+      {"sleep_after_spinning", sleep_after_spinning},
       {"early_count_down", early_count_down},
       {"notify_after_destruction", notify_after_destruction},
       {"missed_value", missed_value}};
