@@ -100,7 +100,7 @@ class TestFollower {
     finding.cause =
         finding.verdict == Verdict::inconclusive ? Cause::unsupported_feature : Cause::other;
     finding.message = field(record, 2);
-    finding.advice = field(record, 3);
+    finding.advice = trim(field(record, 3));
     finding.facts.insert(finding.facts.end(), mismatch_.facts.begin(), mismatch_.facts.end());
     if (!field(record, 4).empty()) {
       finding.facts.push_back({"launch", field(record, 4)});

@@ -28,6 +28,7 @@ class Plans : public testing::Test {
         {Check::rules, gives<Check::rules, Verdict::passed>},
         {Check::tests, gives<Check::tests, Verdict::passed>},
         {Check::races, gives<Check::races, Verdict::passed>},
+        {Check::schedules, gives<Check::schedules, Verdict::passed>},
         {Check::parallelism, gives<Check::parallelism, Verdict::passed>},
         {Check::speed, gives<Check::speed, Verdict::passed>}};
     for (std::size_t i = 0; i < plan.size(); ++i) {
@@ -64,40 +65,40 @@ TEST_F(Plans, HiddenTestsComeBeforeTimingAndScaleComesLast) {
     names.push_back(name_of(step.check) + (step.is_supplement ? "+" : ""));
   }
   EXPECT_EQ(join(names, " "),
-            "build rules tests races parallelism build+ tests+ races+ speed speed+");
+            "build rules tests races schedules parallelism build+ tests+ races+ speed speed+");
 }
 
 TEST_F(Plans, AFailureBlocksWhatFollowsButNotWhatRunsWithIt) {
   EXPECT_EQ(outcome_of(plan(), {{1, gives<Check::rules, Verdict::rule_broken>}}),
-            "passed rule-broken blocked blocked blocked blocked");
+            "passed rule-broken blocked blocked blocked blocked blocked");
   EXPECT_EQ(outcome_of(plan(), {{2, gives<Check::tests, Verdict::wrong_answer>},
                                 {3, gives<Check::races, Verdict::race>}}),
-            "passed passed wrong-answer race blocked blocked");
+            "passed passed wrong-answer race blocked blocked blocked");
 }
 
 TEST_F(Plans, ACheckWithNoResultStopsOnlyThoseThatNeedIt) {
   EXPECT_EQ(outcome_of(plan(), {{0, gives<Check::build, Verdict::inconclusive>}}),
-            "inconclusive skipped skipped skipped skipped skipped");
+            "inconclusive skipped skipped skipped skipped skipped skipped");
   EXPECT_EQ(outcome_of(plan(), {{3, gives<Check::races, Verdict::inconclusive>}}),
-            "passed passed passed inconclusive passed passed");
+            "passed passed passed inconclusive passed passed passed");
   model().unavailable[Check::tests] = "no device";
-  EXPECT_EQ(outcome_of(plan(), {}), "passed passed inconclusive skipped skipped skipped");
+  EXPECT_EQ(outcome_of(plan(), {}), "passed passed inconclusive skipped skipped skipped skipped");
 }
 
 TEST_F(Plans, AnExceptionIsAGraderErrorOfItsOwnCheck) {
   const CheckFunction throws = [](CheckRun&) -> CheckResult { throw std::runtime_error("disk"); };
-  EXPECT_EQ(outcome_of(plan(), {{3, throws}}), "passed passed passed grader-error blocked blocked");
+  EXPECT_EQ(outcome_of(plan(), {{3, throws}}), "passed passed passed grader-error blocked blocked blocked");
 }
 
 TEST_F(Plans, AHiddenResultCountsOnlyIfItIsWorse) {
   const Plan with_hidden = plan({.hidden_tests = hidden()});
   const CheckFunction wrong = gives<Check::tests, Verdict::wrong_answer>;
-  EXPECT_EQ(outcome_of(with_hidden, {}), "passed passed passed passed passed passed");
+  EXPECT_EQ(outcome_of(with_hidden, {}), "passed passed passed passed passed passed passed");
   EXPECT_EQ(
-      outcome_of(with_hidden, {{4, gives<Check::parallelism, Verdict::not_parallel>}, {6, wrong}}),
-      "passed passed wrong-answer* passed not-parallel blocked");
-  EXPECT_EQ(outcome_of(with_hidden, {{2, wrong}, {6, gives<Check::tests, Verdict::crash>}}),
-            "passed passed wrong-answer passed blocked blocked");
+      outcome_of(with_hidden, {{5, gives<Check::parallelism, Verdict::not_parallel>}, {7, wrong}}),
+      "passed passed wrong-answer* passed passed not-parallel blocked");
+  EXPECT_EQ(outcome_of(with_hidden, {{2, wrong}, {7, gives<Check::tests, Verdict::crash>}}),
+            "passed passed wrong-answer passed blocked blocked blocked");
 }
 
 TEST_F(Plans, WhatCannotBeTimedHereDoesNotWaitForTiming) {
