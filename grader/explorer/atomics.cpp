@@ -104,7 +104,7 @@ std::string show_value(Atomic atomic, Value value) {
     return "{" + show_value(half, value) + ", " + show_value(half, value >> 64) + "}";
   }
   void* pointer = nullptr;
-  std::memcpy(&pointer, &low, sizeof pointer);
+  std::memcpy(static_cast<void*>(&pointer), &low, sizeof pointer);
   if (arena_holding(pointer) != nullptr) {
     return name_of_object("pointer", pointer);
   }
@@ -209,8 +209,9 @@ bool unlocks_shared_pointer(Atomic atomic, Value old, Value value) {
   void* const* const count = static_cast<void* const*>(atomic.address);
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   const void* const block = reinterpret_cast<void*>(static_cast<std::uintptr_t>(value));
-  return block == nullptr ? was_read_plainly(count - 1) && count[-1] == nullptr
-                          : arena_holding(block) != nullptr;
+  return block == nullptr
+             ? was_read_plainly(static_cast<const void*>(count - 1)) && count[-1] == nullptr
+             : arena_holding(block) != nullptr;
 }
 
 }  // namespace

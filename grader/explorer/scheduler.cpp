@@ -13,6 +13,8 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
+#include <utility>
 
 #include "explorer/trace.hpp"
 

@@ -46,9 +46,8 @@ const void* faulting_instruction(const void* context) {
 #else
   const std::uintptr_t pc = registers.pc;
 #endif
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): like a return address, it points past the
-  // instruction.
-  return reinterpret_cast<const void*>(pc + 1);
+  // Like a return address, it points past the instruction.
+  return reinterpret_cast<const void*>(pc + 1);  // NOLINT(performance-no-int-to-ptr)
 }
 
 void report_signal(int signal, siginfo_t* /*details*/, void* context) {

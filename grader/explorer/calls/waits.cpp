@@ -282,12 +282,12 @@ long syscall(long number, ...) noexcept {
   }
   va_end(list);
   const auto [a, b, c, d, e, f] = arguments;
-  if (is_observed() && number == SYS_futex) {
+  if (is_observed() && number == SYS_futex && a != 0) {
     FORKJOIN_ENTER;
     return use_futex(reinterpret_cast<const unsigned*>(a), static_cast<int>(b), static_cast<int>(c),
                      reinterpret_cast<const timespec*>(d));
   }
-  if (number == SYS_clock_gettime) {
+  if (number == SYS_clock_gettime && b != 0) {
     return clock_gettime(static_cast<clockid_t>(a), reinterpret_cast<timespec*>(b));
   }
   return number == SYS_gettid ? gettid() : kernel_call(number, a, b, c, d, e, f);

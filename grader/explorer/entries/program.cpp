@@ -33,7 +33,11 @@ namespace {
   const char* const input = harness::program_input();
   const char* const cases = harness::setting("FORKJOIN_CASES");
   if (input != nullptr) {
-    dup2(open(input, O_RDONLY), STDIN_FILENO);
+    const int file = open(input, O_RDONLY);
+    if (file < 0) {
+      harness::die("grader-error", "the input of the case cannot be opened");
+    }
+    dup2(file, STDIN_FILENO);
   }
   SearchPlan plan =
       plan_from_settings(cases == nullptr ? 1 : static_cast<int>(std::strtol(cases, nullptr, 10)));
