@@ -70,7 +70,8 @@ InlinedLines look_up_lines(const Machine& machine, const fs::path& program,
 bool is_users_file(const CheckContext& context, const std::string& file) {
   return context.answer.find_reported(file) != nullptr ||
          (context.tests.empty() && file.starts_with('/') && !file.starts_with("/usr/") &&
-          !contains(file, "/include/c++/"));
+          !contains(file, "/include/c++/") &&
+          !fs::path(file).filename().string().starts_with("forkjoin_"));
 }
 
 struct StackPlace {
@@ -89,6 +90,11 @@ StackPlace place_of_record(const CheckContext& context, const InlinedLines& line
         found.place.line = place.line;
         found.place.file = place.file;
         return found;
+      }
+      // Its bits would mean nothing to the reader, and every std::jthread has one.
+      if (place.file.ends_with("/stop_token") && field(record, 0) == "step" &&
+          !found.place.note.starts_with("waits")) {
+        found.place.note = "uses a stop token";
       }
       found.is_in_tests |= fs::path(place.file).filename() == context.tests.filename();
     }
