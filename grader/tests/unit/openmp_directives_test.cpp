@@ -2,7 +2,9 @@
 #include "backends/host/openmp_directives.hpp"
 
 #include <algorithm>
+#include <random>
 
+#include "support/tokens.hpp"
 #include "tests/support.hpp"
 
 namespace forkjoin {
@@ -12,6 +14,16 @@ namespace {
 std::string with_rewritten_directives(const std::string& text) {
   const std::vector<SourceFile> changed = rewrite_openmp_directives({{"a.cpp", text}});
   return changed.empty() ? "" : changed[0].text;
+}
+
+Strings tokens_of(const std::string& text) {
+  Strings texts;
+  for (const Token& token : tokenize(text)) {
+    if (token.text != "\\") {
+      texts.push_back(token.text);
+    }
+  }
+  return texts;
 }
 
 TEST(OpenMpDirectives, EveryLineKeepsItsNumber) {
@@ -35,6 +47,42 @@ TEST(OpenMpDirectives, ALoopWhoseMeaningCouldChangeIsKept) {
         "#pragma omp", "#pragma\nomp simd"}) {
     EXPECT_EQ(with_rewritten_directives(text), "") << text;
   }
+}
+
+TEST(OpenMpDirectives, TheOrderAndLayoutOfClausesDoNotMatter) {
+  std::mt19937 random(3);
+  const Strings blanks = {" ", "\t", " \\\n ", " \\\r\n", " /* safelen(1) */ "};
+  const Strings dropped = {"simdlen(2)", "order(concurrent)", "safelen((N) + 1)"};
+  for (int trial = 0; trial < 500; ++trial) {
+    Strings clauses = dropped + Strings{"reduction(+ : a, b[0 : f(n)])", "private(t)", "linear(j)"};
+    std::ranges::shuffle(clauses, random);
+    clauses.resize(random() % (clauses.size() + 1));
+    std::string text = "#pragma omp simd";
+    std::string kept;
+    for (const std::string& clause : clauses) {
+      text += blanks[random() % blanks.size()] + clause;
+      kept += std::ranges::count(dropped, clause) == 0 ? clause : "";
+    }
+    const std::string rewritten = with_rewritten_directives(text + "\nloop();");
+    const std::string lanes = contains(text, dropped.back()) ? "((N) + 1))" : "64)";
+    ASSERT_EQ(tokens_of(std::string(after(rewritten, "dynamic,"))),
+              tokens_of(lanes + kept + "loop();"))
+        << text;
+  }
+}
+
+TEST(OpenMpDirectives, AnyDamageKeepsTheLinesAndTheCodeBeforeTheDirectives) {
+  const std::string code = "int sum(int n) {\n";
+  for_mutations_of(
+      "#pragma omp simd safelen(2 * \\\n (N)), reduction(+ : s)\nfor (;;) {}\n"
+      "#pragma omp for simd schedule(static) nowait\n_Pragma(\"omp parallel for private(t)\")",
+      [&](const std::string& text) {
+        if (const std::string rewritten = with_rewritten_directives(code + text);
+            !rewritten.empty()) {
+          EXPECT_TRUE(rewritten.starts_with(code));
+          EXPECT_EQ(std::ranges::count(rewritten, '\n'), std::ranges::count(code + text, '\n'));
+        }
+      });
 }
 
 }  // namespace
