@@ -3,8 +3,8 @@
 
 namespace forkjoin {
 
-// The `num_threads` of a parallel loop that stands for an `omp simd` loop, for `omp for simd`, and
-// for that with `nowait`.
+// The `num_threads` of a parallel region that stands for an `omp simd` loop, for `omp for simd`,
+// and for that with `nowait`.
 constexpr int simd_loop_marker = 2'000'000'011;
 constexpr int for_simd_marker = simd_loop_marker + 1;
 constexpr int for_simd_nowait_marker = simd_loop_marker + 2;

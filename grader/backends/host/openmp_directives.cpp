@@ -1,10 +1,10 @@
 // g++ compiles two kinds of loop without a call of the runtime, so the harness cannot tell where an
 // iteration begins. For the race build they become loops that ask for their iterations:
 //
-// - `omp simd` becomes a parallel loop, which the harness runs on the calling thread and searches
-//   for dependences (harness/libomp/simd.cpp). g++ moves the body into a function of its own, so
-//   a variable that would stay in a register, such as a running sum, is instrumented too. So does
-//   `omp for simd` with a static schedule, of which each thread runs its usual block.
+// - `omp simd` becomes a loop in a parallel region, which the harness runs on the calling thread
+//   and searches for dependences (harness/libomp/simd.cpp). g++ moves the body into a function of
+//   its own, so a variable that would stay in a register, such as a running sum, is instrumented
+//   too. So does `omp for simd` with a static schedule, of which each thread runs its usual block.
 // - `omp parallel for` with no `schedule` may have any schedule, and gets one that gives
 //   neighbouring iterations to different threads (harness/libomp/iterations.cpp). An answer that
 //   can tell its threads apart may rely on g++'s contiguous blocks, and keeps them.
@@ -15,6 +15,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <ranges>
 #include <span>
 
@@ -32,15 +33,19 @@ struct Clause {
   std::size_t end = 0;
 };
 
-using Directive = std::vector<Clause>;  // What follows `omp`.
+struct Directive {
+  std::vector<Clause> clauses;  // What follows `omp`. There is at least one.
+  std::size_t begin = 0;        // Of the whole pragma, in the file.
+  std::size_t end = 0;
+};
 
 bool is_one_of(const std::string& word, std::string_view words) {
   return std::ranges::count(words_of(words), word) > 0;
 }
 
 // `offset` is that of `text` in its file. Empty if the pragma is not OpenMP's.
-Directive parse_directive(std::string_view text, std::size_t offset) {
-  Directive clauses;
+std::vector<Clause> parse_clauses(std::string_view text, std::size_t offset) {
+  std::vector<Clause> clauses;
   int depth = 0;
   for (const Token& token : tokenize(text)) {
     if (token.text == "\\" || (depth == 0 && token.text == ",")) {
@@ -71,19 +76,18 @@ std::size_t end_of_logical_line(std::string_view text, std::size_t from) {
 
 std::vector<Directive> directives_in(std::string_view text, std::span<const Token> tokens) {
   std::vector<Directive> directives;
-  for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
+  for (std::size_t i = 0; i + 3 < tokens.size(); ++i) {
     const Token& third = tokens[i + 2];
-    std::size_t begin = third.offset;
-    std::size_t end = begin;
+    Directive found{.begin = tokens[i].offset};
     if (tokens[i].text == "#" && tokens[i + 1].text == "pragma") {
-      end = std::max(begin, end_of_logical_line(text, tokens[i].offset));
+      const std::size_t end = std::max(third.offset, end_of_logical_line(text, found.begin));
+      found.clauses = parse_clauses(text.substr(third.offset, end - third.offset), third.offset);
+      found.end = found.clauses.empty() ? end : found.clauses.back().end;
     } else if (tokens[i].text == "_Pragma" && third.text.starts_with("\"omp")) {
-      end = begin++ + third.text.size() - 1;
+      found.clauses = parse_clauses(third.text.substr(1, third.text.size() - 2), third.offset + 1);
+      found.end = tokens[i + 3].offset + 1;
     }
-    if (begin == end) {
-      continue;
-    }
-    if (Directive found = parse_directive(text.substr(begin, end - begin), begin); !found.empty()) {
+    if (!found.clauses.empty()) {
       directives.push_back(std::move(found));
     }
   }
@@ -103,51 +107,57 @@ bool has_only(std::span<const Clause> clauses, std::string_view names) {
 }
 
 bool starts_with_words(const Directive& directive, const Strings& words) {
-  return std::ranges::equal(directive | std::views::take(words.size()), words, {}, &Clause::name);
+  return std::ranges::equal(directive.clauses | std::views::take(words.size()), words, {},
+                            &Clause::name);
+}
+
+bool is_line_break(char letter) {
+  return letter == '\\' || letter == '\r' || letter == '\n';
+}
+
+std::string on_one_line(const std::string& text, const Clause& clause) {
+  std::string line = text.substr(clause.begin, clause.end - clause.begin);
+  std::ranges::replace_if(line, is_line_break, ' ');
+  return line;
 }
 
 // Keeps the line breaks.
-void blank_out(std::string& text, const Clause& clause) {
-  const auto is_code = [](char letter) {
-    return !contains("\\\r\n", std::string_view(&letter, 1));
-  };
-  std::replace_if(text.begin() + clause.begin, text.begin() + clause.end, is_code, ' ');
+void replace_directive(std::string& text, const Directive& directive, const std::string& other) {
+  const std::span old(&text[directive.begin], directive.end - directive.begin);
+  std::ranges::replace_if(old, std::not_fn(is_line_break), ' ');
+  text.insert(directive.begin, other);
 }
 
 void rewrite_simd(std::string& text, const Directive& directive) {
   const bool is_shared = starts_with_words(directive, {"for", "simd"});
-  const std::size_t words = is_shared ? 2 : 1;
-  const auto clauses = std::span(directive).subspan(words);
+  if (!is_shared && !starts_with_words(directive, {"simd"})) {
+    return;
+  }
+  const auto clauses = std::span(directive.clauses).subspan(is_shared ? 2 : 1);
   std::string allowed =
       "safelen simdlen linear aligned nontemporal private lastprivate reduction collapse order";
   allowed += is_shared ? " schedule nowait" : "";
-  if (directive[words - 1].name != "simd" || !has_only(clauses, allowed)) {
+  if (!has_only(clauses, allowed)) {
     return;
   }
   int marker = is_shared ? for_simd_marker : simd_loop_marker;
   std::string lanes = std::to_string(most_simd_lanes);
-  for (const Clause& clause : std::views::reverse(clauses)) {
-    if (clause.name == "safelen" && !clause.arguments.empty()) {
-      const std::size_t open = text.find('(', clause.begin);
-      lanes = text.substr(open, clause.end - open);
-      std::erase_if(lanes, [](char letter) { return letter == '\\' || letter < ' '; });
-    }
-    if (clause.name == "nowait") {
+  std::string kept;
+  for (const Clause& clause : clauses) {
+    if (clause.name == "safelen") {
+      lanes = after(on_one_line(text, clause), "safelen");
+    } else if (clause.name == "nowait") {
       marker = for_simd_nowait_marker;
-    }
-    if (is_one_of(clause.name, "safelen simdlen order schedule nowait")) {
-      blank_out(text, clause);
-      if (const std::size_t last = text.find_last_not_of(" \t\\\r\n", clause.begin);
-          text[last] == ',') {
-        text[last] = ' ';
-      }
+    } else if (!is_one_of(clause.name, "simdlen order schedule")) {
+      kept += " " + on_one_line(text, clause);
     }
   }
-  // It is still a `simd` loop, whose counter keeps its last value, but with one lane.
-  text.insert(directive[words - 1].end, fmt::format(" safelen(1) num_threads({}) "
-                                                    "schedule(monotonic: dynamic, {})",
-                                                    marker, lanes));
-  text.insert(directive[0].begin, is_shared ? "parallel " : "parallel for ");
+  // It is still a `simd` loop, whose counter keeps its last value, but with one lane. With one
+  // combined directive, every thread would copy the variables of the clauses in and out.
+  replace_directive(text, directive,
+                    fmt::format("_Pragma(\"omp parallel num_threads({})\") _Pragma(\"omp for simd "
+                                "nowait safelen(1) schedule(monotonic: dynamic, {}){}\")",
+                                marker, lanes, kept));
 }
 
 // Not with `firstprivate`, which can carry a value from one iteration to the next.
@@ -156,10 +166,10 @@ void rewrite_parallel_for(std::string& text, const Directive& directive) {
     return;
   }
   const std::size_t words = starts_with_words(directive, {"parallel", "for", "simd"}) ? 3 : 2;
-  if (has_only(std::span(directive).subspan(words),
+  if (has_only(std::span(directive.clauses).subspan(words),
                "private lastprivate shared default reduction collapse num_threads if proc_bind "
                "linear aligned safelen simdlen")) {
-    text.insert(directive[words - 1].end,
+    text.insert(directive.clauses[words - 1].end,
                 fmt::format(" schedule(monotonic: dynamic, {})", open_schedule_marker));
   }
 }
@@ -173,7 +183,8 @@ bool tells_threads_apart(const Token& token) {
 
 // `ordered simd` allows a dependence, in whichever loop reaches it.
 bool orders_lanes(const Directive& directive) {
-  return directive[0].name == "ordered" && std::ranges::count(directive, "simd", &Clause::name) > 0;
+  return starts_with_words(directive, {"ordered"}) &&
+         std::ranges::count(directive.clauses, "simd", &Clause::name) > 0;
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "harness/libomp/regions.hpp"
 #include "harness/libomp/simd.hpp"
@@ -105,6 +106,12 @@ void start_own_loop(Iterations iterations, std::uint64_t chunk) {
 bool next_own_chunk(std::uint64_t* from, std::uint64_t* to) {
   Member& member = this_member();
   OwnLoop& loop = member.loop;
+  // An empty `omp simd` loop still sets its counter, which g++ does only in a chunk.
+  if (member.is_simd_loop && member.sharer == nullptr && loop.iterations.count == 0 &&
+      !std::exchange(loop.has_taken_rest, true)) {
+    *from = *to = loop.iterations.start;
+    return true;
+  }
   const std::optional<Chunk> chunk = take_chunk(member);
   if (member.is_simd_loop) {
     SimdLoop::innermost().next_iteration(!loop.has_taken_rest);

@@ -300,6 +300,26 @@ bool rewritten_loops() {
          sum == 4 * size && bins[1] == size / 2;
 }
 
+// The counter is declared outside, as in older C.
+bool counters_after_simd_loops(int size) {
+  std::vector<int> out(size);
+  int shared_counter = 0;
+#pragma omp parallel
+#pragma omp for simd
+  for (shared_counter = 0; shared_counter < size; ++shared_counter) {
+    ++out[shared_counter];
+  }
+  int i = 7;
+#pragma omp simd
+  for (i = 0; i < size - (size % 4); ++i) {
+    ++out[i];
+  }
+  for (; i < size; ++i) {
+    ++out[i];
+  }
+  return shared_counter == size && std::ranges::count(out, 2) == size;
+}
+
 constexpr bool (*functions[])(bool flawed) = {two_sections,
                                               two_singles,
                                               single_after_masked,
@@ -322,7 +342,8 @@ int errand(int x) {
   const int seed = std::atoi(std::getenv("FORKJOIN_SEED"));
   if (seed == 0) {
     const auto is_right = [](auto function) { return function(false); };
-    return std::ranges::all_of(functions, is_right) && rewritten_loops() ? 2 * x : 0;
+    const bool loops_are_right = rewritten_loops() && counters_after_simd_loops(x);
+    return std::ranges::all_of(functions, is_right) && loops_are_right ? 2 * x : 0;
   }
   if (x == 1) {
     functions[seed - 1](true);

@@ -32,7 +32,7 @@ TEST(OpenMpDirectives, EveryLineKeepsItsNumber) {
       "_Pragma(\"omp parallel for\") for (;;) {}\n";
   const std::string rewritten = with_rewritten_directives(text);
   EXPECT_EQ(std::ranges::count(rewritten, '\n'), std::ranges::count(text, '\n'));
-  EXPECT_CONTAINS(rewritten, "dynamic, (2  * N)) reduction(+ : s)  \\\r\n");
+  EXPECT_CONTAINS(rewritten, "dynamic, (2    * N)) reduction(+ : s)\")");
   EXPECT_CONTAINS(rewritten, "\"omp parallel for schedule(");
 }
 
@@ -45,7 +45,7 @@ TEST(OpenMpDirectives, ALoopWhoseMeaningCouldChangeIsKept) {
         "#pragma omp parallel for schedule(static)", "#pragma omp parallel for firstprivate(a)",
         "#pragma omp parallel for ordered", "#pragma omp parallel for\nomp_get_thread_num()",
         "#pragma omp", "#pragma\nomp simd"}) {
-    EXPECT_EQ(with_rewritten_directives(text), "") << text;
+    EXPECT_EQ(with_rewritten_directives(std::string(text) + "\nloop();"), "") << text;
   }
 }
 
@@ -65,8 +65,8 @@ TEST(OpenMpDirectives, TheOrderAndLayoutOfClausesDoNotMatter) {
     }
     const std::string rewritten = with_rewritten_directives(text + "\nloop();");
     const std::string lanes = contains(text, dropped.back()) ? "((N) + 1))" : "64)";
-    ASSERT_EQ(tokens_of(std::string(after(rewritten, "dynamic,"))),
-              tokens_of(lanes + kept + "loop();"))
+    ASSERT_EQ(tokens_of(replace_all(std::string(after(rewritten, "dynamic,")), "\"", "")),
+              tokens_of(lanes + kept + ") loop();"))
         << text;
   }
 }
