@@ -1,6 +1,8 @@
 // OpenMP's locks, `critical` and the `atomic` that no instruction can do, as locks that sleep.
 // libomp's own are fair and spin: each hand-over waits until one particular thread has a core, so
 // with more threads than free cores it costs a time slice.
+#include "harness/libomp/locks.hpp"
+
 #include <linux/futex.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -29,6 +31,17 @@ using forkjoin::harness::KeepCaller;
 constexpr unsigned is_try_lock = 1U << 4;
 constexpr unsigned try_lock_failed = 1U << 5;
 
+// A thread that holds a lock at a barrier uses its locks as signals, until it holds none. The order
+// in which it takes them says nothing, so they are reported as tried, which the sanitizer's search
+// for opposite orders ignores. The watchdog still sees a deadlock that happens.
+thread_local int openmp_locks_held = 0;
+thread_local bool uses_locks_as_signals = false;
+
+void count_lock() {
+  ++openmp_locks_held;
+  forkjoin::harness::note_locked();
+}
+
 // Fits an omp_lock_t, and the zeroed word that g++ reserves for a named `critical`.
 class Lock {
  public:
@@ -53,14 +66,15 @@ class Lock {
   }
 
   void lock() {
-    __tsan_mutex_pre_lock(this, 0);
+    const unsigned flags = uses_locks_as_signals ? is_try_lock : 0;
+    __tsan_mutex_pre_lock(this, flags);
     if ((word_.fetch_or(held) & held) != 0) {
       for (unsigned seen = 0; ((seen = word_.fetch_or(held | contended)) & held) != 0;) {
         syscall(SYS_futex, &word_, FUTEX_WAIT_PRIVATE, seen | contended, nullptr);
       }
     }
-    __tsan_mutex_post_lock(this, 0, 0);
-    forkjoin::harness::note_locked();
+    __tsan_mutex_post_lock(this, flags, 0);
+    count_lock();
   }
 
   bool try_lock() {
@@ -68,13 +82,17 @@ class Lock {
     const bool taken = (word_.fetch_or(held) & held) == 0;
     __tsan_mutex_post_lock(this, is_try_lock | (taken ? 0 : try_lock_failed), 0);
     if (taken) {
-      forkjoin::harness::note_locked();
+      count_lock();
     }
     return taken;
   }
 
   void unlock() {
     forkjoin::harness::note_unlocked();
+    if (--openmp_locks_held <= 0) {
+      openmp_locks_held = 0;
+      uses_locks_as_signals = false;
+    }
     __tsan_mutex_pre_unlock(this, 0);
     if ((word_.fetch_and(~(held | contended)) & contended) != 0) {
       syscall(SYS_futex, &word_, FUTEX_WAKE_PRIVATE, 1);
@@ -116,6 +134,10 @@ int enter(NestLock& nest, bool waits) {
 }
 
 }  // namespace
+
+void forkjoin::harness::note_locks_at_barrier() {
+  uses_locks_as_signals = openmp_locks_held > 0;
+}
 
 extern "C" {
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "harness/gomp.hpp"
+#include "harness/libomp/locks.hpp"
 #include "harness/libomp/sanitizer.hpp"
 #include "harness/libomp/simd.hpp"
 #include "harness/libomp/task_order.hpp"
@@ -120,6 +121,7 @@ Result pass_barrier(Result (*barrier)()) {
   if (is_unshared_simd_loop(this_member())) {
     return Result();
   }
+  note_locks_at_barrier();
   const FollowTasks afterwards;
   return barrier();
 }

@@ -123,6 +123,26 @@ TEST_F(OpenMp, OppositeLockOrdersAreADeadlockUnlessAThirdLockIsHeld) {
   EXPECT_VERDICT(grade_body(body, header + "_Pragma(\"omp critical\")"), "inconclusive");
 }
 
+// Each thread takes the one free lock of three, and then frees the lock that the other waits for.
+TEST_F(OpenMp, LocksThatAreHeldAtABarrierMayBeTakenInACycle) {
+  EXPECT_VERDICT(grade_body(R"(
+    omp_lock_t locks[3];
+    for (omp_lock_t& lock : locks) omp_init_lock(&lock);
+    #pragma omp parallel num_threads(2)
+    {
+      int held = omp_get_thread_num();
+      omp_set_lock(&locks[held]);
+      #pragma omp barrier
+      for (int step = 0; step < 6; ++step, ++held) {
+        omp_set_lock(&locks[(held + 1) % 3]);
+        omp_unset_lock(&locks[held % 3]);
+      }
+      omp_unset_lock(&locks[held % 3]);
+    }
+    for (omp_lock_t& lock : locks) omp_destroy_lock(&lock);)"),
+                 "passed");
+}
+
 TEST_F(OpenMp, ALockThatWasNeverInitialisedIsTheAnswersFault) {
   const Json result =
       grade_body("omp_set_lock(&lock);\nomp_unset_lock(&lock);", "static omp_lock_t lock;");
