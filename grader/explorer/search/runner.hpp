@@ -11,7 +11,7 @@ using Record = std::vector<std::string>;
 // All that is left of an execution.
 struct Run {
   Ending ending;
-  Rules rules;
+  ScheduleRules rules;
   std::string output;
   std::string errors;
   std::vector<Record> report;  // If it was traced: see report.hpp.
@@ -19,7 +19,7 @@ struct Run {
   Schedule schedule() const { return {rules, ending.deviations}; }
 };
 
-// While one lives, what is written to a descriptor goes to memory.
+// While one lives, what is written to a descriptor goes to a temporary file.
 class Capture {
  public:
   explicit Capture(int descriptor);
