@@ -8,8 +8,8 @@ time_limit: 30
 points:
   parallelism: 10
 forbidden:
-  depend(source): The race detector cannot follow `ordered depend`. Use tasks, or loops with barriers.
-  doacross: The race detector cannot follow `ordered doacross`. Use tasks, or loops with barriers.
+  depend(source): It busy-waits, which is too slow in a large team. Use tasks, or loops with barriers.
+  doacross: It busy-waits, which is too slow in a large team. Use tasks, or loops with barriers.
 advice:
   race: >
     A cell was read with nothing to say that it had been written. Does each tile, or each diagonal,

@@ -1,15 +1,17 @@
-// The calls that share out a loop or sections, with three faults of libomp's corrected.
+// The calls that share out a loop or sections, with four faults of libomp's corrected.
 //
 // - For `scan` and `lastprivate(conditional: ...)`, g++ asks for memory that the team shares.
 //   libomp refuses with a fatal error, so the memory is supplied here.
 // - libomp runs no iteration of an unsigned loop that counts down, so it gets a signed one.
 // - It never cleans up after an unsigned doacross loop, and fails an assertion at the next. So the
 //   further chunks of an unsigned loop come from the signed call.
+// - It fails an assertion at a doacross loop with no iterations, so it gets one that is not run.
 //
 // Signed and unsigned arguments alike are passed on as words.
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <span>
 #include <vector>
 
 #include "harness/libomp/ordered.hpp"
@@ -21,6 +23,7 @@ int omp_get_level();
 void* GOMP_single_copy_start();
 void GOMP_single_copy_end(void* data);
 unsigned GOMP_sections_start(unsigned count);
+bool __real_GOMP_loop_dynamic_next(std::uint64_t* from, std::uint64_t* to);
 }
 
 namespace {
@@ -50,6 +53,23 @@ void** supply_team_memory(void** request) {
 // Whether iterations.cpp hands out the loop's iterations, instead of libomp.
 bool is_own_loop(Word chunk) {
   return chunk == forkjoin::open_schedule_marker || this_member().is_simd_loop;
+}
+
+// `start` calls libomp with the counts, of which the first is that of the loop that is shared.
+template <typename Start>
+bool start_doacross_loop(std::span<Word> counts, const Start& start) {
+  const bool is_empty = counts[0] == 0;
+  bool follows_zero = false;  // g++ does not set the counts after one that is zero.
+  for (Word& count : counts) {
+    follows_zero = follows_zero || count == 0;
+    count = follows_zero ? 1 : count;
+  }
+  begin_doacross_loop(counts);
+  bool has_chunk = start();
+  for (Word unused = 0; has_chunk && is_empty;) {
+    has_chunk = __real_GOMP_loop_dynamic_next(&unused, &unused);
+  }
+  return has_chunk;
 }
 
 }  // namespace
@@ -83,8 +103,9 @@ bool is_own_loop(Word chunk) {
 #define WRAP_DOACROSS(name, KIND)                                                      \
   bool __real_GOMP_loop_##name(unsigned dimensions, Word* counts, KIND##_PARAMETERS);  \
   bool __wrap_GOMP_loop_##name(unsigned dimensions, Word* counts, KIND##_PARAMETERS) { \
-    begin_doacross_loop({counts, dimensions});                                         \
-    return __real_GOMP_loop_##name(dimensions, counts, KIND##_ARGUMENTS);              \
+    return start_doacross_loop({counts, dimensions}, [&] {                             \
+      return __real_GOMP_loop_##name(dimensions, counts, KIND##_ARGUMENTS);            \
+    });                                                                                \
   }
 
 #define WRAP_UNSIGNED_NEXT(name)                           \
@@ -125,7 +146,6 @@ WRAP_UNSIGNED_NEXT(runtime_next)
 
 bool __real_GOMP_loop_dynamic_start(LOOP_PARAMETERS, CHUNKED_PARAMETERS);
 bool __real_GOMP_loop_ull_dynamic_start(bool up, LOOP_PARAMETERS, CHUNKED_PARAMETERS);
-bool __real_GOMP_loop_dynamic_next(Word* from, Word* to);
 
 bool __wrap_GOMP_loop_dynamic_start(LOOP_PARAMETERS, CHUNKED_PARAMETERS) {
   if (!is_own_loop(chunk)) {

@@ -11,6 +11,7 @@
 #include <numeric>
 #include <string_view>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "errand.hpp"
@@ -316,6 +317,21 @@ bool doacross() {
 #pragma omp ordered depend(source)
   }
   return paths[11][11] == 705'432 && sums.back() == sum_below_n;
+}
+
+bool empty_doacross_loops() {
+  int cells = 0;
+  for (const auto& size : {std::pair(0, 3), {3, 0}, {2, 2}}) {
+#pragma omp parallel for ordered(2) schedule(static, 1) reduction(+ : cells)
+    for (int i = 0; i < size.first; ++i) {
+      for (int j = 0; j < size.second; ++j) {
+#pragma omp ordered depend(sink : i - 1, j)
+        ++cells;
+#pragma omp ordered depend(source)
+      }
+    }
+  }
+  return cells == 4;
 }
 
 bool scans() {
@@ -639,6 +655,7 @@ int errand(int x) {
   RUN(task_reductions)
   RUN(ordered_loops)
   RUN(doacross)
+  RUN(empty_doacross_loops)
   RUN(scans)
   RUN(conditional_lastprivate)
   RUN(sections_and_copies)
