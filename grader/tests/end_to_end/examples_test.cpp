@@ -44,6 +44,21 @@ TEST(Examples, AWarningIsAnErrorOnlyInTheCoursesOwnAndOnlyInAStrictBuild) {
   EXPECT_EQ(contains(original.errors, "unused variable"), strict);
 }
 
+TEST(Examples, TheStandardParallelAlgorithmsUseSeveralThreads) {
+  const CliFixture cli;
+  const fs::path source = cli.write("policy.cpp", R"(
+    #include <algorithm>
+    #include <execution>
+    #include <thread>
+    int main() {
+      std::thread::id ids[2];
+      std::for_each(std::execution::par, ids, ids + 2,
+                    [](std::thread::id& id) { id = std::this_thread::get_id(); });
+      return std::thread::hardware_concurrency() > 1 && ids[0] == ids[1] ? 1 : 0;
+    })");
+  EXPECT_EQ(cli.forkjoin({"run", source}).code, 0);
+}
+
 Strings example_ids() {
   Strings ids;
   for (const Example& example : load_examples(source_folder())) {
