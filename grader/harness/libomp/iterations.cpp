@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "harness/libomp/regions.hpp"
+#include "harness/libomp/sanitizer.hpp"
 #include "harness/libomp/simd.hpp"
 
 namespace forkjoin::harness {
@@ -87,6 +88,11 @@ Iterations unsigned_iterations(bool counts_up, std::uint64_t start, std::uint64_
 
 void start_own_loop(Iterations iterations, std::uint64_t chunk) {
   Member& member = this_member();
+  // After an empty loop, g++ has every thread store the `lastprivate` variables and the counter of
+  // `for simd`. That race is not the answer's, and the region holds nothing but this loop.
+  if (iterations.count == 0 && !std::exchange(member.is_unchecked, true)) {
+    AnnotateIgnoreWritesBegin(__FILE__, __LINE__);
+  }
   if (member.sharer != nullptr) {
     const Chunk block = block_of(*member.sharer, 0, iterations.count);
     iterations = {.start = iterations.value_at(block.first),

@@ -70,6 +70,9 @@ void run_body(Region& region, Member member) {
     start_own_loop(region.loop->iterations, region.loop->chunk);
   }
   region.body(region.variables);
+  if (member.is_unchecked) {
+    AnnotateIgnoreWritesEnd(__FILE__, __LINE__);
+  }
   current_member = outer;
 }
 

@@ -21,6 +21,7 @@ struct Member {
   bool is_simd_loop = false;  // It stands for an `omp simd` loop, and libomp does not know of it.
   const Member* sharer = nullptr;  // For `omp for simd`: this thread in the team that shares it.
   OwnLoop loop;
+  bool is_unchecked = false;  // The sanitizer ignores its accesses until the region ends.
 };
 
 // Outside a parallel region, the only member of a team.

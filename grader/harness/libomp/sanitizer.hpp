@@ -26,6 +26,10 @@ void __tsan_switch_to_fiber(void* fiber, unsigned flags);
 void AnnotateIgnoreSyncBegin(const char* file, int line);
 void AnnotateIgnoreSyncEnd(const char* file, int line);
 
+// Between them, the current fiber's accesses are not checked.
+void AnnotateIgnoreWritesBegin(const char* file, int line);
+void AnnotateIgnoreWritesEnd(const char* file, int line);
+
 }  // extern "C"
 
 namespace forkjoin::harness {

@@ -320,6 +320,19 @@ bool counters_after_simd_loops(int size) {
   return shared_counter == size && std::ranges::count(out, 2) == size;
 }
 
+void empty_loops(int size) {
+  int i = 0;
+  int last = 0;
+#pragma omp parallel
+#pragma omp for simd
+  for (i = 0; i < size; ++i) {
+  }
+#pragma omp parallel for lastprivate(last)
+  for (int j = 0; j < size; ++j) {
+    last = j;
+  }
+}
+
 constexpr bool (*functions[])(bool flawed) = {two_sections,
                                               two_singles,
                                               single_after_masked,
@@ -342,6 +355,7 @@ int errand(int x) {
   const int seed = std::atoi(std::getenv("FORKJOIN_SEED"));
   if (seed == 0) {
     const auto is_right = [](auto function) { return function(false); };
+    empty_loops(seed);
     const bool loops_are_right = rewritten_loops() && counters_after_simd_loops(x);
     return std::ranges::all_of(functions, is_right) && loops_are_right ? 2 * x : 0;
   }
