@@ -11,8 +11,10 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "harness/libomp/regions.hpp"
+#include "harness/libomp/sanitizer.hpp"
 #include "harness/libomp/simd.hpp"
 
 namespace forkjoin::harness {
@@ -86,6 +88,11 @@ Iterations unsigned_iterations(bool counts_up, std::uint64_t start, std::uint64_
 
 void start_own_loop(Iterations iterations, std::uint64_t chunk) {
   Member& member = this_member();
+  // After an empty loop, g++ has every thread store the `lastprivate` variables and the counter of
+  // `for simd`. That race is not the answer's, and the region holds nothing but this loop.
+  if (iterations.count == 0 && !std::exchange(member.is_unchecked, true)) {
+    AnnotateIgnoreWritesBegin(__FILE__, __LINE__);
+  }
   if (member.sharer != nullptr) {
     const Chunk block = block_of(*member.sharer, 0, iterations.count);
     iterations = {.start = iterations.value_at(block.first),
@@ -105,6 +112,12 @@ void start_own_loop(Iterations iterations, std::uint64_t chunk) {
 bool next_own_chunk(std::uint64_t* from, std::uint64_t* to) {
   Member& member = this_member();
   OwnLoop& loop = member.loop;
+  // An empty `omp simd` loop still sets its counter, which g++ does only in a chunk.
+  if (member.is_simd_loop && member.sharer == nullptr && loop.iterations.count == 0 &&
+      !std::exchange(loop.has_taken_rest, true)) {
+    *from = *to = loop.iterations.start;
+    return true;
+  }
   const std::optional<Chunk> chunk = take_chunk(member);
   if (member.is_simd_loop) {
     SimdLoop::innermost().next_iteration(!loop.has_taken_rest);

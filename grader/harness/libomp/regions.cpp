@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "harness/gomp.hpp"
+#include "harness/libomp/locks.hpp"
 #include "harness/libomp/sanitizer.hpp"
 #include "harness/libomp/simd.hpp"
 #include "harness/libomp/task_order.hpp"
@@ -69,6 +70,9 @@ void run_body(Region& region, Member member) {
     start_own_loop(region.loop->iterations, region.loop->chunk);
   }
   region.body(region.variables);
+  if (member.is_unchecked) {
+    AnnotateIgnoreWritesEnd(__FILE__, __LINE__);
+  }
   current_member = outer;
 }
 
@@ -120,6 +124,7 @@ Result pass_barrier(Result (*barrier)()) {
   if (is_unshared_simd_loop(this_member())) {
     return Result();
   }
+  note_locks_at_barrier();
   const FollowTasks afterwards;
   return barrier();
 }
