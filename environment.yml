@@ -25,3 +25,4 @@ dependencies:
   - llvm-openmp
   - cccl
   - openmpi
+  - elfutils

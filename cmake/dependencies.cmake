@@ -73,6 +73,11 @@ if(MPI_FOUND)
   endif()
 endif()
 
+find_path(LIBDW_INCLUDE_DIR elfutils/libdw.h)
+if(LIBDW_INCLUDE_DIR)
+  find_library(LIBDW_LIBRARY dw)
+endif()
+
 find_package(LibArchive QUIET)
 
 find_path(SECCOMP_INCLUDE_DIR seccomp.h)

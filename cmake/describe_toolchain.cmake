@@ -32,6 +32,9 @@ mpi_include_folders=${MPI_CXX_INCLUDE_DIRS}
 mpi_libraries=${MPI_CXX_LIBRARIES}
 harness_mpi=$<${own_file}:harness-mpi>
 harness_mpi_calls=$<${own_file}:harness-mpi-calls>")
+    if(LIBDW_LIBRARY)
+      string(APPEND mpi_lines "\nlibdw=${LIBDW_LIBRARY}")
+    endif()
   endif()
 
   file(GENERATE OUTPUT "${folder}/toolchain.txt" CONTENT

@@ -38,8 +38,11 @@ void fit_cuda(Toolchain& tools) {
 }
 
 void fit_mpi(Toolchain& tools) {
+  // A layer that was built with libdw cannot be linked without it.
   if (!is_here(tools.mpirun) || !are_here(tools.mpi_libraries) ||
-      !has_header(tools.mpi_include_folders, "mpi.h")) {
+      !has_header(tools.mpi_include_folders, "mpi.h") ||
+      (!tools.libdw.empty() && !is_here(tools.libdw))) {
+    tools.libdw.clear();
     tools.mpirun.clear();
     tools.mpi_include_folders.clear();
     tools.mpi_libraries.clear();

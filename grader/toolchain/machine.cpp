@@ -50,7 +50,7 @@ Paths toolchain_folders(const Toolchain& tools) {
   }
   for (const Paths& libraries :
        {tools.test_libraries, tools.benchmark_libraries, tools.mpi_libraries,
-        Paths{tools.libomp, tools.archer, tools.compute_sanitizer}}) {
+        Paths{tools.libomp, tools.archer, tools.libdw, tools.compute_sanitizer}}) {
     for (const fs::path& library : libraries) {
       folders.push_back(library.parent_path());
     }

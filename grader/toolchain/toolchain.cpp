@@ -66,7 +66,8 @@ Toolchain load_toolchain(const fs::path& description) {
                   .mpirun = values["mpirun"],
                   .mpi_version = values["mpi_version"],
                   .mpi_include_folders = list("mpi_include_folders"),
-                  .mpi_libraries = list("mpi_libraries")};
+                  .mpi_libraries = list("mpi_libraries"),
+                  .libdw = values["libdw"]};
   for (const fs::path& entry : list("parts")) {
     const std::string text = entry;
     tools.parts.push_back({std::string(before(text, "=")), fs::weakly_canonical(after(text, "="))});

@@ -11,7 +11,8 @@ struct Part {
   std::string target;
   fs::path file;
 };
-constexpr const char* no_mpi = "Open MPI is not installed: install openmpi-bin and libopenmpi-dev";
+constexpr const char* no_mpi =
+    "Open MPI is not installed: install openmpi-bin, libopenmpi-dev and libdw-dev";
 constexpr const char* no_thrust = "Thrust is not installed: install libthrust-dev";
 
 // An empty path is something optional that was not found.
@@ -70,6 +71,7 @@ struct Toolchain {
   std::string mpi_version;
   Paths mpi_include_folders;
   Paths mpi_libraries;
+  fs::path libdw;  // With which the MPI layer reads the types of buffers.
 
   bool is_installed() const { return build_folder.empty(); }
 };

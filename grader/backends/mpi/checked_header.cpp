@@ -3,8 +3,7 @@
 // - It gives MPI's wildcards and null values other numbers than Open MPI's, as another library
 //   would. A rank of -1 is then no longer MPI_ANY_SOURCE (harness/mpi/annotations.cpp).
 // - It wraps each call, to report the declared type of each buffer. The type is named by the
-// address
-//   of a static variable, which the layer looks up in the debugging information.
+//   address of a static variable, which the layer looks up in the debugging information.
 // - It sends the answer's loads and stores through harness/mpi/watched_memory.cpp on their way to
 //   AddressSanitizer.
 #include "backends/mpi/checked_header.hpp"
@@ -100,7 +99,7 @@ constexpr auto call_families = std::to_array<CallFamily>({
 });
 
 // A compound literal may hold commas. The macro then gets too many arguments, and cannot tell which
-// are the buffers.
+// are the buffers. There are two macros, since one argument may expand to several.
 std::string macro_for_c(const std::string& name, std::string_view parameters) {
   if (parameters.empty()) {
     return fmt::format("#define {0}(...) __FORKJOIN_CALL({0})(__VA_ARGS__)\n", name);
@@ -112,7 +111,8 @@ std::string macro_for_c(const std::string& name, std::string_view parameters) {
     typed.push_back(parameter == 'b' ? "__FORKJOIN_BUFFER(" + plain.back() + ")" : plain.back());
   }
   return fmt::format(
-      "#define {0}({1}, ...) __FORKJOIN_CALL({0}) "
+      "#define {0}(...) __FORKJOIN_{0}(__VA_ARGS__)\n"
+      "#define __FORKJOIN_{0}({1}, ...) __FORKJOIN_CALL({0}) "
       "__FORKJOIN_FIRST(__VA_OPT__(({1}, __VA_ARGS__),) ({2}),)\n",
       name, join(plain, ", "), join(typed, ", "));
 }

@@ -25,6 +25,9 @@ Model mpi_model(const Machine& machine, DeviceChoice device) {
   // The ranks tell each other addresses in the code. MPI's own yields must reach the harness.
   build.link_flags = Strings{"-no-pie", "-Wl,--export-dynamic-symbol=sched_yield"} +
                      library_flags(tools.mpi_libraries);
+  if (!tools.libdw.empty()) {
+    build.link_flags = build.link_flags + library_flags({tools.libdw});
+  }
   build.race_link_flags = build.link_flags;
   // The layer starts the ranks of a program that never calls MPI too.
   build.program_link_flags = {"-Wl,--undefined=MPI_Init"};

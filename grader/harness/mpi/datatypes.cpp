@@ -120,6 +120,7 @@ class TypeMapBuilder {
     } else if (const auto parts = parts_of_pair(type)) {
       const BasicType* first = basic_type_of(parts->front());
       const BasicType* second = basic_type_of(parts->back());
+      map_.has_addresses = first != second;
       add_run({0, 1, first});
       add_run({std::max(first->size, second->size), 1, second});
     }

@@ -1,347 +1,198 @@
-// Reads DWARF 4 and 5, as g++ writes it. The section .debug_info holds a tree of entries for each
-// translation unit. An entry starts with the number of an abbreviation, which gives its tag and the
-// form of each attribute that follows. Only the answer is compiled with types, so the other units
-// are skipped. Whatever is not understood leaves a type unknown, and then nothing is checked.
+// Reads the program's DWARF with libdw. Whatever is not understood leaves a type unknown, and a
+// buffer of that type is not checked. Without libdw, every type is unknown.
 #include "harness/mpi/debug_info.hpp"
 
-#include <elf.h>
+#ifdef FORKJOIN_HAS_LIBDW
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <string_view>
+#include <optional>
 #include <unordered_map>
-#include <utility>
 
-namespace forkjoin::mpi::dwarf {
+namespace forkjoin::mpi {
 namespace {
 
-// Past the end, it reads zeros.
-class ByteReader {
- public:
-  explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
-
-  bool is_at_end() const { return rest_.empty(); }
-  const char* position() const { return rest_.data(); }
-
-  std::string_view take(std::uint64_t size) {
-    const std::string_view taken = rest_.substr(0, size);
-    rest_.remove_prefix(taken.size());
-    return taken;
+std::vector<Dwarf_Die> children_of(Dwarf_Die entry) {
+  std::vector<Dwarf_Die> children;
+  Dwarf_Die child;
+  for (int status = dwarf_child(&entry, &child); status == 0;
+       status = dwarf_siblingof(&child, &child)) {
+    children.push_back(child);
   }
-
-  std::uint64_t fixed(std::size_t size) {
-    std::uint64_t value = 0;
-    int shift = 0;
-    for (const unsigned char byte : take(size)) {
-      value |= std::uint64_t{byte} << std::exchange(shift, shift + 8);
-    }
-    return value;
-  }
-
-  // LEB128. The sign of a signed number is dropped, since no size or offset has one.
-  std::uint64_t variable() {
-    std::uint64_t value = 0;
-    for (int shift = 0;; shift += 7) {
-      const std::uint64_t byte = fixed(1);
-      value |= shift < 64 ? (byte & 0x7f) << shift : 0;
-      if (byte < 0x80) {
-        return value;
-      }
-    }
-  }
-
-  std::string_view text() { return take(rest_.find('\0') + 1); }
-
- private:
-  std::string_view rest_;
-};
-
-// It stays mapped, because the entries' names point into it.
-std::string_view map_own_program() {
-  const int file = open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
-  if (file < 0) {
-    return {};
-  }
-  const off_t size = lseek(file, 0, SEEK_END);
-  void* memory = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0);
-  close(file);
-  return memory == MAP_FAILED ? std::string_view()
-                              : std::string_view(static_cast<char*>(memory), size);
+  return children;
 }
 
-std::string_view section_of(std::string_view program, std::string_view name) {
-  if (program.empty()) {
-    return {};
-  }
-  const auto* header = reinterpret_cast<const Elf64_Ehdr*>(program.data());
-  const auto* sections = reinterpret_cast<const Elf64_Shdr*>(program.data() + header->e_shoff);
-  const char* names = program.data() + sections[header->e_shstrndx].sh_offset;
-  for (int index = 0; index < header->e_shnum; ++index) {
-    const Elf64_Shdr& section = sections[index];
-    if (names + section.sh_name == name && (section.sh_flags & SHF_COMPRESSED) == 0) {
-      return program.substr(section.sh_offset, section.sh_size);
-    }
-  }
-  return {};
+const char* name_of_entry(Dwarf_Die entry) {
+  const char* name = dwarf_diename(&entry);
+  return name != nullptr ? name : "";
 }
 
-enum class Form : std::uint8_t {
-  address = 0x01,
-  block2 = 0x03,
-  block4 = 0x04,
-  data2 = 0x05,
-  data4 = 0x06,
-  data8 = 0x07,
-  string = 0x08,
-  block = 0x09,
-  block1 = 0x0a,
-  data1 = 0x0b,
-  flag = 0x0c,
-  signed_data = 0x0d,
-  string_offset = 0x0e,
-  unsigned_data = 0x0f,
-  reference4 = 0x13,
-  section_offset = 0x17,
-  expression = 0x18,
-  flag_present = 0x19,
-  data16 = 0x1e,
-  line_string_offset = 0x1f,
-  implicit_constant = 0x21,
-};
-
-enum class Attribute : std::uint16_t {
-  location = 0x02,
-  name = 0x03,
-  byte_size = 0x0b,
-  bit_size = 0x0d,
-  upper_bound = 0x2f,
-  count = 0x37,
-  member_location = 0x38,
-  declaration = 0x3c,
-  encoding = 0x3e,
-  type = 0x49,
-  vector = 0x2107,
-};
-
-struct Abbreviation {
-  struct Field {
-    Attribute attribute;
-    Form form;
-    std::uint64_t constant;
-  };
-  std::uint64_t tag = 0;
-  bool has_children = false;
-  std::vector<Field> fields;
-};
-using Abbreviations = std::unordered_map<std::uint64_t, Abbreviation>;
-
-Abbreviations read_abbreviations(ByteReader reader) {
-  Abbreviations all;
-  while (const std::uint64_t number = reader.variable()) {
-    Abbreviation& one = all[number];
-    one.tag = reader.variable();
-    one.has_children = reader.fixed(1) != 0;
-    while (const std::uint64_t attribute = reader.variable()) {
-      const auto form = static_cast<Form>(std::min<std::uint64_t>(reader.variable(), 0xff));
-      one.fields.push_back({static_cast<Attribute>(attribute), form,
-                            form == Form::implicit_constant ? reader.variable() : 0});
-    }
-    reader.variable();
+// Nothing if it is absent, or computed at run time.
+std::optional<std::int64_t> constant_of(Dwarf_Die entry, unsigned name) {
+  Dwarf_Attribute attribute;
+  Dwarf_Word value = 0;
+  if (dwarf_formudata(dwarf_attr(&entry, name, &attribute), &value) != 0) {
+    return std::nullopt;
   }
-  return all;
+  return static_cast<std::int64_t>(value);
 }
 
-struct Value {
-  std::uint64_t number = 0;
-  std::string_view bytes;
-};
-
-// Nothing for a form that g++ does not use.
-std::optional<Value> read_value(ByteReader& reader, const Abbreviation::Field& field) {
-  switch (field.form) {
-    case Form::data1:
-    case Form::flag:
-      return Value{reader.fixed(1)};
-    case Form::data2:
-      return Value{reader.fixed(2)};
-    case Form::data4:
-    case Form::reference4:
-    case Form::section_offset:
-    case Form::string_offset:
-    case Form::line_string_offset:
-      return Value{reader.fixed(4)};
-    case Form::address:
-    case Form::data8:
-      return Value{reader.fixed(8)};
-    case Form::signed_data:
-    case Form::unsigned_data:
-      return Value{reader.variable()};
-    case Form::flag_present:
-    case Form::implicit_constant:
-      return Value{field.constant};
-    case Form::string:
-      return Value{.bytes = reader.text()};
-    case Form::data16:
-      return Value{.bytes = reader.take(16)};
-    case Form::block1:
-      return Value{.bytes = reader.take(reader.fixed(1))};
-    case Form::block2:
-      return Value{.bytes = reader.take(reader.fixed(2))};
-    case Form::block4:
-      return Value{.bytes = reader.take(reader.fixed(4))};
-    case Form::block:
-    case Form::expression:
-      return Value{.bytes = reader.take(reader.variable())};
+// Nothing for void.
+std::optional<Dwarf_Die> type_entry_of(Dwarf_Die entry) {
+  Dwarf_Attribute attribute;
+  Dwarf_Die type;
+  if (dwarf_formref_die(dwarf_attr_integrate(&entry, DW_AT_type, &attribute), &type) == nullptr ||
+      dwarf_peel_type(&type, &type) != 0) {
+    return std::nullopt;
   }
-  return std::nullopt;
+  return type;
+}
+
+// Nothing unless the variable is static.
+std::optional<std::uintptr_t> address_of(Dwarf_Die variable) {
+  Dwarf_Attribute attribute;
+  Dwarf_Op* operations = nullptr;
+  std::size_t count = 0;
+  if (dwarf_attr(&variable, DW_AT_location, &attribute) == nullptr ||
+      dwarf_getlocation(&attribute, &operations, &count) != 0 || count != 1 ||
+      operations->atom != DW_OP_addr) {
+    return std::nullopt;
+  }
+  return operations->number;
+}
+
+DeclaredType::Kind kind_of_base_type(Dwarf_Die entry) {
+  using enum DeclaredType::Kind;
+  switch (constant_of(entry, DW_AT_encoding).value_or(0)) {
+    case DW_ATE_boolean:
+      return boolean;
+    case DW_ATE_signed_char:
+    case DW_ATE_unsigned_char:
+    case DW_ATE_UTF:
+      return character;
+    case DW_ATE_signed:
+      return signed_integer;
+    case DW_ATE_unsigned:
+      return unsigned_integer;
+    case DW_ATE_float:
+      return real;
+    case DW_ATE_complex_float:
+      return complex;
+    default:
+      return unknown;
+  }
 }
 
 class DebugInfo {
  public:
+  // libdw's handle is never closed, because the types' names point into it.
   DebugInfo() {
-    const std::string_view program = map_own_program();
-    strings_ = section_of(program, ".debug_str");
-    abbreviations_ = section_of(program, ".debug_abbrev");
-    for (ByteReader reader(section_of(program, ".debug_info")); !reader.is_at_end();) {
-      const char* start = reader.position();
-      read_unit(start, ByteReader(reader.take(reader.fixed(4))));
+    const int file = open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
+    Dwarf* program = dwarf_begin(file, DWARF_C_READ);
+    close(file);
+    Dwarf_CU* unit = nullptr;
+    Dwarf_Die root;
+    while (dwarf_get_units(program, unit, &unit, nullptr, nullptr, &root, nullptr) == 0) {
+      find_variables(root);
     }
   }
 
-  const Entry* type_of_variable(const void* address) const {
-    const auto found = variables_.find(reinterpret_cast<std::uintptr_t>(address));
-    return found == variables_.end() ? nullptr : found->second->type;
+  const DeclaredType& pointee_of_variable(const void* address) {
+    const auto found = pointers_.find(reinterpret_cast<std::uintptr_t>(address));
+    return found == pointers_.end() ? unknown_ : type_of(found->second);
   }
 
  private:
-  // Whether the entry is one that a buffer's type can lead to, or may be a static variable.
-  static bool is_wanted(std::uint64_t tag) {
-    constexpr std::uint64_t subprogram = 0x2e;
-    constexpr std::uint64_t parameter = 0x05;
-    constexpr std::uint64_t inlined_call = 0x1d;
-    return tag <= static_cast<std::uint64_t>(Tag::atomic_type) && tag != subprogram &&
-           tag != parameter && tag != inlined_call;
-  }
-
-  void read_unit(const char* start, ByteReader reader) {
-    const std::uint64_t version = reader.fixed(2);
-    reader.take(version == 5 ? 2 : 0);
-    const std::uint64_t offset = reader.fixed(4);
-    reader.take(version == 5 ? 0 : 1);
-    if (version < 4 || version > 5 || offset >= abbreviations_.size()) {
-      return;
-    }
-    const Abbreviations known = read_abbreviations(ByteReader(abbreviations_.substr(offset)));
-    const auto is_pointer = [](const auto& one) {
-      return one.second.tag == static_cast<std::uint64_t>(Tag::pointer);
-    };
-    if (std::ranges::none_of(known, is_pointer)) {
-      return;
-    }
-    if (!read_entries(start, reader, known)) {
-      variables_.clear();  // Some of their types may lack members.
+  void find_variables(Dwarf_Die scope) {
+    for (Dwarf_Die entry : children_of(scope)) {
+      const int tag = dwarf_tag(&entry);
+      if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block) {
+        find_variables(entry);
+      } else if (tag == DW_TAG_variable) {
+        const std::optional<std::uintptr_t> address = address_of(entry);
+        const std::optional<Dwarf_Die> pointer = type_entry_of(entry);
+        if (address && pointer) {
+          pointers_[*address] = *pointer;
+        }
+      }
     }
   }
 
-  bool read_entries(const char* start, ByteReader& reader, const Abbreviations& known) {
-    std::vector<Entry*> parents = {nullptr};
-    while (!reader.is_at_end() && !parents.empty()) {
-      const char* position = reader.position();
-      const auto found = known.find(reader.variable());
-      if (found == known.end()) {
-        parents.pop_back();
+  // Of a member, of an array's elements, or of what a pointer points to.
+  const DeclaredType& type_of(Dwarf_Die owner) {
+    std::optional<Dwarf_Die> entry = type_entry_of(owner);
+    if (!entry) {
+      return unknown_;
+    }
+    const Dwarf_Off key = dwarf_dieoffset(&*entry);
+    if (!types_.contains(key)) {
+      types_.emplace(key, read_type(*entry));
+    }
+    return types_.at(key);
+  }
+
+  DeclaredType read_type(Dwarf_Die entry) {
+    using enum DeclaredType::Kind;
+    DeclaredType type{.name = name_of_entry(entry)};
+    if (Dwarf_Word size = 0; dwarf_aggregate_size(&entry, &size) == 0) {
+      type.size = static_cast<std::int64_t>(size);
+    }
+    const int tag = dwarf_tag(&entry);
+    if (tag == DW_TAG_base_type) {
+      type.kind = kind_of_base_type(entry);
+    } else if (tag == DW_TAG_enumeration_type) {
+      type.kind = enumeration;
+    } else if (tag == DW_TAG_pointer_type) {
+      type.kind = pointer;
+    } else if (tag == DW_TAG_array_type && dwarf_hasattr(&entry, DW_AT_GNU_vector) == 0) {
+      type.kind = array;
+      type.element = &type_of(entry);
+    } else if ((tag == DW_TAG_structure_type || tag == DW_TAG_class_type) && type.size > 0) {
+      type.kind = read_members(entry, type.members) ? record : unknown;
+    }
+    return type;
+  }
+
+  // Whether each has a place of its own, in whole bytes.
+  bool read_members(Dwarf_Die record, std::vector<DeclaredType::Member>& members) {
+    for (Dwarf_Die part : children_of(record)) {
+      const int tag = dwarf_tag(&part);
+      const bool is_static = dwarf_hasattr(&part, DW_AT_declaration) != 0;
+      if ((tag != DW_TAG_member && tag != DW_TAG_inheritance) || is_static) {
         continue;
       }
-      const Abbreviation& abbreviation = found->second;
-      Entry* entry = is_wanted(abbreviation.tag) ? &entries_[position] : nullptr;
-      if (!read_attributes(start, reader, abbreviation, entry)) {
+      const std::optional<std::int64_t> offset = constant_of(part, DW_AT_data_member_location);
+      const DeclaredType& type = type_of(part);
+      if (!offset || type.size == 0 || dwarf_hasattr(&part, DW_AT_bit_size) != 0) {
         return false;
       }
-      if (entry != nullptr && parents.back() != nullptr) {
-        parents.back()->children.push_back(entry);
-      }
-      if (abbreviation.has_children) {
-        parents.push_back(entry);
-      }
+      members.push_back({name_of_entry(part), *offset, &type});
     }
     return true;
   }
 
-  bool read_attributes(const char* start, ByteReader& reader, const Abbreviation& abbreviation,
-                       Entry* entry) {
-    if (entry != nullptr) {
-      entry->tag = static_cast<Tag>(abbreviation.tag);
-    }
-    for (const Abbreviation::Field& field : abbreviation.fields) {
-      const std::optional<Value> value = read_value(reader, field);
-      if (!value) {
-        return false;
-      }
-      if (entry != nullptr) {
-        set_attribute(start, field, *value, *entry);
-      }
-    }
-    return true;
-  }
-
-  void set_attribute(const char* start, const Abbreviation::Field& field, const Value& value,
-                     Entry& entry) {
-    // Otherwise it is computed at run time, as the length of a variable-length array is.
-    const bool is_constant = value.bytes.empty() && field.form != Form::reference4;
-    const auto number = static_cast<std::int64_t>(value.number);
-    switch (field.attribute) {
-      case Attribute::name:
-        if (field.form == Form::string) {
-          entry.name = value.bytes.data();  // NOLINT(bugprone-suspicious-stringview-data-usage)
-        } else if (field.form == Form::string_offset && value.number < strings_.size()) {
-          entry.name = &strings_[value.number];
-        }
-        break;
-      case Attribute::type:
-        entry.type = field.form == Form::reference4 ? &entries_[start + number] : nullptr;
-        break;
-      case Attribute::byte_size:
-      case Attribute::count:
-        entry.size = is_constant ? number : 0;
-        break;
-      case Attribute::upper_bound:
-        entry.size = is_constant ? number + 1 : 0;
-        break;
-      case Attribute::member_location:
-        entry.offset = is_constant ? std::optional(number) : std::nullopt;
-        break;
-      case Attribute::encoding:
-        entry.encoding = static_cast<Encoding>(number);
-        break;
-      case Attribute::declaration:
-        entry.is_declaration = true;
-        break;
-      case Attribute::bit_size:
-      case Attribute::vector:
-        entry.is_packed = true;
-        break;
-      case Attribute::location:
-        // The operation DW_OP_addr, and the address.
-        if (value.bytes.size() == 9 && value.bytes[0] == 3) {
-          variables_[ByteReader(value.bytes.substr(1)).fixed(8)] = &entry;
-        }
-        break;
-    }
-  }
-
-  std::string_view strings_;
-  std::string_view abbreviations_;
-  std::unordered_map<const char*, Entry> entries_;  // By their place in the file.
-  std::unordered_map<std::uintptr_t, const Entry*> variables_;
+  std::unordered_map<std::uintptr_t, Dwarf_Die> pointers_;  // The type of each static variable.
+  std::unordered_map<Dwarf_Off, DeclaredType> types_;
+  DeclaredType unknown_;
 };
 
 }  // namespace
 
-const Entry* type_of_variable(const void* address) {
-  static const auto* const info = new DebugInfo;
-  return info->type_of_variable(address);
+const DeclaredType& pointee_of_variable(const void* address) {
+  static auto* const info = new DebugInfo;
+  return info->pointee_of_variable(address);
 }
 
-}  // namespace forkjoin::mpi::dwarf
+}  // namespace forkjoin::mpi
+
+#else
+
+const forkjoin::mpi::DeclaredType& forkjoin::mpi::pointee_of_variable(const void* /*address*/) {
+  static const auto* const unknown = new DeclaredType;
+  return *unknown;
+}
+
+#endif

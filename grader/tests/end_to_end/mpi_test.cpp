@@ -15,10 +15,14 @@ class Mpi : public testing::Test {
   void SetUp() override { NEEDS(!this_machine().tools().mpirun.empty(), "MPI (no Open MPI)"); }
 
   static std::string answer(const std::string& body, const std::string& declarations = "") {
-    return "#include <algorithm>\n#include <cassert>\n#include <cstdio>\n#include "
-           "<cstdlib>\n#include <vector>\n"
-           "#include \"chorus.hpp\"\n" +
-           declarations + R"(
+    return R"(#include <algorithm>
+#include <cassert>
+#include <cstdio>
+#include <cstdlib>
+#include <vector>
+#include "chorus.hpp"
+)" + declarations +
+           R"(
 int chorus(int x, MPI_Comm comm) {
   int rank, size;
   MPI_Comm_rank(comm, &rank);
@@ -143,6 +147,7 @@ TEST_F(Mpi, SenderAndReceiverMustNameTheSameTypes) {
 }
 
 TEST_F(Mpi, ADatatypeMustDescribeItsBuffer) {
+  NEEDS(!this_machine().tools().libdw.empty(), "the types of MPI's buffers (no libdw)");
   const Json unresized = grade(R"(struct Item { int id; float mass; double unsent; } items[2] = {};
     const int lengths[] = {1, 1};
     const MPI_Aint offsets[] = {0, 4};
