@@ -50,7 +50,17 @@ Occupant occupant_of_array(const DeclaredType& element, std::int64_t offset, con
   return occupant_of(element, ((offset % size) + size) % size, member);
 }
 
+// Such as __int128 and _Float16, which can only be sent as something else.
+bool has_no_datatype(const DeclaredType& type) {
+  const bool is_integer =
+      type.kind == TypeKind::signed_integer || type.kind == TypeKind::unsigned_integer;
+  return is_integer ? type.size > 8 : type.kind == TypeKind::real && type.size < 4;
+}
+
 Occupant occupant_of(const DeclaredType& type, std::int64_t offset, const char* member) {
+  if (has_no_datatype(type)) {
+    return {};
+  }
   switch (type.kind) {
     case TypeKind::unknown:
       return {};

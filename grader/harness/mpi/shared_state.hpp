@@ -140,8 +140,9 @@ struct WindowPart {
   Ranks lock_holders;
   Ranks lock_waiters;
   bool is_locked_exclusively;
-  Ranks posted_to;     // The origins that have yet to start.
-  Ranks completed_by;  // And those that have completed since.
+  bool was_locked_by_another;  // Than its owner, ever.
+  Ranks posted_to;             // The origins that have yet to start.
+  Ranks completed_by;          // And those that have completed since.
   int round_of_post;
   int round_of_complete;
   VectorClock after_unlock;

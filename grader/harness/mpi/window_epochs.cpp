@@ -77,6 +77,7 @@ void Window::prepare_fence(int promises) {
                 "That assertion is for a fence that only opens an epoch. Pass 0.");
   }
   require_memory();
+  has_ended_exposure_ = true;
   is_fenced_ = (promises & MPI_MODE_NOSUCCEED) == 0;
   finish_accesses_to(targets_named(all_targets), false);
   run_collective({.group = group_,
@@ -125,6 +126,7 @@ void Window::unlock(int target, const std::function<void()>& call) {
   for_each_rank(targets, [&](int rank) {
     const SharedStateLock lock;
     part(rank).lock_holders &= ~only(self().number);
+    part(rank).was_locked_by_another |= rank != group_->rank;
     waiters |= part(rank).lock_waiters;
     merge_clock(part(rank).after_unlock, clock);
     if ((exclusive_ & only(rank)) != 0) {
@@ -233,6 +235,7 @@ void Window::end_exposure() {
   happen_after(part(group_->rank).after_complete);
   self().clock.ready = std::max(self().clock.ready, part(group_->rank).round_of_complete);
   posted_.reset();
+  has_ended_exposure_ = true;
 }
 
 void Window::wait_for_origins() {

@@ -231,8 +231,12 @@ void Window::require_at_rest() const {
 
 void Window::prepare_free() {
   require_at_rest();
-  require_memory();
   run_collective({group_});
+  // A fence or MPI_Win_wait tells the owner that the accesses to its memory are over, so it does no
+  // harm to free that first. Accesses under a lock end without the owner's knowledge.
+  if (!has_ended_exposure_ || part(group_->rank).was_locked_by_another) {
+    require_memory();
+  }
 }
 
 void add_window(MPI_Win handle, MPI_Win previous, std::unique_ptr<Window> window) {

@@ -88,6 +88,7 @@ class Window {
   std::optional<MemoryWatch> watch_;
   std::map<std::uint64_t, PendingAccess> pending_;  // By serial number.
   bool is_fenced_ = false;                          // The last fence may have opened an epoch.
+  bool has_ended_exposure_ = false;                 // With a fence or MPI_Win_wait.
   Ranks locked_ = 0;                                // These have a bit for each rank of the window.
   Ranks exclusive_ = 0;
   std::optional<Ranks> started_;

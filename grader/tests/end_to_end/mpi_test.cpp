@@ -207,6 +207,18 @@ TEST_F(Mpi, OneSidedAccessesThatNothingOrdersAreARace) {
                "race", "nothing orders them", "y = cells");
 }
 
+TEST_F(Mpi, AWindowsMemoryMustOutliveTheAccessesToIt) {
+  expect_fault(grade(R"(int* cell = new int;
+    MPI_Win window;
+    MPI_Win_create(cell, sizeof(int), sizeof(int), MPI_INFO_NULL, comm, &window);
+    MPI_Win_fence(0, window);
+    MPI_Win_lock(MPI_LOCK_SHARED, next, 0, window);
+    MPI_Win_unlock(next, window);
+    delete cell;
+    MPI_Win_free(&window);)"),
+               "memory-error", "before MPI_Win_free", "MPI_Win_create");
+}
+
 TEST_F(Mpi, DeadlocksInLocksAndEpochsAreExplained) {
   expect_fault(
       grade(with_window("MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, window);\nMPI_Barrier(comm);")),

@@ -137,6 +137,9 @@ void view_memory_in_every_way(const Ring& ring) {
   MPI_Bcast(&items, sizeof items, MPI_BYTE, 0, ring.comm);
   MPI_Bcast(&items[0].phase, 2, MPI_DOUBLE, 0, ring.comm);
 
+  __extension__ __int128 wide = 0;
+  MPI_Bcast(&wide, 2, MPI_INT64_T, 0, ring.comm);
+
   // Two variables, from the address of the first.
   double low = ring.rank;
   long long steps = ring.rank;
@@ -147,12 +150,24 @@ void view_memory_in_every_way(const Ring& ring) {
   MPI_Bcast(&low, 1, both, 0, ring.comm);
   assert(steps == 0);
 
+  // One member of each struct in an array, from the address of the first.
+  struct Body {
+    std::pair<double, int> nearest;
+    float mass;
+  };
+  std::array<Body, 3> bodies{};
+  MPI_Datatype nearest = MPI_DATATYPE_NULL;
+  MPI_Type_create_resized(MPI_DOUBLE_INT, 0, sizeof(Body), &nearest);
+  MPI_Type_commit(&nearest);
+  MPI_Bcast(&bodies[0].nearest, 3, nearest, 0, ring.comm);
+
   std::pair<double, int> best(ring.rank, ring.rank);
+  MPI_Bcast(&best.first, 1, MPI_DOUBLE_INT, 0, ring.comm);
   MPI_Allreduce(MPI_IN_PLACE, &best, 1, MPI_DOUBLE_INT, MPI_MAXLOC, ring.comm);
   std::array<char, 64> packed{};
   MPI_Sendrecv(&best, 1, MPI_DOUBLE_INT, ring.next, 0, packed.data(), 64, MPI_PACKED, ring.previous,
                0, ring.comm, MPI_STATUS_IGNORE);
-  for (MPI_Datatype type : {part, item, both}) {
+  for (MPI_Datatype type : {part, item, both, nearest}) {
     MPI_Type_free(&type);
   }
 }
@@ -288,17 +303,18 @@ void lock_and_flush(const Ring& ring) {
 }
 
 void post_and_start(const Ring& ring) {
-  int cell = -1;
+  std::vector<int> cells = {-1};
   MPI_Win window = MPI_WIN_NULL;
   MPI_Group all = MPI_GROUP_NULL;
   MPI_Comm_group(ring.comm, &all);
-  MPI_Win_create(&cell, sizeof cell, sizeof cell, MPI_INFO_NULL, ring.comm, &window);
+  MPI_Win_create(cells.data(), sizeof(int), sizeof(int), MPI_INFO_NULL, ring.comm, &window);
   MPI_Win_post(all, 0, window);
   MPI_Win_start(all, 0, window);
   MPI_Put(&ring.rank, 1, MPI_INT, ring.next, 0, 1, MPI_INT, window);
   MPI_Win_complete(window);
   MPI_Win_wait(window);
-  assert(cell == ring.previous);
+  assert(cells[0] == ring.previous);
+  cells = std::vector<int>();  // No rank can access it any more.
   MPI_Win_free(&window);
   MPI_Group_free(&all);
 }
