@@ -12,9 +12,8 @@ struct Block {
   std::uintptr_t end = 0;
 
   std::size_t size() const { return end - begin; }
-  char* data() const {
-    return reinterpret_cast<char*>(begin);
-  }  // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): MPI computes addresses as integers.
+  char* data() const { return reinterpret_cast<char*>(begin); }
   bool overlaps(const Block& other) const { return begin < other.end && other.begin < end; }
   auto operator<=>(const Block&) const = default;
 };

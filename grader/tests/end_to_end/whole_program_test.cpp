@@ -215,6 +215,19 @@ TEST_F(WholeMpiProgram, DeadlockNamesTheRanksAndDebugRunsThem) {
   EXPECT_CONTAINS(session.output, "$1 = 15");
 }
 
+TEST_F(WholeMpiProgram, TheTypesOfBuffersAreCheckedInC) {
+  NEEDS(!this_machine().tools().libdw.empty(), "the types of MPI's buffers (no libdw)");
+  const Json result = check("relay", {"MPI_Bcast(&value, 1, MPI_INT, 0, MPI_COMM_WORLD);", R"(
+#define FROM_ROOT 0, MPI_COMM_WORLD
+  double rows[size][size];
+  MPI_Bcast(rows, size * size, MPI_DOUBLE, FROM_ROOT);
+  MPI_Bcast((int[]){1, 2}, 2, MPI_INT, FROM_ROOT);
+  MPI_Bcast(&value, 1, MPI_FLOAT, FROM_ROOT);)"});
+  EXPECT_VERDICT(result, "memory-error");
+  EXPECT_CONTAINS(quoted_code(result), "MPI_FLOAT");
+  EXPECT_CONTAINS(facts(result), "the memory has: a value of type `int`");
+}
+
 TEST_F(WholeMpiProgram, MustStartAndEndMpi) {
   for (const auto& [changes, message] : std::map<Strings, std::string>{
            {{"MPI_Finalize();", ""}, "ends without calling MPI_Finalize"},
