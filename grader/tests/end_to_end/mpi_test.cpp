@@ -15,10 +15,14 @@ class Mpi : public testing::Test {
   void SetUp() override { NEEDS(!this_machine().tools().mpirun.empty(), "MPI (no Open MPI)"); }
 
   static std::string answer(const std::string& body, const std::string& declarations = "") {
-    return "#include <algorithm>\n#include <cassert>\n#include <cstdio>\n#include "
-           "<cstdlib>\n#include <vector>\n"
-           "#include \"chorus.hpp\"\n" +
-           declarations + R"(
+    return R"(#include <algorithm>
+#include <cassert>
+#include <cstdio>
+#include <cstdlib>
+#include <vector>
+#include "chorus.hpp"
+)" + declarations +
+           R"(
 int chorus(int x, MPI_Comm comm) {
   int rank, size;
   MPI_Comm_rank(comm, &rank);
@@ -143,6 +147,7 @@ TEST_F(Mpi, SenderAndReceiverMustNameTheSameTypes) {
 }
 
 TEST_F(Mpi, ADatatypeMustDescribeItsBuffer) {
+  NEEDS(!this_machine().tools().libdw.empty(), "the types of MPI's buffers (no libdw)");
   const Json unresized = grade(R"(struct Item { int id; float mass; double unsent; } items[2] = {};
     const int lengths[] = {1, 1};
     const MPI_Aint offsets[] = {0, 4};
@@ -200,6 +205,18 @@ TEST_F(Mpi, OneSidedAccessesThatNothingOrdersAreARace) {
     MPI_Win_fence(0, window);
     assert(y == 0 || y == x);)")),
                "race", "nothing orders them", "y = cells");
+}
+
+TEST_F(Mpi, AWindowsMemoryMustOutliveTheAccessesToIt) {
+  expect_fault(grade(R"(int* cell = new int;
+    MPI_Win window;
+    MPI_Win_create(cell, sizeof(int), sizeof(int), MPI_INFO_NULL, comm, &window);
+    MPI_Win_fence(0, window);
+    MPI_Win_lock(MPI_LOCK_SHARED, next, 0, window);
+    MPI_Win_unlock(next, window);
+    delete cell;
+    MPI_Win_free(&window);)"),
+               "memory-error", "before MPI_Win_free", "MPI_Win_create");
 }
 
 TEST_F(Mpi, DeadlocksInLocksAndEpochsAreExplained) {
