@@ -45,6 +45,8 @@ std::vector<Capability> examine(const Machine& machine) {
        "the race check of OpenMP and Thrust exercises", archer_fix},
       {"mpi", !tools.mpirun.empty(), "Open MPI " + tools.mpi_version, "MPI exercises and examples",
        "install openmpi-bin and libopenmpi-dev"},
+      {"mpi-types", !tools.libdw.empty(), tools.libdw,
+       "the check that an MPI datatype describes its buffer", "install libdw-dev"},
       {"thrust", !tools.thrust.empty(), tools.thrust, "Thrust exercises", "install libthrust-dev"},
       {"gpu-simulator", !simulator, "runs CUDA on the CPU; its own test passes",
        fmt::format("CUDA without a GPU, and its race check and budgets ({})",

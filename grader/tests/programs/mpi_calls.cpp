@@ -3,6 +3,7 @@
 #include <cassert>
 #include <complex>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <numeric>
 #include <vector>
@@ -262,6 +263,7 @@ void put_and_get(const Ring& ring) {
   int* counter = nullptr;
   const int one = 1;
   MPI_Win_allocate(sizeof(int), sizeof(int), MPI_INFO_NULL, ring.comm, &counter, &window);
+  assert(reinterpret_cast<std::uintptr_t>(counter) % alignof(long double) == 0);
   *counter = 0;
   MPI_Barrier(ring.comm);
   MPI_Win_lock(MPI_LOCK_SHARED, 0, 0, window);

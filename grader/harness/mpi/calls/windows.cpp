@@ -1,6 +1,10 @@
 // Stands in for MPI's one-sided calls.
 #include "harness/mpi/windows.hpp"
 
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+
 #include "harness/mpi/collectives.hpp"
 #include "harness/mpi/rank.hpp"
 #include "harness/mpi/waiting.hpp"
@@ -16,6 +20,12 @@ Window& window_of(MPI_Win handle) {
     refuse_call("crash", "is given a window that is not open", "See MPI_Win_create.");
   }
   return *window;
+}
+
+// The memory of MPI_Win_allocate comes from malloc. Open MPI 4's own is not aligned for every type.
+std::map<MPI_Win, void*>& allocated_windows() {
+  static auto& windows = *new std::map<MPI_Win, void*>;
+  return windows;
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): MPI dictates the type.
@@ -84,8 +94,10 @@ int MPI_Win_allocate(MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void
                      MPI_Win* window) {
   FOLLOW_CALL();
   return open_window(size, unit, comm, window, [&] {
-    PMPI_Win_allocate(size, unit, info, comm, memory, window);
-    return *static_cast<void**>(memory);
+    void* const block = std::malloc(std::max<MPI_Aint>(size, 1));
+    PMPI_Win_create(block, size, unit, info, comm, window);
+    allocated_windows()[*window] = block;
+    return *static_cast<void**>(memory) = block;
   });
 }
 
@@ -93,7 +105,19 @@ int MPI_Win_free(MPI_Win* window) {
   FOLLOW_CALL();
   window_of(*window).prepare_free();
   remove_window(*window);
-  return PMPI_Win_free(window);
+  const auto allocated = allocated_windows().extract(*window);
+  const int error = PMPI_Win_free(window);
+  std::free(allocated ? allocated.mapped() : nullptr);
+  return error;
+}
+
+int MPI_Win_get_attr(MPI_Win window, int key, void* value, int* found) {
+  static int flavor = MPI_WIN_FLAVOR_ALLOCATE;
+  const int error = PMPI_Win_get_attr(window, key, value, found);
+  if (key == MPI_WIN_CREATE_FLAVOR && allocated_windows().contains(window)) {
+    *static_cast<int**>(value) = &flavor;
+  }
+  return error;
 }
 
 int MPI_Win_fence(int promises, MPI_Win window) {
