@@ -1,13 +1,12 @@
 #!/usr/bin/env python3
-"""How long the check `schedules` takes for each reference, and what it tries.
+"""How long the schedule explorer runs for each reference, and what it tries.
 
-In a terminal the grader says which check is running. The time is from that line to the next, and is
-the median of five runs. Run it on a quiet machine.
+The time is that for which its process is seen in /proc, and is the median of five checks. Run it on
+a quiet machine.
 """
 
-import os
-import pty
-import re
+import contextlib
+import json
 import statistics
 import subprocess
 import time
@@ -16,28 +15,26 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 
 
+def is_exploring() -> bool:
+    for file in Path("/proc").glob("[0-9]*/cmdline"):
+        with contextlib.suppress(OSError):
+            if b"--gtest_filter=Interleavings" in file.read_bytes():
+                return True
+    return False
+
+
 def check(exercise: str) -> tuple[float, str]:
-    """The seconds of the check, and its summary."""
-    ours, theirs = pty.openpty()
-    with subprocess.Popen(
-        [ROOT / "forkjoin", "check", exercise, "--solution", "--no-timing"],
-        stdout=theirs,
-        stderr=theirs,
-        env={**os.environ, "NO_COLOR": "1", "TERM": "xterm"},
-    ):
-        output = b""
-        start = seconds = 0.0
-        while b"same inputs" not in output:
-            text = os.read(ours, 4096)
-            output += text
-            if start and not seconds:
-                seconds = time.monotonic() - start
-            if b"exploring schedules" in text:
-                start = time.monotonic()
-    os.close(ours)
-    os.close(theirs)
-    summary = re.search(r"schedules {2,}(.*?)\r\n(?! {8})", output.decode(), re.DOTALL)
-    return seconds, " ".join(summary[1].split()) if summary else ""
+    """The explorer's seconds, and its summary."""
+    command = [str(ROOT / "forkjoin"), "check", exercise, "--solution", "--no-timing", "--json"]
+    seen = []
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as grader:
+        while grader.poll() is None:
+            if is_exploring():
+                seen.append(time.monotonic())
+            time.sleep(0.01)
+        checks = json.loads(grader.communicate()[0])["results"][0]["checks"]
+    summary = next(one["summary"] for one in checks if one["name"] == "schedules")
+    return seen[-1] - seen[0] if seen else 0.0, summary
 
 
 def main() -> None:

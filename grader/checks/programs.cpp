@@ -78,6 +78,11 @@ const BuildArtifact& Programs::explorer(const fs::path& file) {
   return explorers_.get(file, [&] { return builder_.link_explorer(file); });
 }
 
+const CheckResult& Programs::explored(const CheckContext& context,
+                                      const std::function<CheckResult()>& make) {
+  return explored_.get({context.tests, context.seed}, make);
+}
+
 const BuildArtifact& Programs::benchmark() {
   return benchmark_.get([&] { return builder_.link_benchmark(); });
 }

@@ -1,6 +1,7 @@
 // Builds what the checks of one answer run: each thing once, when first asked for.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -40,6 +41,10 @@ class Programs {
 
   const BuildArtifact& explorer(const fs::path& file);
 
+  // The result of the check `schedules`, which may have been made early.
+  const CheckResult& explored(const CheckContext& context,
+                              const std::function<CheckResult()>& make);
+
   const BuildArtifact& benchmark();
   // In a folder of its own. Throws if it does not build.
   const fs::path& reference_benchmark();
@@ -61,6 +66,7 @@ class Programs {
   Memo<TestPrograms, fs::path> tests_;
   Memo<BuildArtifact, fs::path> unsanitized_tests_;
   Memo<BuildArtifact, fs::path> explorers_;
+  Memo<CheckResult, std::pair<fs::path, std::uint64_t>> explored_;
   Memo<BuildArtifact> benchmark_;
   Memo<fs::path> reference_benchmark_;
   Memo<std::unique_ptr<Programs>, const Model*> for_models_;

@@ -119,6 +119,11 @@ CheckResult find_races_with_thread_sanitizer(CheckRun& run) {
     return find_races_with_explorer(run);
   }
   CheckResult found = detect_races(run, run.context, program);
+  // The next check can use this core while the tests finish.
+  if (found.status == Status::passed && run.context.model.explores_schedules &&
+      run.context.tests == run.context.exercise.tests()) {
+    explore_tests(run);
+  }
   const CheckResult& tests = run.first.get();
   if (tests.status == Status::passed && found.verdict == Verdict::timeout) {
     found = detect_races(run, with_more_time(run.context), program);

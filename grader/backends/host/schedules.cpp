@@ -43,9 +43,7 @@ ExplorerRun run_explorer(CheckRun& run, Check check, const std::string& filter, 
   return found;
 }
 
-}  // namespace
-
-CheckResult explore_tests(CheckRun& run) {
+CheckResult explore_tests_now(CheckRun& run) {
   const std::string& suite = info_of(Check::schedules).suite;
   const bool is_needed = has_suite(run.context.tests, suite);
   auto [result, exploration] = run_explorer(
@@ -60,6 +58,12 @@ CheckResult explore_tests(CheckRun& run) {
     result.summary = describe_exploration(exploration);
   }
   return result;
+}
+
+}  // namespace
+
+CheckResult explore_tests(CheckRun& run) {
+  return run.programs.explored(run.context, [&] { return explore_tests_now(run); });
 }
 
 CheckResult find_races_with_explorer(CheckRun& run) {

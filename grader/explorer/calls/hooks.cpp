@@ -129,6 +129,15 @@ FORKJOIN_ATOMICS(128, Value)
 
 void __tsan_init() {}
 
+// Since g++ 12.3, atomic<shared_ptr> describes its lock with these. atomics.cpp follows it anyway.
+void __tsan_mutex_destroy() {}
+void __tsan_mutex_pre_lock() {}
+void __tsan_mutex_post_lock() {}
+void __tsan_mutex_pre_unlock() {}
+void __tsan_mutex_post_unlock() {}
+void __tsan_mutex_pre_signal() {}
+void __tsan_mutex_post_signal() {}
+
 void __tsan_atomic_thread_fence(int order) {
   if (is_observed() && order != __ATOMIC_RELAXED) {
     FORKJOIN_ENTER;

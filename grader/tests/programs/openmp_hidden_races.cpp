@@ -54,9 +54,10 @@ bool single_after_masked(bool flawed) {
   return seen == 1;
 }
 
-// The first and the fifth share a thread in the first run.
+// The first and the fifth share a thread in the first run. Each cell has 8 bytes to itself, since
+// ThreadSanitizer remembers only four accesses to those.
 bool more_sections_than_threads(bool flawed) {
-  int cells[5] = {};
+  long cells[5] = {};
   for (int run = 0; run < 2; ++run) {
 #pragma omp parallel sections num_threads(4)
     {
