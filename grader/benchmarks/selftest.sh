@@ -5,6 +5,7 @@ set -euo pipefail
 source_folder=$(dirname "$(readlink -f "$0")")/../..
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
+chmod a+rx "$scratch" # Under root, some tests run as another user.
 unset CMAKE_CXX_COMPILER_LAUNCHER FORKJOIN_CACHE
 
 git clone --quiet "$source_folder" "$scratch/course"
