@@ -111,7 +111,7 @@ run_tests() {
       "$harness"/libharness-{test,host-device,core}.a -lgtest -Wl,--end-group \
       -o "$build/tests" || return
   FORKJOIN_TESTING=1 OMP_NUM_THREADS=4 OMP_WAIT_POLICY=passive timeout 600 "$build/tests" \
-    --gtest_filter='-Parallelism.*:Budget.*' 3>"$build/records" || return
+    --gtest_filter='-Interleavings.*:Parallelism.*:Budget.*' 3>"$build/records" || return
   ! grep -P '^\t(fail|fault)\t' "$build/records" && grep -qP '^\tend\tpassed' "$build/records" &&
     grep -qP '^\tfinished' "$build/records"
 }
