@@ -323,7 +323,8 @@ void atomic_fence(int order) {
 }
 
 void release_static_guard(void* guard) {
-  const Atomic atomic{guard, 1};
+  // The program has loaded it: one byte on x86-64, and all eight on Arm.
+  const Atomic atomic{guard, std::max<std::size_t>(1, the_memory().locations[guard].bytes)};
   Location& location = location_of(atomic);
   write_store(atomic, location, 1, __ATOMIC_RELEASE, false);
   location.is_static_guard = true;
