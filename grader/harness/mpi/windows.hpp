@@ -52,7 +52,7 @@ class Window {
   // Ends the run if an access is not complete, or an epoch that others may wait for is open.
   void require_at_rest() const;
 
-  // In place of a target, for MPI_Win_lock_all and its kind.
+  // Instead of a target, for MPI_Win_lock_all and its kind.
   static constexpr int all_targets = INT32_MIN;
 
  private:

@@ -87,7 +87,8 @@ TEST_F(Plans, ACheckWithNoResultStopsOnlyThoseThatNeedIt) {
 
 TEST_F(Plans, AnExceptionIsAGraderErrorOfItsOwnCheck) {
   const CheckFunction throws = [](CheckRun&) -> CheckResult { throw std::runtime_error("disk"); };
-  EXPECT_EQ(outcome_of(plan(), {{3, throws}}), "passed passed passed grader-error blocked blocked blocked");
+  EXPECT_EQ(outcome_of(plan(), {{3, throws}}),
+            "passed passed passed grader-error blocked blocked blocked");
 }
 
 TEST_F(Plans, AHiddenResultCountsOnlyIfItIsWorse) {
