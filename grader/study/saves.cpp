@@ -1,5 +1,6 @@
 #include "study/saves.hpp"
 
+#include "course/source_code.hpp"
 #include "sandbox/command.hpp"
 #include "study/answer_files.hpp"
 
