@@ -127,6 +127,8 @@ struct Terms {
   std::int64_t most_work = std::numeric_limits<std::int64_t>::max();
   std::int64_t most_steps = std::numeric_limits<std::int64_t>::max();
   std::int64_t most_idle_steps = 2'000'000;
+
+  bool allows_anomalous_waits() const { return has_anomalous_waits || rules.seeks_lock_cycle; }
 };
 
 // The units of work are about a nanosecond each. Budgets are counted in them, and not in seconds,
@@ -145,6 +147,7 @@ struct Ending {
   bool tried_a_lock = false;
   bool has_spun = false;   // Some thread became idle.
   bool has_slept = false;  // Or waited with a time limit.
+  int lock_waiters = 0;    // The threads that waited for a lock when it hung.
   int most_repeats = 0;    // Of one spin loop.
   std::vector<Deviation> deviations;
   std::vector<std::vector<std::string>> records;  // The test's input, and what it found wrong.

@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <string_view>
 #include <tuple>
 #include <utility>
 
@@ -91,6 +92,8 @@ bool can_run(const Thread& thread) {
   Failure failure{verdict, message, advice, {}};
   for (const Thread* thread : execution->live) {
     const bool waits = !thread->condition.holds();
+    execution->ending.lock_waiters +=
+        waits && std::string_view(thread->awaited) == for_a_lock ? 1 : 0;
     failure.places.push_back(
         mark_of(*thread, waits ? std::string("waits ") + thread->awaited : "loops here"));
   }
@@ -138,7 +141,7 @@ void end_standstill() {
   if (idle != nullptr) {
     idle->polling.is_idle = false;
   }
-  if (!execution->terms.has_anomalous_waits) {
+  if (!execution->terms.allows_anomalous_waits()) {
     // Such a test may count on a thread to finish a bounded spin within any time limit, and on a
     // sleep to make stores visible.
     time = idle == nullptr ? time : execution->now + next_clock_step(idle->polling);
@@ -327,7 +330,7 @@ void yield() {
 }
 
 bool times_out_early(Time deadline) {
-  if (deadline >= latest_early_time_out || !execution->terms.has_anomalous_waits) {
+  if (deadline >= latest_early_time_out || !execution->terms.allows_anomalous_waits()) {
     return false;
   }
   execution->ending.has_slept |= deadline > execution->now;
@@ -355,7 +358,7 @@ Time read_clock() {
   Polling& polling = current->polling;
   note_poll(&execution->now);
   // A thread that watches the clock need not do so a million times for each second.
-  const bool is_watched = polling.is_repeating && execution->terms.has_anomalous_waits;
+  const bool is_watched = polling.is_repeating && execution->terms.allows_anomalous_waits();
   advance_clock(execution->now + (is_watched ? next_clock_step(polling) : shortest_clock_step));
   if (polling.is_idle) {
     reschedule(ChoiceKind::successor);

@@ -8,6 +8,8 @@ namespace forkjoin::explorer {
 // Makes the caller thread 0.
 void start_scheduler(bool kernel_threads);
 
+inline constexpr const char* for_a_lock = "for a lock";
+
 // What a thread waits for, in words that follow "waits".
 struct Wait {
   const char* awaited = "";

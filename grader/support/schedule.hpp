@@ -17,7 +17,8 @@ struct ScheduleRules {
   // A spinning thread's repeated steps, before others get a turn. With more than usual, it also
   // keeps its turn when it sleeps.
   int patience = usual_patience;
-  bool preempts_unlock = false;  // Only a lock that can fail can tell the difference.
+  bool preempts_unlock = false;   // Only a lock that can fail can tell the difference.
+  bool seeks_lock_cycle = false;  // Every wait may end early, and no other failure counts.
 };
 
 // A choice that was not the default. It is found by its thread's own count, so it keeps its meaning
@@ -35,10 +36,12 @@ struct Schedule {
   std::vector<Deviation> deviations;
 };
 
-// Such as 40.0-1.3.2: the two rules, and the three numbers of each deviation.
+// Such as 40.0-1.3.2: the patience, a bit for each other rule, and three numbers for each
+// deviation.
 inline std::string schedule_text(const Schedule& schedule) {
-  std::string text =
-      std::to_string(schedule.rules.patience) + (schedule.rules.preempts_unlock ? ".1" : ".0");
+  const int bits =
+      (schedule.rules.preempts_unlock ? 1 : 0) + (schedule.rules.seeks_lock_cycle ? 2 : 0);
+  std::string text = std::to_string(schedule.rules.patience) + "." + std::to_string(bits);
   for (const Deviation& deviation : schedule.deviations) {
     text += "-" + std::to_string(deviation.thread) + "." + std::to_string(deviation.number) + "." +
             std::to_string(deviation.option);
@@ -57,11 +60,12 @@ inline std::optional<Schedule> parse_schedule(std::string_view text) {
     return error == std::errc() && number >= 0;
   };
   Schedule schedule;
-  int preempts_unlock = 0;
-  if (!read("", schedule.rules.patience) || !read(".", preempts_unlock) || preempts_unlock > 1) {
+  int bits = 0;
+  if (!read("", schedule.rules.patience) || !read(".", bits) || bits > 3) {
     return std::nullopt;
   }
-  schedule.rules.preempts_unlock = preempts_unlock == 1;
+  schedule.rules.preempts_unlock = (bits & 1) != 0;
+  schedule.rules.seeks_lock_cycle = (bits & 2) != 0;
   while (!text.empty()) {
     Deviation& next = schedule.deviations.emplace_back();
     if (!read("-", next.thread) || !read(".", next.number) || !read(".", next.option)) {

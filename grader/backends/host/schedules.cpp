@@ -20,7 +20,8 @@ struct ExplorerRun {
   Exploration exploration;
 };
 
-ExplorerRun run_explorer(CheckRun& run, Check check, const std::string& filter, double effort) {
+ExplorerRun run_explorer(CheckRun& run, Check check, const std::string& filter, double effort,
+                         const Strings& settings = {}) {
   const CheckContext context = with_more_time(run.context);
   const BuildArtifact& program = run.programs.explorer(context.tests);
   if (!program.made()) {
@@ -30,8 +31,8 @@ ExplorerRun run_explorer(CheckRun& run, Check check, const std::string& filter, 
   }
   Launch launch = test_launch(program.file, filter);
   launch.explorer = program.file;
-  launch.environment =
-      launch.environment + exploration_settings(effort, context.exercise.manifest.time_limit);
+  launch.environment = launch.environment + settings +
+                       exploration_settings(effort, context.exercise.manifest.time_limit);
   if (context.exercise.manifest.program) {
     launch.environment.emplace_back("FORKJOIN_SHUFFLE=1");  // For the race check's smaller cases.
   }
@@ -80,9 +81,15 @@ CheckResult find_races_with_explorer(CheckRun& run) {
 }
 
 std::optional<CheckResult> find_deadlock_with_explorer(CheckRun& run) {
-  CheckResult result =
-      run_explorer(run, Check::races, tests_to_explore(), 2 * effort_of_a_check).result;
-  return result.verdict == Verdict::deadlock ? std::optional(std::move(result)) : std::nullopt;
+  // The second search lets sleeps end early, since one may be all that keeps the orders apart.
+  for (const Strings& settings : {Strings{}, Strings{"FORKJOIN_EXPLORE_LOCK_CYCLE=1"}}) {
+    CheckResult result =
+        run_explorer(run, Check::races, tests_to_explore(), effort_of_a_check, settings).result;
+    if (result.verdict == Verdict::deadlock) {
+      return result;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace forkjoin

@@ -41,7 +41,7 @@ void trace_lock(const char* action, const volatile void* object) {
 int wait_for_lock(const volatile void* object, Lock& lock, Condition is_free, Time deadline) {
   const void* const address = const_cast<const void*>(object);
   if (deadline == never) {
-    step(address, {"for a lock", is_free});
+    step(address, {for_a_lock, is_free});
     touch(object);
     return 0;
   }
@@ -49,7 +49,7 @@ int wait_for_lock(const volatile void* object, Lock& lock, Condition is_free, Ti
   step(address);
   touch(object);
   if (is_free.holds() || (deadline != only_try && !times_out_early(deadline) &&
-                          block({"for a lock", is_free, deadline}))) {
+                          block({for_a_lock, is_free, deadline}))) {
     return 0;
   }
   lock.is_polled = true;

@@ -36,7 +36,7 @@ bool sleep_on(const void* object, const char* awaited, Time deadline, bool may_w
               Condition can_go_on = {}) {
   const int self = current->id;
   std::vector<int>& sleepers = state_of<Sleepers>(object).threads;
-  const bool wakes_spuriously = may_wake_spuriously && execution->terms.has_anomalous_waits &&
+  const bool wakes_spuriously = may_wake_spuriously && execution->terms.allows_anomalous_waits() &&
                                 !current->polling.is_repeating && choose_anomaly(2) == 1;
   bool has_timed_out =
       !wakes_spuriously && (deadline <= execution->now || times_out_early(deadline));
@@ -53,7 +53,7 @@ bool sleep_on(const void* object, const char* awaited, Time deadline, bool may_w
     trace([&] { return has_timed_out ? "wait times out" : "wakes"; });
   }
   current->is_at_cancellation_point = false;
-  block({"for a lock", can_go_on});
+  block({for_a_lock, can_go_on});
   return !has_timed_out;
 }
 

@@ -92,6 +92,7 @@ SearchPlan plan_from_settings(int shares) {
   constexpr std::int64_t work_of_a_millisecond = 1'000'000;
   const std::int64_t work = number_set("FORKJOIN_EXPLORE_WORK") * work_of_a_millisecond;
   return {
+      .terms = {.rules = {.seeks_lock_cycle = setting("FORKJOIN_EXPLORE_LOCK_CYCLE") != nullptr}},
       .seed = static_cast<std::uint64_t>(number_set("FORKJOIN_SEED")),
       .work = std::max<std::int64_t>(0, work - work_done) / shares,
       .seconds = static_cast<double>(number_set("FORKJOIN_EXPLORE_MILLISECONDS")) / 1000 / shares};

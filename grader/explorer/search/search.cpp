@@ -78,6 +78,14 @@ class Search {
     }
   }
 
+  Run run_on(const Terms& terms) {
+    Run run = runner_.run(terms);
+    if (terms.rules.seeks_lock_cycle && run.ending.lock_waiters < 2) {
+      run.ending.failure.reset();
+    }
+    return run;
+  }
+
   // Returns how it ended.
   Ending execute(Strategy& strategy, ScheduleRules rules, std::int64_t work, const auto& is_new) {
     Terms terms = plan_.terms;
@@ -87,7 +95,7 @@ class Search {
     if (!plan_.completes_executions) {
       terms.most_work = work - result_.work;
     }
-    Run run = runner_.run(terms);
+    Run run = run_on(terms);
     ++executions_;
     result_.work += run.ending.work;
     Ending summary{.is_cut_off = run.ending.is_cut_off,
@@ -176,7 +184,7 @@ class Search {
     if (result_.failure->ending.failure->verdict == "deadlock") {
       terms.most_idle_steps = idle_steps_in_shrinking;
     }
-    return runner_.run(terms);
+    return run_on(terms);
   }
 
   void shrink(Run& best) {
@@ -218,7 +226,7 @@ class Search {
   const SearchPlan& plan_;
   const double end_ = real_seconds() + plan_.seconds;
   bool is_late_ = false;
-  ScheduleRules rules_;
+  ScheduleRules rules_ = plan_.terms.rules;
   std::optional<Schedule> first_polling_;
   std::int64_t executions_ = 0;
   std::size_t bytes_of_outcomes_ = 0;

@@ -6,6 +6,8 @@
 namespace forkjoin {
 namespace {
 
+const std::string short_sleep = "std::this_thread::sleep_for(std::chrono::milliseconds(20));";
+
 // The second thread is so late that a real run seldom hangs.
 Json grade_opposite_orders(const std::string& guard, const std::string& between) {
   return grade_errand(R"(
@@ -41,7 +43,14 @@ TEST(Concurrency, OppositeLockOrdersAreADeadlockEvenIfTheRunFinished) {
   }
 }
 
+TEST(Concurrency, ASleepDoesNotKeepOppositeLockOrdersApart) {
+  const Json result = grade_opposite_orders("", short_sleep);
+  EXPECT_VERDICT(result, "deadlock");
+  EXPECT_CONTAINS(quoted_code(result), "second(right)");
+}
+
 TEST(Concurrency, OppositeLockOrdersThatCannotMeetPass) {
+  EXPECT_VERDICT(grade_opposite_orders("std::lock_guard gate(outer);", short_sleep), "passed");
   EXPECT_VERDICT(grade_opposite_orders("std::lock_guard gate(outer);", ""), "passed");
   EXPECT_VERDICT(grade_opposite_orders("", "one.join();"), "passed");
 }

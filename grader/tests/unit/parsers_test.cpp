@@ -219,9 +219,9 @@ TEST(JsonText, OnlyBracketsOutsideStringsCountAsDepth) {
 }
 
 TEST(Schedules, WhatIsReadIsWrittenAndReadAgainAlike) {
-  const std::string text = "40.1-0.12.3-2.0.1";
+  const std::string text = "40.3-0.12.3-2.0.1";
   EXPECT_EQ(schedule_text(parse_schedule(text).value_or(Schedule())), text);
-  for (const char* bad : {"", "40", "40.2", "40.0-", "40.0-1.2", "40.0--1.2.3", "9999999999.0"}) {
+  for (const char* bad : {"", "40", "40.4", "40.0-", "40.0-1.2", "40.0--1.2.3", "9999999999.0"}) {
     EXPECT_FALSE(parse_schedule(bad)) << bad;
   }
   for_mutations_of(text, [](const std::string& input) {
