@@ -38,6 +38,7 @@ struct SharingState {
   std::atomic<bool> gathering;  // Threads wait for others to start, and are not held otherwise.
   std::array<std::atomic<pid_t>, threads_needed> waiting_threads;
   std::atomic<int> held;
+  std::atomic<int> holds_begun;
   std::atomic<int> overlaps;
   std::atomic<int> brief_overlaps;  // Or longer.
   std::atomic<int> workers;
@@ -76,11 +77,14 @@ bool others_make_progress() {
   const std::int64_t goal =
       sharing.steps + std::max<std::int64_t>(1, sharing.steps_between_holds / 4);
   const double deadline = seconds_now() + 5;
+  const int hold = ++sharing.holds_begun;
   ++sharing.held;
   for (int idle = 0; idle < 3 && sharing.steps < goal;) {
     const std::int64_t before = sharing.steps;
     sleep_briefly(100);
-    idle = others_can_run() || sharing.held > 1 || sharing.steps != before ? 0 : idle + 1;
+    // Of two held threads only the later waits for the other, or neither would ever go on.
+    const bool awaits_earlier_hold = sharing.held > 1 && hold == sharing.holds_begun;
+    idle = awaits_earlier_hold || sharing.steps != before || others_can_run() ? 0 : idle + 1;
     if (seconds_now() > deadline) {
       worker.tries_left = 0;
       break;
