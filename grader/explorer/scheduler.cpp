@@ -1,23 +1,16 @@
 // By default a thread runs until it waits, and the one that has waited longest for a turn follows.
-// The strategy may decide otherwise at any step.
-//
-// Spin loops need more. A step *repeats* if its thread has taken it before, from the same call
-// stack and on the same object, and nothing has changed since. A repeat offers no choice, since the
-// first time did. After `patience` repeats the thread is idle, and counts as waiting for any
-// change. It is resumed without one only at a standstill, when no other thread can run. A loop that
-// does change something is interrupted once it has kept another thread waiting for a time slice.
-//
-// Time is virtual. At a standstill the clock jumps to the next deadline. With none, and with no
-// idle thread, the program is deadlocked.
+// The strategy may decide otherwise at any step. A loop that never waits is interrupted once it has
+// kept another thread waiting for a time slice.
 #include "explorer/scheduler.hpp"
 
 #include <algorithm>
 #include <numeric>
-#include <string_view>
 #include <tuple>
 #include <utility>
 
+#include "explorer/spinning.hpp"
 #include "explorer/trace.hpp"
+#include "explorer/virtual_time.hpp"
 
 // For a breakpoint: see backends/host/backend.cpp.
 extern "C" [[gnu::noipa]] void forkjoin_switched_threads() {}
@@ -26,12 +19,7 @@ namespace forkjoin::explorer {
 namespace {
 
 constexpr int shortest_time_slice = 96;  // In choices.
-constexpr std::size_t most_polled_objects = 64;
 constexpr std::int64_t steps_to_settle = 4000;
-constexpr Time latest_time = never / 2;
-constexpr Time latest_early_time_out = start_of_time + (one_second * 3600 * 24 * 365 * 20);
-constexpr Time shortest_clock_step = 1000;
-constexpr Time longest_clock_step = 10 * one_second;
 
 struct SchedulerState {
   std::vector<int> options;
@@ -39,14 +27,6 @@ struct SchedulerState {
   std::vector<const Thread*> ended;  // Their slots are free.
 };
 SchedulerState* scheduler = nullptr;
-
-// Slices of one length could always end at the same point of a loop, such as with a lock held.
-int jitter() {
-  return static_cast<int>(
-      (static_cast<std::uint64_t>(execution->ending.steps - execution->first_step) *
-       0x9E37'79B9'7F4A'7C15) >>
-      59);
-}
 
 int choose(ChoiceKind kind, std::span<const int> options) {
   Strategy* const strategy = execution->terms.strategy;
@@ -65,19 +45,6 @@ int choose(ChoiceKind kind, std::span<const int> options) {
   return option;
 }
 
-void advance_clock(Time time) {
-  execution->now = std::clamp(time, execution->now, latest_time);
-}
-
-Time next_clock_step(Polling& polling) {
-  polling.clock_step = std::clamp(2 * polling.clock_step, shortest_clock_step, longest_clock_step);
-  return polling.clock_step;
-}
-
-bool is_idle(const Thread& thread) {
-  return thread.polling.is_idle && thread.polling.changes == execution->changes;
-}
-
 bool can_run(const Thread& thread) {
   if (thread.settles_by > 0) {
     return execution->ending.steps >= thread.settles_by;
@@ -86,71 +53,6 @@ bool can_run(const Thread& thread) {
     return true;
   }
   return !is_idle(thread) && (thread.condition.holds() || thread.deadline <= execution->now);
-}
-
-[[noreturn]] void report_hang(const char* verdict, const char* message, const char* advice) {
-  Failure failure{verdict, message, advice, {}};
-  for (const Thread* thread : execution->live) {
-    const bool waits = !thread->condition.holds();
-    execution->ending.lock_waiters +=
-        waits && std::string_view(thread->awaited) == for_a_lock ? 1 : 0;
-    failure.places.push_back(
-        mark_of(*thread, waits ? std::string("waits ") + thread->awaited : "loops here"));
-  }
-  fail(std::move(failure));
-}
-
-void count_step() {
-  constexpr const char* advice =
-      "For each line above, ask which thread should end that loop or wait, and why it does not.";
-  const std::int64_t steps = ++execution->ending.steps;
-  current->accesses_since_step = 0;
-  add_work(work_of_a_step);
-  const std::int64_t patience = execution->terms.rules.patience;
-  if (steps - execution->step_of_last_change > execution->terms.most_idle_steps + (20 * patience)) {
-    report_hang("deadlock", "every thread is waiting or spinning, and nothing changes any more",
-                advice);
-  }
-  if (steps - execution->first_step - (200 * patience) > execution->terms.most_steps) {
-    report_hang("timeout", "the threads keep running, but the test does not end", advice);
-  }
-}
-
-// Makes some thread able to run.
-void end_standstill() {
-  Thread* idle = nullptr;
-  Thread* sleeper = nullptr;
-  for (Thread* thread : execution->live) {
-    if (thread->settles_by > 0) {
-      thread->settles_by = 0;
-      return;
-    }
-    if (is_idle(*thread) && (idle == nullptr || thread->last_turn < idle->last_turn)) {
-      idle = thread;
-    }
-    if (!is_idle(*thread) &&
-        thread->deadline < (sleeper == nullptr ? latest_time : sleeper->deadline)) {
-      sleeper = thread;
-    }
-  }
-  if (idle == nullptr && sleeper == nullptr) {
-    report_hang("deadlock", "every thread is waiting, and none is left to wake another",
-                "For each line above, ask which thread should end that wait, and why it does not.");
-  }
-  Time time = sleeper == nullptr ? execution->now : sleeper->deadline;
-  if (idle != nullptr) {
-    idle->polling.is_idle = false;
-  }
-  if (!execution->terms.allows_anomalous_waits()) {
-    // Such a test may count on a thread to finish a bounded spin within any time limit, and on a
-    // sleep to make stores visible.
-    time = idle == nullptr ? time : execution->now + next_clock_step(idle->polling);
-    if (sleeper != nullptr && sleeper->deadline <= time) {
-      time = sleeper->deadline;
-      see_everything(*sleeper);
-    }
-  }
-  advance_clock(time);
 }
 
 // The default comes first.
@@ -212,45 +114,6 @@ bool reschedule_until(ChoiceKind kind, const Wait& wait) {
   self.condition = {};
   self.deadline = never;
   return wait.condition.holds();
-}
-
-// With more patience than usual, a thread that polls does so until it gives up or is idle. Its
-// sleeps and timed waits then end at once.
-bool skips_waits() {
-  return execution->terms.rules.patience > ScheduleRules::usual_patience &&
-         !current->polling.is_idle;
-}
-
-// Sets `is_repeating` and `is_idle`.
-void note_poll(const void* object) {
-  Polling& polling = current->polling;
-  count_step();
-  if (polling.changes != execution->changes) {
-    polling.changes = execution->changes;
-    polling.seen.clear();
-    polling.repeats = -jitter() / 4;
-    polling.clock_step = 0;
-  }
-  const std::uint64_t key = site_of(*current) + reinterpret_cast<std::uintptr_t>(object);
-  polling.is_repeating = std::ranges::find(polling.seen, key) != polling.seen.end();
-  if (!polling.is_repeating && polling.seen.size() < most_polled_objects) {
-    polling.seen.push_back(key);
-  }
-  Ending& ending = execution->ending;
-  if (polling.repeats == ScheduleRules::usual_patience && skips_waits()) {
-    trace([] { return "repeats many times"; });
-  }
-  ending.most_repeats = std::max(ending.most_repeats, polling.repeats);
-  if (polling.is_repeating && ++polling.repeats > execution->terms.rules.patience) {
-    if (execution->terms.ends_if_idle) {
-      ending.is_cut_off = true;
-      end_execution();
-    }
-    polling.repeats = -jitter() / 4;
-    polling.is_idle = true;
-    ending.has_spun = true;
-    trace([] { return "spins"; });
-  }
 }
 
 // A slot is reused only after its last thread was joined, so that the two cannot seem to race.
@@ -330,7 +193,7 @@ void yield() {
 }
 
 bool times_out_early(Time deadline) {
-  if (deadline >= latest_early_time_out || !execution->terms.allows_anomalous_waits()) {
+  if (!may_come_early(deadline)) {
     return false;
   }
   execution->ending.has_slept |= deadline > execution->now;
@@ -357,9 +220,7 @@ void sleep_until(Time deadline) {
 Time read_clock() {
   Polling& polling = current->polling;
   note_poll(&execution->now);
-  // A thread that watches the clock need not do so a million times for each second.
-  const bool is_watched = polling.is_repeating && execution->terms.allows_anomalous_waits();
-  advance_clock(execution->now + (is_watched ? next_clock_step(polling) : shortest_clock_step));
+  advance_clock_for_reading();
   if (polling.is_idle) {
     reschedule(ChoiceKind::successor);
   }

@@ -1,0 +1,92 @@
+// A step *repeats* if its thread has taken it before, from the same call stack and on the same
+// object, and nothing has changed since. A repeat offers no choice, since the first time did. After
+// `patience` repeats the thread is idle, and counts as waiting for any change. It is resumed
+// without one only at a standstill, when no other thread can run.
+#include "explorer/spinning.hpp"
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+
+#include "explorer/scheduler.hpp"
+#include "explorer/trace.hpp"
+
+namespace forkjoin::explorer {
+namespace {
+
+constexpr std::size_t most_polled_objects = 64;
+
+}  // namespace
+
+void note_poll(const void* object) {
+  Polling& polling = current->polling;
+  count_step();
+  if (polling.changes != execution->changes) {
+    polling.changes = execution->changes;
+    polling.seen.clear();
+    polling.repeats = -jitter() / 4;
+    polling.clock_step = 0;
+  }
+  const std::uint64_t key = site_of(*current) + reinterpret_cast<std::uintptr_t>(object);
+  polling.is_repeating = std::ranges::find(polling.seen, key) != polling.seen.end();
+  if (!polling.is_repeating && polling.seen.size() < most_polled_objects) {
+    polling.seen.push_back(key);
+  }
+  Ending& ending = execution->ending;
+  if (polling.repeats == ScheduleRules::usual_patience && skips_waits()) {
+    trace([] { return "repeats many times"; });
+  }
+  ending.most_repeats = std::max(ending.most_repeats, polling.repeats);
+  if (polling.is_repeating && ++polling.repeats > execution->terms.rules.patience) {
+    if (execution->terms.ends_if_idle) {
+      ending.is_cut_off = true;
+      end_execution();
+    }
+    polling.repeats = -jitter() / 4;
+    polling.is_idle = true;
+    ending.has_spun = true;
+    trace([] { return "spins"; });
+  }
+}
+
+void count_step() {
+  constexpr const char* advice =
+      "For each line above, ask which thread should end that loop or wait, and why it does not.";
+  const std::int64_t steps = ++execution->ending.steps;
+  current->accesses_since_step = 0;
+  add_work(work_of_a_step);
+  const std::int64_t patience = execution->terms.rules.patience;
+  if (steps - execution->step_of_last_change > execution->terms.most_idle_steps + (20 * patience)) {
+    report_hang("deadlock", "every thread is waiting or spinning, and nothing changes any more",
+                advice);
+  }
+  if (steps - execution->first_step - (200 * patience) > execution->terms.most_steps) {
+    report_hang("timeout", "the threads keep running, but the test does not end", advice);
+  }
+}
+
+bool skips_waits() {
+  return execution->terms.rules.patience > ScheduleRules::usual_patience &&
+         !current->polling.is_idle;
+}
+
+int jitter() {
+  return static_cast<int>(
+      (static_cast<std::uint64_t>(execution->ending.steps - execution->first_step) *
+       0x9E37'79B9'7F4A'7C15) >>
+      59);
+}
+
+void report_hang(const char* verdict, const char* message, const char* advice) {
+  Failure failure{verdict, message, advice, {}};
+  for (const Thread* thread : execution->live) {
+    const bool waits = !thread->condition.holds();
+    execution->ending.lock_waiters +=
+        waits && std::string_view(thread->awaited) == for_a_lock ? 1 : 0;
+    failure.places.push_back(
+        mark_of(*thread, waits ? std::string("waits ") + thread->awaited : "loops here"));
+  }
+  fail(std::move(failure));
+}
+
+}  // namespace forkjoin::explorer

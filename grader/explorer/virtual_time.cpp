@@ -1,0 +1,75 @@
+// At a standstill, when no thread can run, the clock jumps to the next deadline. With none, and
+// with no idle thread, the program is deadlocked.
+#include "explorer/virtual_time.hpp"
+
+#include <algorithm>
+
+#include "explorer/spinning.hpp"
+
+namespace forkjoin::explorer {
+namespace {
+
+constexpr Time latest_time = never / 2;
+constexpr Time latest_early_time_out = start_of_time + (one_second * 3600 * 24 * 365 * 20);
+constexpr Time shortest_clock_step = 1000;
+constexpr Time longest_clock_step = 10 * one_second;
+
+Time next_clock_step(Polling& polling) {
+  polling.clock_step = std::clamp(2 * polling.clock_step, shortest_clock_step, longest_clock_step);
+  return polling.clock_step;
+}
+
+}  // namespace
+
+void advance_clock(Time time) {
+  execution->now = std::clamp(time, execution->now, latest_time);
+}
+
+void advance_clock_for_reading() {
+  Polling& polling = current->polling;
+  // A thread that watches the clock need not do so a million times for each second.
+  const bool is_watched = polling.is_repeating && execution->terms.allows_anomalous_waits();
+  advance_clock(execution->now + (is_watched ? next_clock_step(polling) : shortest_clock_step));
+}
+
+bool may_come_early(Time deadline) {
+  return deadline < latest_early_time_out && execution->terms.allows_anomalous_waits();
+}
+
+void end_standstill() {
+  Thread* idle = nullptr;
+  Thread* sleeper = nullptr;
+  for (Thread* thread : execution->live) {
+    if (thread->settles_by > 0) {
+      thread->settles_by = 0;
+      return;
+    }
+    if (is_idle(*thread) && (idle == nullptr || thread->last_turn < idle->last_turn)) {
+      idle = thread;
+    }
+    if (!is_idle(*thread) &&
+        thread->deadline < (sleeper == nullptr ? latest_time : sleeper->deadline)) {
+      sleeper = thread;
+    }
+  }
+  if (idle == nullptr && sleeper == nullptr) {
+    report_hang("deadlock", "every thread is waiting, and none is left to wake another",
+                "For each line above, ask which thread should end that wait, and why it does not.");
+  }
+  Time time = sleeper == nullptr ? execution->now : sleeper->deadline;
+  if (idle != nullptr) {
+    idle->polling.is_idle = false;
+  }
+  if (!execution->terms.allows_anomalous_waits()) {
+    // Such a test may count on a thread to finish a bounded spin within any time limit, and on a
+    // sleep to make stores visible.
+    time = idle == nullptr ? time : execution->now + next_clock_step(idle->polling);
+    if (sleeper != nullptr && sleeper->deadline <= time) {
+      time = sleeper->deadline;
+      see_everything(*sleeper);
+    }
+  }
+  advance_clock(time);
+}
+
+}  // namespace forkjoin::explorer
