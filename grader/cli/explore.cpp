@@ -1,6 +1,4 @@
 // The command `explore`: any program with threads, under many schedules.
-#include <fmt/format.h>
-
 #include "cli/user_program.hpp"
 #include "report/activity.hpp"
 #include "report/explored_program.hpp"
@@ -21,12 +19,10 @@ int explore_file(Context& context, const ExploreArguments& arguments) {
   const ExploredProgram explored =
       ProgramExplorer(context.machine(), arguments.file, options)
           .explore({.effort = arguments.effort, .schedule = arguments.replay});
-  show_activity("");
-  print_program_output(explored, arguments);
-  fmt::print("{}", arguments.json
-                       ? format_explored_program_json(explored)
-                       : format_explored_program(explored, style_for_output(), arguments.verbose));
-  return exit_code(explored.verdict);
+  return print_program_result(
+      explored, arguments,
+      arguments.json ? format_explored_program_json(explored)
+                     : format_explored_program(explored, style_for_output(), arguments.verbose));
 }
 
 }  // namespace forkjoin

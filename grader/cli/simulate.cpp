@@ -1,6 +1,4 @@
 // The command `simulate`: any CUDA program, on the simulator.
-#include <fmt/format.h>
-
 #include "cli/user_program.hpp"
 #include "report/activity.hpp"
 #include "report/simulation.hpp"
@@ -22,12 +20,10 @@ int simulate_with_headers(Context& context, const ProgramArguments& arguments,
     simulation =
         simulate(context.machine(), arguments.file, stand_alone_options(arguments, folders));
   }
-  show_activity("");
-  print_program_output(simulation, arguments);
-  fmt::print("{}", arguments.json
-                       ? format_simulation_json(simulation)
-                       : format_simulation(simulation, style_for_output(), arguments.verbose));
-  return exit_code(simulation.verdict);
+  return print_program_result(
+      simulation, arguments,
+      arguments.json ? format_simulation_json(simulation)
+                     : format_simulation(simulation, style_for_output(), arguments.verbose));
 }
 
 }  // namespace forkjoin

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "report/activity.hpp"
 #include "support/encoding.hpp"
 #include "support/error.hpp"
 
@@ -26,7 +27,9 @@ StandAloneOptions stand_alone_options(const ProgramArguments& arguments,
           .confined = !arguments.allow_unconfined};
 }
 
-void print_program_output(const StandAloneResult& result, const ProgramArguments& arguments) {
+int print_program_result(const StandAloneResult& result, const ProgramArguments& arguments,
+                         const std::string& report) {
+  show_activity("");
   fmt::print(arguments.json ? stderr : stdout, "{}", printable(result.output));
   std::fflush(stdout);
   fmt::print(stderr, "{}", printable(result.errors));
@@ -36,6 +39,8 @@ void print_program_output(const StandAloneResult& result, const ProgramArguments
   if (!result.unsaved.empty()) {
     fmt::print(stderr, "forkjoin: the program's files were not all saved: {}\n", result.unsaved);
   }
+  fmt::print("{}", report);
+  return exit_code(result.verdict);
 }
 
 }  // namespace forkjoin

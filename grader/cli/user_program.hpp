@@ -12,7 +12,8 @@ void require_runnable(Context& context, const ProgramArguments& arguments);
 StandAloneOptions stand_alone_options(const ProgramArguments& arguments,
                                       const Paths& header_folders);
 
-// And which files it wrote.
-void print_program_output(const StandAloneResult& result, const ProgramArguments& arguments);
+// Prints the program's output, which files it wrote, and then `report`. Returns the exit code.
+int print_program_result(const StandAloneResult& result, const ProgramArguments& arguments,
+                         const std::string& report);
 
 }  // namespace forkjoin
