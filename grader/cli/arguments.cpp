@@ -8,17 +8,6 @@
 #include "support/error.hpp"
 
 namespace forkjoin {
-namespace {
-
-std::uint64_t parse_seed(const std::string& text) {
-  const auto seed = leading_number<std::uint64_t>(text);
-  if (!seed || text.find_first_not_of("0123456789") != std::string::npos) {
-    throw UsageError(fmt::format("--seed takes a whole number, such as 42, not '{}'", text));
-  }
-  return *seed;
-}
-
-}  // namespace
 
 void require_readable(const fs::path& file) {
   if (fs::is_regular_file(file)) {
@@ -36,6 +25,14 @@ void require_readable(const fs::path& file) {
   }
   throw UsageError(fmt::format("there is no file '{}'; {}", file.string(),
                                suggestion(file.filename().string(), neighbours, "check the path")));
+}
+
+std::uint64_t parse_seed(const std::string& text) {
+  const auto seed = leading_number<std::uint64_t>(text);
+  if (!seed || text.find_first_not_of("0123456789") != std::string::npos) {
+    throw UsageError(fmt::format("--seed takes a whole number, such as 42, not '{}'", text));
+  }
+  return *seed;
 }
 
 DeviceChoice parse_device(const std::string& name) {

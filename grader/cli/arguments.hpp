@@ -30,6 +30,7 @@ struct AssignmentArguments {
 
 // These throw UsageError, with a suggestion where there is one.
 void require_readable(const fs::path& file);
+std::uint64_t parse_seed(const std::string& text);
 DeviceChoice parse_device(const std::string& name);
 GradeOptions grade_options(const GradingArguments& arguments);
 

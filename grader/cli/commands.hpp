@@ -97,7 +97,7 @@ int simulate_with_headers(Context& context, const ProgramArguments& arguments,
                           const Paths& folders);
 
 struct ExploreArguments : ProgramArguments {
-  std::uint64_t seed = 0;
+  std::string seed = "0";
   double effort = 2;
   std::string replay;
 };

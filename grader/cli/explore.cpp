@@ -14,7 +14,7 @@ int explore_file(Context& context, const ExploreArguments& arguments) {
   }
   StandAloneOptions options =
       stand_alone_options(arguments, {context.course_of_examples() / "chapters"});
-  options.seed = arguments.seed;
+  options.seed = parse_seed(arguments.seed);
   show_activity("exploring schedules ...");
   const ExploredProgram explored =
       ProgramExplorer(context.machine(), arguments.file, options)

@@ -87,7 +87,7 @@ void define_explore(CommandTable& table) {
       ->add_option("--effort", arguments.effort, "About how many seconds to search; 2 by default")
       ->check(CLI::Range(0.0, 86400.0));
   command->add_option("--seed", arguments.seed, "For the random schedules; 0 by default")
-      ->check(CLI::NonNegativeNumber);
+      ->type_name("N");
   command->add_option("--replay", arguments.replay, "Run only this schedule, and show its steps")
       ->type_name("SCHEDULE");
   command->add_flag("-v,--verbose", arguments.verbose, "Show every output and the raw output");
