@@ -209,9 +209,8 @@ bool unlocks_shared_pointer(Atomic atomic, Value old, Value value) {
   void* const* const count = static_cast<void* const*>(atomic.address);
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   const void* const block = reinterpret_cast<void*>(static_cast<std::uintptr_t>(value));
-  return block == nullptr
-             ? was_read_plainly(static_cast<const void*>(count - 1)) && count[-1] == nullptr
-             : arena_holding(block) != nullptr;
+  return was_read_plainly(static_cast<const void*>(count - 1)) &&
+         (block == nullptr ? count[-1] == nullptr : arena_holding(block) != nullptr);
 }
 
 }  // namespace
@@ -295,7 +294,9 @@ bool atomic_compare_exchange(Atomic atomic, Value& expected, const Exchange& exc
                        : "CAS fails on " + show_value(atomic, expected) + staleness;
   });
   check_access(atomic.address, atomic.bytes, Use::atomic_read);
-  last_read() = {atomic.address, std::nullopt};
+  // The library's semaphores never repeat one, since they load the count before each.
+  last_read() = {atomic.address,
+                 current->polling.is_repeating ? std::optional(expected) : std::nullopt};
   if (is_spurious) {
     current->polling.seen.clear();
   }

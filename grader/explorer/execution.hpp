@@ -54,6 +54,11 @@ struct Cleanup {
   void* argument;
 };
 
+struct Call {
+  Site caller = 0;
+  const void* stack_pointer = nullptr;  // Of the function that was called.
+};
+
 struct Thread {
   int id = 0;
   int slot_number = -1;
@@ -69,8 +74,11 @@ struct Thread {
   std::vector<void*> key_values;
 
   Site site = 0;  // Of the function that is running.
-  std::vector<Site> callers;
+  std::vector<Call> calls;
+  // The lowest address in its stack's live frames that another thread may have used.
+  std::uintptr_t lowest_shared = std::numeric_limits<std::uintptr_t>::max();
   const void* pc = nullptr;  // Of its last call of the explorer.
+  Site library_site = 0;     // If traced: of the library function that made that call, or 0.
 
   View view;
   View released;                      // By its last release fence.
@@ -81,6 +89,7 @@ struct Thread {
   Condition condition;
   Time deadline = never;
   const char* awaited = "";
+  const int* lock_owner = nullptr;  // Of the last lock that it asked for. Negative for none.
   std::int64_t settles_by = 0;  // If it waits for all the others to wait: the step to give up at.
   bool is_fresh = false;        // It has only just started, so another choice would add nothing.
   std::int64_t last_turn = 0;
@@ -120,7 +129,7 @@ struct Terms {
   ScheduleRules rules;
   AllowedExit allowed_exit = AllowedExit::none;
   bool is_traced = false;
-  // Whether a wait may wake spuriously or time out early. Otherwise time passes only while no
+  // Whether a wait may wake spuriously or time out early. Otherwise time passes only slowly while a
   // thread can run.
   bool has_anomalous_waits = false;
   bool ends_if_idle = false;  // It is cut off once a thread has spun for its whole patience.
@@ -161,6 +170,7 @@ struct Execution {
   Ending ending;
 
   Time now = start_of_time;
+  int steps_since_tick = 0;
   std::int64_t first_step = 0;  // A schedule must mean the same, whatever ran before it.
   std::uint64_t changes = 0;    // To anything that another thread could look at.
   std::int64_t step_of_last_change = 0;
@@ -178,10 +188,16 @@ inline bool is_observed() {
   return side == Side::program && current != nullptr;
 }
 
+// For Thread::library_site. It unwinds the current thread's stack.
+Site find_library_site(const void* pc);
+
 // A call of the explorer by the program, from the address `pc`.
 class Entry {
  public:
-  explicit Entry(const void* pc) { current->pc = pc; }
+  explicit Entry(const void* pc) {
+    current->pc = pc;
+    current->library_site = execution->terms.is_traced ? find_library_site(pc) : 0;
+  }
 
  private:
   OnSide unobserved_{Side::execution};

@@ -29,6 +29,7 @@ struct Access {
   std::uint8_t bytes;  // A bit for each.
   Use use;
   bool frees;
+  bool is_red_zone = false;  // No access: it marks the cell after a block.
 };
 
 struct Cell {
@@ -93,6 +94,12 @@ std::string verb_for(const Access& access) {
     return Mark{access.epoch.thread, access.site, verb_for(access)};
   };
   trace([&] { return verb_for(later); });
+  if (earlier.is_red_zone) {
+    fail({"memory-error",
+          "memory is used beyond the end of its block",
+          "Check the index. Another thread may change it between its test and its use.",
+          {mark(later)}});
+  }
   if (earlier.frees && current->view.follows(earlier.epoch)) {
     fail({"memory-error",
           "memory is used after it was freed",
@@ -123,7 +130,7 @@ void add_access(Shadow& shadow, Cell& cell, Access access) {
     const bool is_own = old.epoch.thread == access.epoch.thread;
     const bool is_ordered = is_own || current->view.follows(old.epoch);
     cell.is_shared |= !is_own;
-    if (old.frees ||
+    if (old.frees || old.is_red_zone ||
         (!is_ordered && (old.bytes & access.bytes) != 0 && conflict(old.use, access.use))) {
       report_conflict(old, access);
     }
@@ -154,10 +161,17 @@ void visit_block(const void* block, std::size_t bytes, std::size_t created, cons
   add_work(static_cast<std::int64_t>(std::min(bytes, created) + (bytes / 16)));
 }
 
-bool is_on_own_stack(const void* address) {
-  const std::span<std::byte> stack = current->context.slot->stack;
-  return reinterpret_cast<Address>(address) - reinterpret_cast<Address>(stack.data()) <
-         stack.size();
+bool is_on_stack_of(const Thread& thread, Address address) {
+  const std::span<std::byte> stack = thread.context.slot->stack;
+  return address - reinterpret_cast<Address>(stack.data()) < stack.size();
+}
+
+void note_sharing(Address address) {
+  for (Thread* thread : execution->live) {
+    if (is_on_stack_of(*thread, address)) {
+      thread->lowest_shared = std::min(thread->lowest_shared, address / cell_bytes * cell_bytes);
+    }
+  }
 }
 
 }  // namespace
@@ -179,11 +193,15 @@ void check_access(const void* address, std::size_t bytes, Use use) {
     const Address count = std::min(cell_bytes - (at % cell_bytes), begin + bytes - at);
     access.bytes = ((1U << count) - 1) << (at % cell_bytes);
     Cell& cell = cell_at(shadow, at);
+    const bool was_shared = cell.is_shared != 0;
     add_access(shadow, cell, access);
+    if (!was_shared && cell.is_shared != 0 && arena_holding(address) == nullptr) {
+      note_sharing(at);
+    }
     is_shared |= cell.is_shared != 0;
     add_work(work_of_an_access);
   }
-  if (use == Use::write && (is_shared || !is_on_own_stack(address))) {
+  if (use == Use::write && (is_shared || !is_on_stack_of(*current, begin))) {
     note_change();
   }
 }
@@ -201,14 +219,45 @@ bool was_read_plainly(const void* address) {
 }
 
 void note_allocation(const void* block, std::size_t bytes) {
-  if (execution->is_explored) {
-    visit_block(block, bytes, 0, [](Shadow& shadow, Cell& cell) {
-      for (std::uint32_t index = cell.first; index != 0;) {
-        index = std::exchange(shadow.accesses[index].next, std::exchange(shadow.unused, index));
-      }
-      cell = {};
-    });
+  if (!execution->is_explored) {
+    return;
   }
+  // The cell after a block is padding, or the next block's header.
+  const std::size_t used = (bytes + cell_bytes - 1) / cell_bytes * cell_bytes;
+  visit_block(block, used + cell_bytes, 0, [](Shadow& shadow, Cell& cell) {
+    for (std::uint32_t index = cell.first; index != 0;) {
+      index = std::exchange(shadow.accesses[index].next, std::exchange(shadow.unused, index));
+    }
+    cell = {};
+  });
+  Shadow& shadow = the_shadow();
+  cell_at(shadow, reinterpret_cast<Address>(block) + used).first =
+      store_access(shadow, {.site = 0,
+                            .epoch = {},
+                            .next = 0,
+                            .bytes = 0xFF,
+                            .use = Use::write,
+                            .frees = false,
+                            .is_red_zone = true});
+}
+
+void check_return(const void* end) {
+  const Address begin = std::exchange(current->lowest_shared, reinterpret_cast<Address>(end));
+  const std::size_t bytes = current->lowest_shared - begin;
+  visit_block(static_cast<const std::byte*>(end) - bytes, bytes, 0, [](Shadow& shadow, Cell& cell) {
+    for (std::uint32_t index = cell.first; index != 0; index = shadow.accesses[index].next) {
+      const Access& access = shadow.accesses[index];
+      if (!current->view.follows(access.epoch)) {
+        trace([] { return "returns"; });
+        fail(
+            {"race",
+             "a function returns while another thread may still use its local variables",
+             "Join that thread before the function returns, or give it a copy of the variable.",
+             {{access.epoch.thread, access.site, verb_for(access)}, mark_of(*current, "returns")}});
+      }
+    }
+    cell.is_shared = 0;
+  });
 }
 
 void check_free(const void* block, std::size_t bytes) {

@@ -20,6 +20,7 @@ namespace {
 
 constexpr int shortest_time_slice = 96;  // In choices.
 constexpr std::int64_t steps_to_settle = 4000;
+constexpr int steps_of_a_long_run = 100;
 
 struct SchedulerState {
   std::vector<int> options;
@@ -148,6 +149,7 @@ void start_scheduler(bool kernel_threads) {
 bool step(const void* object, const Wait& wait) {
   Thread& self = *current;
   note_poll(object);
+  advance_clock_for_work(self.polling.is_repeating ? 0 : 1);
   const bool is_fresh = std::exchange(self.is_fresh, false);
   bool holds = true;
   if (!wait.condition.holds()) {
@@ -239,6 +241,7 @@ void interrupt_long_run() {
   ++execution->ending.steps;
   current->accesses_since_step = 0;
   execution->step_of_last_change = execution->ending.steps;
+  advance_clock_for_work(steps_of_a_long_run);
   reschedule(ChoiceKind::yield);
 }
 

@@ -5,6 +5,7 @@
 #include "explorer/spinning.hpp"
 
 #include <algorithm>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -15,6 +16,28 @@ namespace forkjoin::explorer {
 namespace {
 
 constexpr std::size_t most_polled_objects = 64;
+
+bool waits_for_a_lock(const Thread& thread) {
+  return !thread.condition.holds() && std::string_view(thread.awaited) == for_a_lock;
+}
+
+std::string describe_hang(const Thread& thread) {
+  if (thread.condition.holds()) {
+    return "loops here";
+  }
+  if (!waits_for_a_lock(thread)) {
+    return std::string("waits ") + thread.awaited;
+  }
+  const int owner = *thread.lock_owner;
+  if (owner < 0) {
+    return "waits for a lock that is held for reading";
+  }
+  if (owner == thread.id) {
+    return "waits for a lock that it holds itself";
+  }
+  return "waits for a lock that thread " + std::to_string(owner) +
+         (execution->threads[owner].has_ended ? " held when it ended" : " holds");
+}
 
 }  // namespace
 
@@ -27,7 +50,8 @@ void note_poll(const void* object) {
     polling.repeats = -jitter() / 4;
     polling.clock_step = 0;
   }
-  const std::uint64_t key = site_of(*current) + reinterpret_cast<std::uintptr_t>(object);
+  const std::uint64_t key =
+      site_within(current->site, current->pc) + reinterpret_cast<std::uintptr_t>(object);
   polling.is_repeating = std::ranges::find(polling.seen, key) != polling.seen.end();
   if (!polling.is_repeating && polling.seen.size() < most_polled_objects) {
     polling.seen.push_back(key);
@@ -80,11 +104,8 @@ int jitter() {
 void report_hang(const char* verdict, const char* message, const char* advice) {
   Failure failure{verdict, message, advice, {}};
   for (const Thread* thread : execution->live) {
-    const bool waits = !thread->condition.holds();
-    execution->ending.lock_waiters +=
-        waits && std::string_view(thread->awaited) == for_a_lock ? 1 : 0;
-    failure.places.push_back(
-        mark_of(*thread, waits ? std::string("waits ") + thread->awaited : "loops here"));
+    execution->ending.lock_waiters += waits_for_a_lock(*thread) ? 1 : 0;
+    failure.places.push_back(mark_of(*thread, describe_hang(*thread)));
   }
   fail(std::move(failure));
 }

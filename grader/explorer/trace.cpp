@@ -1,13 +1,16 @@
 #include "explorer/trace.hpp"
 
 #include <link.h>
+#include <unwind.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <map>
 #include <set>
 #include <tuple>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "harness/channel.hpp"
 #include "harness/narration.hpp"
@@ -30,6 +33,7 @@ struct Frame {
 
 struct Trace {
   std::unordered_map<Site, Frame> frames;
+  std::unordered_set<const void*> instrumented_pcs;
   std::deque<Mark> events;
   bool has_dropped_events = false;
   // A spin loop is shown once.
@@ -57,7 +61,36 @@ std::uintptr_t load_address() {
   return address;
 }
 
+// Collects return addresses, up to that in the innermost instrumented function.
+_Unwind_Reason_Code collect_frame(_Unwind_Context* frame, void* argument) {
+  auto& pcs = *static_cast<std::vector<const void*>*>(argument);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  pcs.push_back(reinterpret_cast<const void*>(_Unwind_GetIP(frame)));
+  const auto limit = reinterpret_cast<std::uintptr_t>(current->calls.back().stack_pointer);
+  return _Unwind_GetCFA(frame) > limit || pcs.size() == most_frames ? _URC_END_OF_STACK
+                                                                    : _URC_NO_REASON;
+}
+
 }  // namespace
+
+// A function that is not instrumented, such as std::thread::join, does not report its caller.
+Site find_library_site(const void* pc) {
+  std::unordered_set<const void*>& instrumented = the_trace().instrumented_pcs;
+  if (pc == nullptr || current->calls.empty() || instrumented.contains(pc)) {
+    return 0;
+  }
+  std::vector<const void*> pcs;
+  _Unwind_Backtrace(collect_frame, &pcs);
+  if (std::ranges::count(pcs, pc) == 0 || pcs.back() == pc) {
+    instrumented.insert(pc);
+    return 0;
+  }
+  Site site = current->site;
+  for (; pcs.back() != pc; pcs.pop_back()) {
+    site = site_within(site, pcs.back());
+  }
+  return site;
+}
 
 void remember_site(Site site, Site caller, const void* pc) {
   const OnSide unobserved(Side::execution);

@@ -20,7 +20,7 @@ inline Site site_within(Site caller, const void* pc) {
 }
 
 inline Site site_of(const Thread& thread) {
-  return site_within(thread.site, thread.pc);
+  return site_within(thread.library_site != 0 ? thread.library_site : thread.site, thread.pc);
 }
 
 inline Mark mark_of(const Thread& thread, std::string text) {

@@ -1,5 +1,8 @@
 // At a standstill, when no thread can run, the clock jumps to the next deadline. With none, and
 // with no idle thread, the program is deadlocked.
+//
+// A thread that works until a sleeping one stops it would never let it come to a standstill. So the
+// clock also ticks after each so many steps of work. Spinning is not work.
 #include "explorer/virtual_time.hpp"
 
 #include <algorithm>
@@ -13,10 +16,24 @@ constexpr Time latest_time = never / 2;
 constexpr Time latest_early_time_out = start_of_time + (one_second * 3600 * 24 * 365 * 20);
 constexpr Time shortest_clock_step = 1000;
 constexpr Time longest_clock_step = 10 * one_second;
+constexpr int steps_of_a_tick = 1000;
+constexpr Time shortest_tick = one_second / 1000;
 
 Time next_clock_step(Polling& polling) {
   polling.clock_step = std::clamp(2 * polling.clock_step, shortest_clock_step, longest_clock_step);
   return polling.clock_step;
+}
+
+// Null if no thread has a deadline.
+Thread* next_sleeper() {
+  Thread* sleeper = nullptr;
+  for (Thread* thread : execution->live) {
+    if (!is_idle(*thread) &&
+        thread->deadline < (sleeper == nullptr ? latest_time : sleeper->deadline)) {
+      sleeper = thread;
+    }
+  }
+  return sleeper;
 }
 
 }  // namespace
@@ -32,13 +49,32 @@ void advance_clock_for_reading() {
   advance_clock(execution->now + (is_watched ? next_clock_step(polling) : shortest_clock_step));
 }
 
+void advance_clock_for_work(int steps) {
+  execution->steps_since_tick += execution->is_explored ? steps : 0;
+  if (execution->steps_since_tick < steps_of_a_tick) {
+    return;
+  }
+  execution->steps_since_tick = 0;
+  Thread* const sleeper = next_sleeper();
+  if (sleeper == nullptr) {
+    return;
+  }
+  if (may_come_early(sleeper->deadline)) {
+    advance_clock(sleeper->deadline);
+    return;
+  }
+  advance_clock(std::min(sleeper->deadline, execution->now + shortest_tick));
+  if (sleeper->deadline <= execution->now) {
+    see_everything(*sleeper);
+  }
+}
+
 bool may_come_early(Time deadline) {
   return deadline < latest_early_time_out && execution->terms.allows_anomalous_waits();
 }
 
 void end_standstill() {
   Thread* idle = nullptr;
-  Thread* sleeper = nullptr;
   for (Thread* thread : execution->live) {
     if (thread->settles_by > 0) {
       thread->settles_by = 0;
@@ -47,11 +83,8 @@ void end_standstill() {
     if (is_idle(*thread) && (idle == nullptr || thread->last_turn < idle->last_turn)) {
       idle = thread;
     }
-    if (!is_idle(*thread) &&
-        thread->deadline < (sleeper == nullptr ? latest_time : sleeper->deadline)) {
-      sleeper = thread;
-    }
   }
+  Thread* const sleeper = next_sleeper();
   if (idle == nullptr && sleeper == nullptr) {
     report_hang("deadlock", "every thread is waiting, and none is left to wake another",
                 "For each line above, ask which thread should end that wait, and why it does not.");

@@ -11,6 +11,9 @@ void advance_clock(Time time);
 // The current thread is about to read it.
 void advance_clock_for_reading();
 
+// The current thread has worked for so many steps.
+void advance_clock_for_work(int steps);
+
 // Whether a wait may reach this deadline while other threads can still run.
 bool may_come_early(Time deadline);
 

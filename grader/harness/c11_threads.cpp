@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <memory>
 
+#include "harness/keep_caller.hpp"
+
 namespace {
 
 static_assert(sizeof(mtx_t) == sizeof(pthread_mutex_t) && sizeof(cnd_t) == sizeof(pthread_cond_t) &&
@@ -93,10 +95,12 @@ void __wrap_mtx_destroy(mtx_t* mutex) {
 }
 
 int __wrap_mtx_lock(mtx_t* mutex) {
+  const forkjoin::harness::KeepCaller caller(__builtin_return_address(0));
   return status_for(pthread_mutex_lock(posix(mutex)));
 }
 
 int __wrap_mtx_trylock(mtx_t* mutex) {
+  const forkjoin::harness::KeepCaller caller(__builtin_return_address(0));
   return status_for(pthread_mutex_trylock(posix(mutex)));
 }
 
@@ -105,6 +109,7 @@ int __wrap_mtx_timedlock(mtx_t* mutex, const timespec* deadline) {
 }
 
 int __wrap_mtx_unlock(mtx_t* mutex) {
+  const forkjoin::harness::KeepCaller caller(__builtin_return_address(0));
   return status_for(pthread_mutex_unlock(posix(mutex)));
 }
 

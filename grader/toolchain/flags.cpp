@@ -201,7 +201,9 @@ Strings explorer_link_flags(const Toolchain& tools, const BuildSettings& setting
   // complete by then, and nothing is linked that need not be.
   return Strings{"-Wl,-z,now,--as-needed"} + settings.link_flags +
          library_flags(tools.test_libraries) + test_harness_flags() +
-         wrap_flags({"memcpy", "memmove", "memset"}) + Strings{"-latomic"};
+         wrap_flags(words_of(
+             "memcpy memmove memset strlen strcmp strcpy strncpy strcat sprintf snprintf")) +
+         Strings{"-latomic"};
 }
 
 Strings stand_alone_link_flags(const BuildSettings& settings) {

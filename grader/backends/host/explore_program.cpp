@@ -7,6 +7,11 @@
 namespace forkjoin {
 namespace {
 
+constexpr const char* unfinished_schedule_advice =
+    "One schedule did not end. Either a loop never ends, or the program does too much: the "
+    "explorer "
+    "runs it many times slower than usual. Try fewer iterations, or a longer --time-limit.";
+
 class ExploredProgramBackend final : public HostBackend {
  public:
   int prepare(Command& command, const CheckContext& context,
@@ -71,6 +76,11 @@ ExploredProgram ProgramExplorer::explore(const ExploreOptions& options) const {
       launch.environment.push_back(replay_setting(options.schedule));
     }
     const ProgramRun run = program_.run(launch, explored);
+    for (Finding& finding : explored.findings) {
+      if (finding.verdict == Verdict::timeout) {
+        finding.advice = unfinished_schedule_advice;
+      }
+    }
     explored.exploration = read_exploration(run.records, run.outcome.output);
     explored.interleaving = run.fault ? Interleaving() : run.interleaving;
     program_.quote_steps(explored.interleaving);

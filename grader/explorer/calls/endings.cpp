@@ -55,7 +55,9 @@ void report_signal(int signal, siginfo_t* /*details*/, void* context) {
     std::signal(signal, SIG_DFL);
     return;
   }
-  const Entry entry(signal == SIGABRT ? current->pc : faulting_instruction(context));
+  // Only after abort() is the stack sure to be in a state to be unwound.
+  const Entry entry(signal == SIGABRT ? __builtin_return_address(0) : nullptr);
+  current->pc = faulting_instruction(context);
   if (signal == SIGSEGV || signal == SIGBUS) {
     fail_here("memory-error", "a thread used an address at which there is no memory",
               "Look for a null pointer, a pointer that was never set, or a recursion without end.");

@@ -1,16 +1,20 @@
 // Threads share an exception through a reference count in the C++ library, whose atomics the
 // explorer does not see. Each call that may drop a reference orders the threads as those atomics
 // do.
+#include <cstdlib>
+#include <exception>
+
 #include "explorer/calls/entry.hpp"
 #include "explorer/original.hpp"
+#include "explorer/trace.hpp"
 
 namespace forkjoin::explorer {
 namespace {
 
-void order_owners_of_exceptions() {
+void order_owners_of(const void* exception) {
   if (is_observed()) {
     const OnSide unobserved(Side::execution);
-    View& dropped = state_of<View>(nullptr);
+    View& dropped = state_of<View>(exception);
     current->view.join(dropped);
     current->release_to(dropped);
   }
@@ -20,14 +24,26 @@ void order_owners_of_exceptions() {
 
 extern "C" {
 
+// The compiler has a declaration of its own under that name.
+[[noreturn]] void forkjoin_throw(void* exception, void* type, void* destructor) asm("__cxa_throw");
+
+void forkjoin_throw(void* exception, void* type, void* destructor) {
+  if (is_observed()) {
+    FORKJOIN_ENTER;
+    trace([] { return "throws an exception"; });
+  }
+  original<void(void*, void*, void*)>("__cxa_throw")(exception, type, destructor);
+  std::abort();
+}
+
 void __cxa_end_catch() {
-  order_owners_of_exceptions();
+  std::current_exception();  // To drop this reference orders the owners.
   original<void()>("__cxa_end_catch")();
 }
 
 // std::exception_ptr::_M_release
 void _ZNSt15__exception_ptr13exception_ptr10_M_releaseEv(void* pointer) {
-  order_owners_of_exceptions();
+  order_owners_of(*static_cast<void**>(pointer));
   original<void(void*)>("_ZNSt15__exception_ptr13exception_ptr10_M_releaseEv")(pointer);
 }
 

@@ -1,6 +1,8 @@
 // The calls that g++ puts into code for ThreadSanitizer. They come here instead. So do the
-// program's calls of memcpy, memmove and memset, which the linker redirects (see
-// toolchain/flags.cpp).
+// program's calls of memcpy and the like, which the linker redirects (see toolchain/flags.cpp).
+#include <algorithm>
+#include <cstdarg>
+#include <cstdio>
 #include <cstring>
 
 #include "explorer/atomics.hpp"
@@ -22,6 +24,10 @@ void observe(const void* address, std::size_t bytes, Use use, const void* pc) {
     }
     check_access(address, bytes, use);
   }
+}
+
+void observe_string(const char* text, Use use, const void* pc) {
+  observe(text, strnlen(text, PTRDIFF_MAX) + 1, use, pc);
 }
 
 template <typename T>
@@ -61,9 +67,11 @@ bool compare_exchange(T* address, T* expected, const Exchange& exchange, const v
     return is_equal;
   }
   const Entry entry(pc);
+  check_access(expected, sizeof(T), Use::read);
   Value value = *expected;
   const bool succeeded = atomic_compare_exchange({address, sizeof(T)}, value, exchange);
   if (!succeeded) {
+    check_access(expected, sizeof(T), Use::write);
     *expected = static_cast<T>(value);
   }
   return succeeded;
@@ -167,20 +175,28 @@ void __tsan_vptr_update(void* const* address, const void* table) {
 void __tsan_func_entry(void* caller) {
   if (is_observed()) {
     const OnSide unobserved(Side::execution);
-    current->callers.push_back(current->site);
+    current->calls.push_back({current->site, __builtin_frame_address(0)});
     current->site = site_within(current->site, caller);
     execution->ending.work += work_of_an_access / 2;
   }
 }
 
 void __tsan_func_exit() {
-  if (is_observed()) {
-    const OnSide unobserved(Side::execution);
-    if (!current->callers.empty()) {
-      current->site = current->callers.back();
-      current->callers.pop_back();
-    }
+  if (!is_observed() || current->calls.empty()) {
+    return;
   }
+  const OnSide unobserved(Side::execution);
+  std::vector<Call>& calls = current->calls;
+  // The saved frame pointer is where the function's variables end. Code that was compiled without
+  // one may have any value there.
+  const void* const end = *static_cast<void**>(__builtin_frame_address(0));
+  if (reinterpret_cast<std::uintptr_t>(end) > current->lowest_shared && calls.size() > 1 &&
+      end <= calls[calls.size() - 2].stack_pointer) {
+    FORKJOIN_ENTER;
+    check_return(end);
+  }
+  current->site = calls.back().caller;
+  calls.pop_back();
 }
 
 void* __real_memcpy(void* target, const void* source, std::size_t bytes);
@@ -202,6 +218,62 @@ void* __wrap_memmove(void* target, const void* source, std::size_t bytes) {
 void* __wrap_memset(void* target, int value, std::size_t bytes) {
   observe(target, bytes, Use::write, __builtin_return_address(0));
   return __real_memset(target, value, bytes);
+}
+
+std::size_t __real_strlen(const char* text);
+int __real_strcmp(const char* left, const char* right);
+char* __real_strcpy(char* target, const char* source);
+char* __real_strncpy(char* target, const char* source, std::size_t bytes);
+char* __real_strcat(char* target, const char* source);
+
+std::size_t __wrap_strlen(const char* text) {
+  observe_string(text, Use::read, __builtin_return_address(0));
+  return __real_strlen(text);
+}
+
+int __wrap_strcmp(const char* left, const char* right) {
+  observe_string(left, Use::read, __builtin_return_address(0));
+  observe_string(right, Use::read, __builtin_return_address(0));
+  return __real_strcmp(left, right);
+}
+
+char* __wrap_strcpy(char* target, const char* source) {
+  observe_string(source, Use::read, __builtin_return_address(0));
+  observe(target, __real_strlen(source) + 1, Use::write, __builtin_return_address(0));
+  return __real_strcpy(target, source);
+}
+
+char* __wrap_strncpy(char* target, const char* source, std::size_t bytes) {
+  observe(source, strnlen(source, bytes), Use::read, __builtin_return_address(0));
+  observe(target, bytes, Use::write, __builtin_return_address(0));
+  return __real_strncpy(target, source, bytes);
+}
+
+char* __wrap_strcat(char* target, const char* source) {
+  observe_string(source, Use::read, __builtin_return_address(0));
+  observe_string(target, Use::read, __builtin_return_address(0));
+  observe(target + __real_strlen(target), __real_strlen(source) + 1, Use::write,
+          __builtin_return_address(0));
+  return __real_strcat(target, source);
+}
+
+int __wrap_sprintf(char* target, const char* format, ...) {
+  std::va_list values;
+  va_start(values, format);
+  const int length = std::vsprintf(target, format, values);
+  va_end(values);
+  observe(target, length + 1, Use::write, __builtin_return_address(0));
+  return length;
+}
+
+int __wrap_snprintf(char* target, std::size_t bytes, const char* format, ...) {
+  std::va_list values;
+  va_start(values, format);
+  const int length = std::vsnprintf(target, bytes, format, values);
+  va_end(values);
+  observe(target, std::min<std::size_t>(bytes, length + 1), Use::write,
+          __builtin_return_address(0));
+  return length;
 }
 
 }  // extern "C"

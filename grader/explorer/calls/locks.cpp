@@ -3,6 +3,7 @@
 #include "explorer/calls/locks.hpp"
 
 #include <cerrno>
+#include <cstdio>
 
 #include "explorer/atomics.hpp"
 #include "explorer/calls/entry.hpp"
@@ -40,6 +41,7 @@ void trace_lock(const char* action, const volatile void* object) {
 // Returns 0 once `is_free` holds, or the error of a lock that gave up.
 int wait_for_lock(const volatile void* object, Lock& lock, Condition is_free, Time deadline) {
   const void* const address = const_cast<const void*>(object);
+  current->lock_owner = &lock.owner;
   if (deadline == never) {
     step(address, {for_a_lock, is_free});
     touch(object);
@@ -129,7 +131,36 @@ int lock_mutex(pthread_mutex_t* mutex, const void* pc, Time deadline) {
       deadline != only_try) {
     return EDEADLK;
   }
-  return lock_exclusively(mutex, deadline);
+  const int error = lock_exclusively(mutex, deadline);
+  if (mutex->__data.__kind < 0) {  // As pthread_mutex_destroy and malloc leave it.
+    fail_here("crash", "a mutex is used that is not initialised, or was destroyed",
+              "Call pthread_mutex_init or mtx_init before any thread uses it, and destroy it only "
+              "after the last has finished.");
+  }
+  return error;
+}
+
+// To initialise or destroy a lock is to write it.
+int reset_lock(const volatile void* object, const void* pc) {
+  if (is_observed()) {
+    const Entry entry(pc);
+    check_access(const_cast<const void*>(object), 1, Use::write);
+    state_of<Lock>(object) = {};
+  }
+  return 0;
+}
+
+// The C library's own lock of a stream would block the one kernel thread.
+int lock_stream(const std::FILE* stream, const void* pc, Time deadline) {
+  if (!is_observed()) {
+    return 0;
+  }
+  const Entry entry(pc);
+  if (Lock& lock = state_of<Lock>(stream); lock.owner == current->id) {
+    ++lock.depth;
+    return 0;
+  }
+  return lock_exclusively(stream, deadline);
 }
 
 struct Initialisation {
@@ -175,6 +206,7 @@ class RunningOnce {
 
 void unlock_for_wait(pthread_mutex_t* mutex) {
   unlock(mutex);
+  current->lock_owner = &state_of<Lock>(mutex).owner;
 }
 
 bool is_unlocked(const pthread_mutex_t* mutex) {
@@ -188,6 +220,32 @@ void relock_after_wait(pthread_mutex_t* mutex) {
 
 // Libraries call some of these before the scheduler has started. No other thread can run then.
 extern "C" {
+
+int pthread_mutex_init(pthread_mutex_t* mutex, const pthread_mutexattr_t* attributes) noexcept {
+  *mutex = {};
+  int robustness = PTHREAD_MUTEX_STALLED;
+  if (attributes != nullptr) {
+    pthread_mutexattr_gettype(attributes, &mutex->__data.__kind);
+    pthread_mutexattr_getrobust(attributes, &robustness);
+  }
+  if (robustness == PTHREAD_MUTEX_ROBUST && is_observed()) {
+    FORKJOIN_ENTER;
+    cannot_follow("robust mutexes");
+  }
+  return reset_lock(mutex, __builtin_return_address(0));
+}
+
+int pthread_mutex_destroy(pthread_mutex_t* mutex) noexcept {
+  if (is_observed()) {
+    FORKJOIN_ENTER;
+    check_access(mutex, 1, Use::write);
+    if (!is_unlocked(mutex)) {
+      return EBUSY;
+    }
+    mutex->__data.__kind = -1;
+  }
+  return 0;
+}
 
 int pthread_mutex_lock(pthread_mutex_t* mutex) noexcept {
   return lock_mutex(mutex, __builtin_return_address(0), never);
@@ -220,6 +278,31 @@ int pthread_mutex_unlock(pthread_mutex_t* mutex) noexcept {
     return 0;
   }
   return unlock(mutex);
+}
+
+void flockfile(std::FILE* stream) noexcept {
+  lock_stream(stream, __builtin_return_address(0), never);
+}
+
+int ftrylockfile(std::FILE* stream) noexcept {
+  return lock_stream(stream, __builtin_return_address(0), only_try);
+}
+
+void funlockfile(std::FILE* stream) noexcept {
+  if (is_observed()) {
+    FORKJOIN_ENTER;
+    if (Lock& lock = state_of<Lock>(stream); lock.owner != current->id || --lock.depth == 0) {
+      unlock(stream);
+    }
+  }
+}
+
+int pthread_spin_init(pthread_spinlock_t* lock, int /*shared*/) noexcept {
+  return reset_lock(lock, __builtin_return_address(0));
+}
+
+int pthread_spin_destroy(pthread_spinlock_t* lock) noexcept {
+  return reset_lock(lock, __builtin_return_address(0));
 }
 
 int pthread_spin_lock(pthread_spinlock_t* lock) noexcept {
@@ -260,6 +343,15 @@ int pthread_spin_unlock(pthread_spinlock_t* lock) noexcept {
 
 FORKJOIN_RWLOCK(rd, lock_shared)
 FORKJOIN_RWLOCK(wr, lock_exclusively)
+
+int pthread_rwlock_init(pthread_rwlock_t* lock,
+                        const pthread_rwlockattr_t* /*attributes*/) noexcept {
+  return reset_lock(lock, __builtin_return_address(0));
+}
+
+int pthread_rwlock_destroy(pthread_rwlock_t* lock) noexcept {
+  return reset_lock(lock, __builtin_return_address(0));
+}
 
 int pthread_rwlock_unlock(pthread_rwlock_t* lock) noexcept {
   FORKJOIN_ENTER;

@@ -29,3 +29,10 @@ FORKJOIN_UNSUPPORTED(setitimer)
 FORKJOIN_UNSUPPORTED(timer_create)
 FORKJOIN_UNSUPPORTED(pause)
 FORKJOIN_UNSUPPORTED(sigwait)
+
+// std::__future_base::_State_baseV2::_Make_ready::_M_set. The C++ library would later make the
+// future ready with atomics that the explorer does not see.
+extern "C" void _ZNSt13__future_base13_State_baseV211_Make_ready6_M_setEv() {
+  const forkjoin::explorer::Entry entry(__builtin_return_address(0));
+  forkjoin::explorer::cannot_follow("a future that becomes ready when a thread exits");
+}

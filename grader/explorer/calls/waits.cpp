@@ -23,7 +23,17 @@ namespace {
 
 struct Sleepers {
   std::vector<int> threads;
+  const pthread_mutex_t* mutex = nullptr;  // That they gave to a condition variable.
 };
+
+// To initialise or destroy an object is to write it.
+int write_object(const void* object, const void* pc) {
+  if (is_observed()) {
+    const Entry entry(pc);
+    check_access(object, 1, Use::write);
+  }
+  return 0;
+}
 
 int fail_with(int error) {
   errno = error;
@@ -60,11 +70,11 @@ bool sleep_on(const void* object, const char* awaited, Time deadline, bool may_w
 int wake(const void* object, int most) {
   std::vector<int>& sleepers = state_of<Sleepers>(object).threads;
   const int count = std::min(most, static_cast<int>(sleepers.size()));
-  if (count == std::ssize(sleepers)) {
-    sleepers.clear();
-  }
-  for (int i = 0; i < count && !sleepers.empty(); ++i) {
-    std::erase(sleepers, choose_waiter(sleepers));
+  const bool wakes_all = count == std::ssize(sleepers);
+  for (int i = 0; i < count; ++i) {
+    const int woken = wakes_all ? sleepers.back() : choose_waiter(sleepers);
+    std::erase(sleepers, woken);
+    execution->threads[woken].awaited = for_a_lock;  // If for anything.
   }
   trace([&] {
     const std::string woken =
@@ -78,6 +88,11 @@ int wait_on_condition(pthread_cond_t* condition, pthread_mutex_t* mutex, Time de
   // A notification that is sent without the mutex can come just before the wait.
   step(condition);
   check_access(condition, 1, Use::atomic_read);
+  auto& sleepers = state_of<Sleepers>(condition);
+  if (std::exchange(sleepers.mutex, mutex) != mutex && !sleepers.threads.empty()) {
+    fail_here("crash", "two threads wait on one condition variable with different mutexes",
+              "All threads that wait on it at the same time must use the same mutex.");
+  }
   unlock_for_wait(mutex);
   const auto can_lock = [&] { return is_unlocked(mutex); };
   const bool is_woken = sleep_on(condition, "for a notification", deadline, true, can_lock);
@@ -150,6 +165,11 @@ long use_futex(const unsigned* address, int operation, int value, const timespec
 
 extern "C" {
 
+int pthread_cond_init(pthread_cond_t* condition,
+                      const pthread_condattr_t* /*attributes*/) noexcept {
+  return write_object(condition, __builtin_return_address(0));
+}
+
 int pthread_cond_wait(pthread_cond_t* condition, pthread_mutex_t* mutex) {
   return cancellation_point(__builtin_return_address(0),
                             [&] { return wait_on_condition(condition, mutex, never); });
@@ -198,6 +218,10 @@ int sem_init(sem_t* semaphore, int /*shared*/, unsigned count) noexcept {
   return 0;
 }
 
+int sem_destroy(sem_t* semaphore) noexcept {
+  return write_object(semaphore, __builtin_return_address(0));
+}
+
 int sem_wait(sem_t* semaphore) {
   return cancellation_point(__builtin_return_address(0),
                             [&] { return wait_on_semaphore(semaphore, never, 0); });
@@ -240,18 +264,23 @@ int sem_getvalue(sem_t* semaphore, int* value) noexcept {
 int pthread_barrier_init(pthread_barrier_t* barrier, const pthread_barrierattr_t* /*attributes*/,
                          unsigned threads) noexcept {
   FORKJOIN_ENTER;
+  check_access(barrier, 1, Use::write);
   state_of<Barrier>(barrier) = {.threads = threads};
   return threads == 0 ? EINVAL : 0;
 }
 
-int pthread_barrier_destroy(pthread_barrier_t* /*barrier*/) noexcept {
-  return 0;
+int pthread_barrier_destroy(pthread_barrier_t* barrier) noexcept {
+  return write_object(barrier, __builtin_return_address(0));
 }
 
 int pthread_barrier_wait(pthread_barrier_t* object) noexcept {
   FORKJOIN_ENTER;
   step(object);
+  check_access(object, 1, Use::atomic_read);
   auto& barrier = state_of<Barrier>(object);
+  if (barrier.threads == 0) {
+    fail_here("crash", "a barrier is used that pthread_barrier_init has not initialised");
+  }
   barrier.arrived.push_back(current);
   note_change();
   if (barrier.arrived.size() != barrier.threads) {

@@ -1,6 +1,7 @@
 #include "explorer/search/branch.hpp"
 
 #include <unistd.h>
+#include <unwind.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -26,6 +27,7 @@ struct Branch {
 Branch* open_branch = nullptr;
 
 std::int64_t work_done = 0;
+std::size_t deviations_to_replay = 0;
 
 const char* schedule_to_replay() {
   return setting("FORKJOIN_SCHEDULE");
@@ -53,6 +55,14 @@ void run_search() {
 void end_replay() {
   execution->is_explored = false;
   std::fflush(nullptr);
+  if (Ending& ending = execution->ending;
+      !ending.failure && ending.deviations.size() < deviations_to_replay) {
+    ending.failure = {"inconclusive",
+                      "the schedule does not fit this program",
+                      "A schedule fits only the code and the arguments that it was found with. "
+                      "After an edit, search again.",
+                      {}};
+  }
   send_all(report_execution(schedule_to_replay()));
   if (!execution->ending.failure) {
     harness::send({"explored", "1", "-1", "partial", "all-outcomes"});
@@ -66,6 +76,7 @@ void start_replay(const SearchPlan& plan) {
   if (!schedule) {
     harness::die("grader-error", "the schedule to replay is not one that the explorer wrote");
   }
+  deviations_to_replay = schedule->deviations.size();
   execution->terms = plan.terms;
   execution->terms.strategy = new Replay(*schedule);
   execution->terms.rules = schedule->rules;
@@ -80,9 +91,16 @@ void end_without_search() {
   leave_process(1);
 }
 
+// The first exception runs pthread_once, which would order its thread before all that throw later.
+void prepare_unwinder() {
+  _Unwind_Backtrace([](_Unwind_Context* /*frame*/, void* /*unused*/) { return _URC_END_OF_STACK; },
+                    nullptr);
+}
+
 }  // namespace
 
 void start_exploring() {
+  prepare_unwinder();
   start_scheduler(schedule_to_replay() != nullptr);
   execution->on_end = end_without_search;
   catch_endings();
@@ -138,7 +156,7 @@ bool takes_record(const std::vector<std::string>& record) {
   if (!is_observed() || !execution->is_explored) {
     return false;
   }
-  const OnSide unobserved(Side::execution);
+  const Entry entry(__builtin_return_address(0));
   const std::string& kind = record.at(0);
   if (kind == "fault") {
     fail_here(record.at(1).c_str(), record.at(2), record.at(3));

@@ -52,7 +52,7 @@ TEST(Explorer, LitmusTestsShowWhatTheMemoryModelAllowsAndNothingElse) {
 TEST(Explorer, RightUsesOfEachPrimitivePass) {
   const ProgramExplorer explorer = explorer_for("right_threads.cpp");
   const ExploredProgram listing = explorer.explore({});
-  ASSERT_EQ(lines_of(listing.output).size(), 19) << format_explored_program_json(listing);
+  ASSERT_EQ(lines_of(listing.output).size(), 22) << format_explored_program_json(listing);
   for (const std::string& name : lines_of(listing.output)) {
     const ExploredProgram explored = explorer.explore({.effort = 0.2, .arguments = {name}});
     EXPECT_EQ(explored.verdict, Verdict::passed) << name << format_explored_program_json(explored);
@@ -79,10 +79,15 @@ TEST(Explorer, RareFaultsAreFoundShrunkAndReplayed) {
   const std::map<Verdict, std::string> faults = {
       {Verdict::crash,
        "lost_update stale_value weak_exchange spurious_wake_up time_out impatient_future "
-       "sleep_as_a_join counted_tries"},
-      {Verdict::race, "misplaced_fence weak_peterson early_count_down notify_after_destruction"},
+       "sleep_as_a_join counted_tries destroyed_mutex two_mutexes uncaught_exception aborted"},
+      {Verdict::race,
+       "misplaced_fence weak_peterson early_count_down notify_after_destruction dead_variable "
+       "lock_in_a_pointer shared_expected_value unrelated_exceptions shared_text "
+       "late_initialisation"},
+      {Verdict::memory_error, "full_array"},
       {Verdict::deadlock,
-       "opposite_orders lost_wake_up missing_notification missed_value sleep_after_spinning"}};
+       "opposite_orders lost_wake_up missing_notification missed_value sleep_after_spinning "
+       "join_under_the_lock futex_without_wake"}};
   for (const auto& [verdict, names] : faults) {
     for (const std::string& name : words_of(names)) {
       expect_found(explorer, name, verdict);
@@ -131,6 +136,10 @@ TEST(Explore, ListsEachOutputOfAProgramInC) {
       cli.forkjoin({"explore", file, "--replay", json["outputs"][1].at("replay")});
   EXPECT_TRUE(replayed.output.starts_with("1\n")) << replayed.output;
   EXPECT_CONTAINS(replayed.output, "8: store 1");
+
+  const Outcome misfit = cli.forkjoin({"explore", file, "--replay", "40.0-7.3.9"});
+  EXPECT_EQ(misfit.code, 3);
+  EXPECT_CONTAINS(misfit.output, "does not fit");
 }
 
 TEST(Explore, ShowsTheSameFailingScheduleOnOneCoreAsOnAll) {
@@ -143,6 +152,13 @@ TEST(Explore, ShowsTheSameFailingScheduleOnOneCoreAsOnAll) {
   EXPECT_CONTAINS(outcome.output, "8  total = total + 1;");
   command.cores = {this_machine().cores().numbers[0]};
   EXPECT_EQ(run(command).output, outcome.output);
+}
+
+TEST(Explore, ADeadlockNamesTheOwnerOfEachLock) {
+  const CliFixture cli;
+  const fs::path file = cli.write(
+      "twice.c", "#include <threads.h>\nmtx_t m;\nint main() { while (1) mtx_lock(&m); }");
+  EXPECT_CONTAINS(cli.forkjoin({"explore", file}).output, "a lock that it holds itself");
 }
 
 TEST(Explore, WhatItCannotFollowIsInconclusive) {
@@ -163,6 +179,7 @@ TEST(Explore, BadInputIsRefused) {
   const fs::path file = cli.write("broken.c", "int main() { return x; }");
   expect_refusal(cli.forkjoin({"explore", file, "--replay", "soon"}), "--replay");
   expect_refusal(cli.forkjoin({"explore", file, "--replay", "40.0-1.3"}), "--replay");
+  expect_refusal(cli.forkjoin({"explore", file, "--seed", "-1"}), "a whole number");
   EXPECT_VERDICT(Json::parse(cli.forkjoin({"explore", file, "--json"}).output), "compile-error");
 }
 

@@ -309,6 +309,46 @@ void posix() {
   pthread_join(thread, nullptr);
 }
 
+// The worker never waits, and yet the sleep must end.
+void work_until_stopped() {
+  long iterations = 0;
+  const std::jthread worker([&](const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      ++iterations;
+    }
+  });
+  std::this_thread::sleep_for(1s);
+}
+
+void stream_lock() {
+  std::atomic<int> steps = 0;
+  int lines = 0;
+  const auto print = [&] {
+    flockfile(stdout);
+    ++steps;
+    std::printf("%d\n", ++lines);
+    funlockfile(stdout);
+  };
+  together(print, print);
+}
+
+// The thread outlives the variables, but has finished with them.
+[[gnu::noinline]] std::jthread lend_variables() {
+  std::latch done(1);
+  int result = 0;
+  std::jthread other([&] {
+    result = 1;
+    done.count_down();
+  });
+  done.wait();
+  assert(result == 1);
+  return other;
+}
+
+void borrowed_variables() {
+  lend_variables();
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -331,7 +371,10 @@ int main(int argc, char** argv) {
       {"atomic_shared_pointer", atomic_shared_pointer},
       {"wide_atomics", wide_atomics},
       {"long_sleep", long_sleep},
-      {"posix", posix}};
+      {"posix", posix},
+      {"work_until_stopped", work_until_stopped},
+      {"stream_lock", stream_lock},
+      {"borrowed_variables", borrowed_variables}};
   if (argc == 2) {
     all.at(argv[1])();
     return 0;

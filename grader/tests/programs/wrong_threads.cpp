@@ -1,11 +1,20 @@
 // Faults that few schedules show. The argument names one. The line that a finding must quote ends
 // with that name.
+#include <linux/futex.h>
+#include <pthread.h>
+#include <sys/syscall.h>
+#include <threads.h>
+#include <unistd.h>
+
 #include <array>
 #include <atomic>
 #include <cassert>
 #include <chrono>
 #include <condition_variable>
+#include <cstdint>
 #include <cstdio>
+#include <cstdlib>
+#include <exception>
 #include <future>
 #include <latch>
 #include <map>
@@ -14,6 +23,7 @@
 #include <semaphore>
 #include <string>
 #include <thread>
+#include <vector>
 
 namespace {
 
@@ -213,6 +223,125 @@ void missed_value() {
   }
 }
 
+[[gnu::noinline]] std::jthread lend_variable() {
+  int number = 1;
+  return std::jthread([&] { std::printf("%d", number); });  // dead_variable
+}
+
+void dead_variable() {
+  lend_variable();
+}
+
+void lock_in_a_pointer() {
+  const auto total = std::make_unique<int>(0);
+  std::atomic word = reinterpret_cast<std::uintptr_t>(total.get());
+  const auto add = [&] {
+    while ((word.fetch_or(1, std::memory_order_acquire) & 1) != 0) {
+    }
+    ++*total;  // lock_in_a_pointer
+    word.fetch_sub(1, relaxed);
+  };
+  together(add, add);
+}
+
+void shared_expected_value() {
+  std::atomic<int> owner = 2;
+  int expected = 0;
+  const auto claim = [&] {
+    owner.compare_exchange_strong(expected, 1);  // shared_expected_value
+  };
+  together(claim, claim);
+}
+
+void unrelated_exceptions() {
+  const auto throw_and_catch = [] {
+    try {
+      throw std::exception();
+    } catch (const std::exception& error) {
+      std::puts(error.what());
+    }
+  };
+  int data = 0;
+  std::atomic<bool> ready = false;
+  const std::jthread other([&] {
+    data = 1;  // unrelated_exceptions
+    throw_and_catch();
+    ready.store(true, relaxed);
+  });
+  while (!ready.load(relaxed)) {
+  }
+  throw_and_catch();
+  std::printf("%d", data);
+}
+
+void shared_text() {
+  std::array<char, 16> text{};
+  const auto write = [&] {
+    std::snprintf(text.data(), text.size(), "%d", getpid());  // shared_text
+  };
+  together(write, write);
+}
+
+void late_initialisation() {
+  static pthread_mutex_t mutex;
+  const std::jthread other([] { pthread_mutex_lock(&mutex); });
+  pthread_mutex_init(&mutex, nullptr);  // late_initialisation
+}
+
+void destroyed_mutex() {
+  mtx_t mutex;
+  mtx_init(&mutex, mtx_plain);
+  mtx_destroy(&mutex);
+  mtx_lock(&mutex);  // destroyed_mutex
+}
+
+void two_mutexes() {
+  std::condition_variable changed;
+  const auto wait = [&] {
+    std::mutex own;
+    std::unique_lock lock(own);
+    changed.wait_for(lock, 1s, [] { return false; });  // two_mutexes
+  };
+  together(wait, wait);
+}
+
+void uncaught_exception() {
+  together([] { throw std::exception(); });  // uncaught_exception
+}
+
+void aborted() {
+  std::abort();  // aborted
+}
+
+void full_array() {
+  std::vector<long> items(1);
+  std::atomic<int> count = 0;
+  const auto add = [&, first = items.data()] {
+    if (count < 1) {
+      first[count++] = 1;  // full_array
+    }
+  };
+  together(add, add);
+}
+
+void join_under_the_lock() {
+  std::mutex mutex;
+  std::thread other([&] { const std::scoped_lock lock(mutex); });
+  const std::scoped_lock lock(mutex);
+  other.join();  // join_under_the_lock
+}
+
+void futex_without_wake() {
+  std::atomic<int> locked = 0;
+  const auto lock = [&] {
+    for (int expected = 0; !locked.compare_exchange_strong(expected, 1); expected = 0) {
+      syscall(SYS_futex, &locked, FUTEX_WAIT_PRIVATE, 1, nullptr);  // futex_without_wake
+    }
+    locked = 0;
+  };
+  together(lock, lock);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -233,7 +362,20 @@ int main(int argc, char** argv) {
       {"sleep_after_spinning", sleep_after_spinning},
       {"early_count_down", early_count_down},
       {"notify_after_destruction", notify_after_destruction},
-      {"missed_value", missed_value}};
+      {"missed_value", missed_value},
+      {"dead_variable", dead_variable},
+      {"lock_in_a_pointer", lock_in_a_pointer},
+      {"shared_expected_value", shared_expected_value},
+      {"unrelated_exceptions", unrelated_exceptions},
+      {"shared_text", shared_text},
+      {"late_initialisation", late_initialisation},
+      {"destroyed_mutex", destroyed_mutex},
+      {"two_mutexes", two_mutexes},
+      {"uncaught_exception", uncaught_exception},
+      {"aborted", aborted},
+      {"full_array", full_array},
+      {"join_under_the_lock", join_under_the_lock},
+      {"futex_without_wake", futex_without_wake}};
   if (argc == 2) {
     all.at(argv[1])();
   }
