@@ -5,6 +5,7 @@
 #include "harness/mpi/datatypes.hpp"
 
 #include <algorithm>
+#include <type_traits>
 
 namespace forkjoin::mpi {
 namespace {
@@ -16,46 +17,52 @@ struct NamedType {
   BasicType type;
 };
 
-#define NAMED_TYPE(handle, category, c_type)      \
-  NamedType {                                     \
-    handle, {                                     \
-      #handle, Category::category, sizeof(c_type) \
-    }                                             \
+template <typename T>
+constexpr Category category_of() {
+  if (std::is_same_v<T, bool>) {
+    return Category::boolean;
   }
+  if (std::is_floating_point_v<T>) {
+    return Category::real;
+  }
+  return std::is_signed_v<T> ? Category::signed_integer : Category::unsigned_integer;
+}
+
+#define NAMED_TYPE(handle, T) NamedType({handle, {#handle, category_of<T>(), sizeof(T)}})
 
 // Null for those that are made of several elements, and for Fortran's.
 const BasicType* basic_type_of(MPI_Datatype handle) {
   // Not on the heap: the ranks exchange pointers into it.
   static const std::array table = {
-      NAMED_TYPE(MPI_DOUBLE, real, double),
-      NAMED_TYPE(MPI_INT, signed_integer, int),
-      NAMED_TYPE(MPI_FLOAT, real, float),
-      NAMED_TYPE(MPI_LONG_DOUBLE, real, long double),
-      NAMED_TYPE(MPI_BYTE, byte, char),
-      NAMED_TYPE(MPI_CHAR, signed_integer, char),
-      NAMED_TYPE(MPI_SIGNED_CHAR, signed_integer, char),
-      NAMED_TYPE(MPI_SHORT, signed_integer, short),
-      NAMED_TYPE(MPI_LONG, signed_integer, long),
-      NAMED_TYPE(MPI_LONG_LONG, signed_integer, long long),
-      NAMED_TYPE(MPI_INT8_T, signed_integer, std::int8_t),
-      NAMED_TYPE(MPI_INT16_T, signed_integer, std::int16_t),
-      NAMED_TYPE(MPI_INT32_T, signed_integer, std::int32_t),
-      NAMED_TYPE(MPI_INT64_T, signed_integer, std::int64_t),
-      NAMED_TYPE(MPI_AINT, signed_integer, MPI_Aint),
-      NAMED_TYPE(MPI_OFFSET, signed_integer, MPI_Offset),
-      NAMED_TYPE(MPI_COUNT, signed_integer, MPI_Count),
-      NAMED_TYPE(MPI_UNSIGNED_CHAR, unsigned_integer, char),
-      NAMED_TYPE(MPI_UNSIGNED_SHORT, unsigned_integer, short),
-      NAMED_TYPE(MPI_UNSIGNED, unsigned_integer, int),
-      NAMED_TYPE(MPI_UNSIGNED_LONG, unsigned_integer, long),
-      NAMED_TYPE(MPI_UNSIGNED_LONG_LONG, unsigned_integer, long long),
-      NAMED_TYPE(MPI_UINT8_T, unsigned_integer, std::uint8_t),
-      NAMED_TYPE(MPI_UINT16_T, unsigned_integer, std::uint16_t),
-      NAMED_TYPE(MPI_UINT32_T, unsigned_integer, std::uint32_t),
-      NAMED_TYPE(MPI_UINT64_T, unsigned_integer, std::uint64_t),
-      NAMED_TYPE(MPI_C_BOOL, boolean, bool),
-      NAMED_TYPE(MPI_CXX_BOOL, boolean, bool),
-      NAMED_TYPE(MPI_PACKED, any, char),
+      NAMED_TYPE(MPI_DOUBLE, double),
+      NAMED_TYPE(MPI_INT, int),
+      NAMED_TYPE(MPI_FLOAT, float),
+      NAMED_TYPE(MPI_LONG_DOUBLE, long double),
+      NAMED_TYPE(MPI_CHAR, signed char),
+      NAMED_TYPE(MPI_SIGNED_CHAR, signed char),
+      NAMED_TYPE(MPI_SHORT, short),
+      NAMED_TYPE(MPI_LONG, long),
+      NAMED_TYPE(MPI_LONG_LONG, long long),
+      NAMED_TYPE(MPI_INT8_T, std::int8_t),
+      NAMED_TYPE(MPI_INT16_T, std::int16_t),
+      NAMED_TYPE(MPI_INT32_T, std::int32_t),
+      NAMED_TYPE(MPI_INT64_T, std::int64_t),
+      NAMED_TYPE(MPI_AINT, MPI_Aint),
+      NAMED_TYPE(MPI_OFFSET, MPI_Offset),
+      NAMED_TYPE(MPI_COUNT, MPI_Count),
+      NAMED_TYPE(MPI_UNSIGNED_CHAR, unsigned char),
+      NAMED_TYPE(MPI_UNSIGNED_SHORT, unsigned short),
+      NAMED_TYPE(MPI_UNSIGNED, unsigned),
+      NAMED_TYPE(MPI_UNSIGNED_LONG, unsigned long),
+      NAMED_TYPE(MPI_UNSIGNED_LONG_LONG, unsigned long long),
+      NAMED_TYPE(MPI_UINT8_T, std::uint8_t),
+      NAMED_TYPE(MPI_UINT16_T, std::uint16_t),
+      NAMED_TYPE(MPI_UINT32_T, std::uint32_t),
+      NAMED_TYPE(MPI_UINT64_T, std::uint64_t),
+      NAMED_TYPE(MPI_C_BOOL, bool),
+      NAMED_TYPE(MPI_CXX_BOOL, bool),
+      NamedType{MPI_BYTE, {"MPI_BYTE", Category::byte, 1}},
+      NamedType{MPI_PACKED, {"MPI_PACKED", Category::any, 1}},
   };
   const auto* found = std::ranges::find(table, handle, &NamedType::handle);
   return found == table.end() ? nullptr : &found->type;
