@@ -1,6 +1,7 @@
 // For each collective call, who gives what to whom, and from and into which memory. Arguments that
 // MPI ignores on a rank may be garbage there, and are not read.
 #include <algorithm>
+#include <span>
 
 #include "harness/mpi/collectives.hpp"
 #include "harness/mpi/rank.hpp"
@@ -34,8 +35,24 @@ Buffer part_of(const Parts& parts, int index) {
   return part;
 }
 
-void add_parts(const Parts& parts, int ranks, Amounts& amounts, std::vector<Buffer>& buffers) {
-  for (int rank = 0; rank < ranks; ++rank) {
+template <typename T>
+void add_array(Collective& call, const T* array, std::size_t length) {
+  if (array != nullptr && length > 0) {
+    call.arrays.push_back(block_at(array, std::span(array, length).size_bytes()));
+  }
+}
+
+void add_arrays(Collective& call, const Parts& parts, std::size_t length) {
+  add_array(call, parts.counts, length);
+  add_array(call, parts.starts, length);
+  add_array(call, parts.types, length);
+  add_array(call, parts.wide_starts, length);
+}
+
+void add_parts(Collective& call, const Parts& parts, Amounts& amounts,
+               std::vector<Buffer>& buffers) {
+  add_arrays(call, parts, call.group->size());
+  for (int rank = 0; rank < call.group->size(); ++rank) {
     buffers.push_back(part_of(parts, rank));
     amounts.at(rank) = amount_of(buffers.back());
   }
@@ -138,8 +155,8 @@ void add_edges(std::vector<int>& neighbours, const std::function<Buffer(int)>& p
 }
 
 Collective exchange_with_neighbours(const std::function<Buffer(int)>& sent, const Parts& received,
-                                    MPI_Comm comm) {
-  Collective call = among_neighbours(comm);
+                                    Collective call) {
+  add_arrays(call, received, call.sources.size());
   add_edges(call.destinations, sent, call.share.gives, call.sent);
   add_edges(
       call.sources, [&](int edge) { return part_of(received, edge); }, call.share.takes,
@@ -168,7 +185,7 @@ Collective broadcast(Buffer data, int root, MPI_Comm comm) {
 Collective scatter(Parts sent, Buffer received, int root, MPI_Comm comm) {
   Collective call = rooted(root, comm);
   if (call.group->rank == root) {
-    add_parts(sent, call.group->size(), call.share.gives, call.sent);
+    add_parts(call, sent, call.share.gives, call.sent);
   }
   if (received.address != MPI_IN_PLACE) {
     call.share.takes.at(root) = amount_of(received);
@@ -187,7 +204,7 @@ Collective gather(Buffer sent, Parts received, int root, MPI_Comm comm) {
 
 Collective allgather(Buffer sent, Parts received, MPI_Comm comm) {
   Collective call{group_of(comm)};
-  add_parts(received, call.group->size(), call.share.takes, call.received);
+  add_parts(call, received, call.share.takes, call.received);
   const bool is_in_place = sent.address == MPI_IN_PLACE;
   std::fill_n(call.share.gives.begin(), call.group->size(),
               is_in_place ? call.share.takes.at(call.group->rank) : amount_of(sent));
@@ -199,11 +216,11 @@ Collective allgather(Buffer sent, Parts received, MPI_Comm comm) {
 
 Collective alltoall(Parts sent, Parts received, MPI_Comm comm) {
   Collective call{group_of(comm), Pattern::all_pairs};
-  add_parts(received, call.group->size(), call.share.takes, call.received);
+  add_parts(call, received, call.share.takes, call.received);
   if (sent.buffer == MPI_IN_PLACE) {
     call.share.gives = call.share.takes;
   } else {
-    add_parts(sent, call.group->size(), call.share.gives, call.sent);
+    add_parts(call, sent, call.share.gives, call.sent);
   }
   return call;
 }
@@ -238,15 +255,19 @@ Collective reduce_scatter(Reduction data, const int* counts, MPI_Comm comm) {
     whole.count += count_of(rank);
   }
   call.received = {own};
+  add_array(call, counts, call.group->size());
   return as_reduction(call, whole, false);
 }
 
 Collective neighbour_allgather(Buffer sent, Parts received, MPI_Comm comm) {
-  return exchange_with_neighbours([&](int /*edge*/) { return sent; }, received, comm);
+  return exchange_with_neighbours([&](int /*edge*/) { return sent; }, received,
+                                  among_neighbours(comm));
 }
 
 Collective neighbour_alltoall(Parts sent, Parts received, MPI_Comm comm) {
-  return exchange_with_neighbours([&](int edge) { return part_of(sent, edge); }, received, comm);
+  Collective call = among_neighbours(comm);
+  add_arrays(call, sent, call.destinations.size());
+  return exchange_with_neighbours([&](int edge) { return part_of(sent, edge); }, received, call);
 }
 
 }  // namespace forkjoin::mpi

@@ -89,6 +89,7 @@ class CollectiveOperation : public Operation {
     if (mode == Mode::nonblocking) {
       pending_.emplace_back(std::move(sent), Use::read);
       pending_.emplace_back(std::move(received), Use::write);
+      pending_.emplace_back(collective_.arrays, Use::read);
     }
     count_traffic();
     collective_.share.clock = end_step();

@@ -18,6 +18,7 @@ struct Collective {
   std::int64_t counted_bytes = -1;  // This rank's part. By default, what it gives to the others.
   std::vector<Buffer> sent;         // The memory that this rank's call reads, and writes.
   std::vector<Buffer> received;
+  Blocks arrays;  // Of counts, displacements and datatypes, which MPI may read until the end.
   std::vector<int> sources;  // Of a neighbourhood collective, with one entry for each edge.
   std::vector<int> destinations;
 };

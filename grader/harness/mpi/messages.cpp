@@ -26,8 +26,7 @@ int next_serial() {
 
 class Transfer : public Operation {
  public:
-  Transfer(const Envelope& envelope, Mode mode, Use use)
-      : envelope_(envelope), group_(group_of(envelope.comm)) {
+  Transfer(const Envelope& envelope, Mode mode, Use use) : envelope_(envelope) {
     Blocks blocks = check_envelope(envelope, use);
     map_ = type_map_of(envelope.buffer.type);
     size_ = has_partner() ? envelope.buffer.count * map_->size : 0;
@@ -35,6 +34,8 @@ class Transfer : public Operation {
       pending_.emplace(std::move(blocks), use);
     }
   }
+
+  Blocks held_memory() const override { return pending_ ? pending_->blocks() : Blocks(); }
 
  protected:
   bool has_partner() const { return envelope_.partner != MPI_PROC_NULL; }
@@ -53,7 +54,6 @@ class Transfer : public Operation {
   }
 
   Envelope envelope_;
-  SharedGroup group_;
   Call call_ = self().call;
   std::shared_ptr<const TypeMap> map_;
   std::int64_t size_ = 0;
@@ -71,22 +71,28 @@ class Send : public Transfer {
       return;
     }
     if (size_ > INT32_MAX) {
-      refuse_call("resource-limit", "sends 2 GB or more in one message", "Check the count.");
+      refuse_call("inconclusive", "sends 2 GB or more, which is beyond what the grader can follow",
+                  "Your code may well be right. Send the data in several messages.");
     }
     pack();
     const int to = receiver();
+    {
+      const SharedStateLock lock;
+      receivers_step_ = shared_state().rank_states.at(to).clock.at(to);
+    }
     const Message message{.call = call_,
-                          .group = group_->id,
+                          .group = envelope_.group->id,
                           .bytes = size_,
                           .from = self().number,
                           .tag = envelope.tag,
                           .round = count_message(to, size_),
                           .serial = serial_,
                           .signature = map_->signature,
-                          .is_buffered = sending == Sending::buffered,
+                          .sending = sending,
                           .clock = end_step()};
     // Up to a point, so that an inbox does not overflow.
-    ends_at_once_ = post_message(to, message) < 1000 && sending == Sending::standard &&
+    ends_at_once_ = post_message(to, message) < 1000 &&
+                    (sending == Sending::standard || sending == Sending::ready) &&
                     is_second_run() && self().in_answer;
     const auto begin = sending == Sending::buffered ? PMPI_Ibsend : PMPI_Issend;
     begin(copy_.data(), static_cast<int>(size_), MPI_BYTE, to, serial_, MPI_COMM_WORLD, &request);
@@ -97,8 +103,7 @@ class Send : public Transfer {
 
   void finish(MPI_Status* status) override {
     if (ends_at_once_) {
-      PMPI_Request_free(&request);
-      buffered_messages().push_back(std::move(copy_));
+      leave_to_mpi();
     } else if (sending_ == Sending::synchronous && has_partner()) {
       happen_after_ranks(only(receiver()));
     }
@@ -123,12 +128,29 @@ class Send : public Transfer {
   }
 
   bool detach() override {
+    if (has_partner()) {
+      leave_to_mpi();
+    }
+    return true;
+  }
+
+  // Whatever the receiver has said since the send began is taken for a reply.
+  bool end_if_known_complete() override {
+    if (has_partner() && !is_cancelled_ && sending_ != Sending::buffered &&
+        self().rank_state().clock.at(receiver()) <= receivers_step_) {
+      return false;
+    }
     release_buffer();
     return true;
   }
 
  private:
-  int receiver() const { return group_->members.at(envelope_.partner); }
+  void leave_to_mpi() {
+    PMPI_Request_free(&request);
+    buffered_messages().push_back(std::move(copy_));
+  }
+
+  int receiver() const { return envelope_.group->members.at(envelope_.partner); }
 
   void pack() {
     copy_.resize(size_);
@@ -142,6 +164,7 @@ class Send : public Transfer {
   Sending sending_;
   int serial_ = next_serial();
   Bytes copy_;
+  std::uint32_t receivers_step_ = 0;  // The last that it had ended when the send began.
   bool ends_at_once_ = false;
 };
 
@@ -149,7 +172,7 @@ class Receive : public Transfer {
  public:
   Receive(const Envelope& envelope, Mode mode, std::unique_ptr<MatchedMessage> match)
       : Transfer(envelope, mode, Use::write),
-        posted_{{group_, envelope.partner, envelope.tag, size_, map_->signature},
+        posted_{{envelope_.group, envelope.partner, envelope.tag, size_, map_->signature},
                 std::move(match)} {
     // The student's may be freed before the operation ends.
     PMPI_Type_dup(envelope.buffer.type, &envelope_.buffer.type);
@@ -171,13 +194,14 @@ class Receive : public Transfer {
 
   void finish(MPI_Status* status) override {
     release_buffer();
-    fill_status(status, *group_, posted_.match ? &posted_.match->message() : nullptr);
+    fill_status(status, *envelope_.group, posted_.match ? &posted_.match->message() : nullptr);
     mark_if_cancelled(status);
     if (!posted_.match) {
       return;
     }
     const Message& message = posted_.match->message();
     require_fit(message);
+    require_posted_in_time(message);
     if (message.from != self().number) {
       count_arrival(message.round);
     }
@@ -201,8 +225,10 @@ class Receive : public Transfer {
     is_cancelled_ = has_partner() && !posted_.match;
   }
 
+  bool detach() override { return true; }
+
   // Only if the rank has since heard from the sender, and so knows that the message was sent.
-  bool detach() override {
+  bool end_if_known_complete() override {
     match_receives();
     if (posted_.match) {
       const Message& message = posted_.match->message();
@@ -245,7 +271,21 @@ class Receive : public Transfer {
     }
   }
 
+  // By the vector clocks, so it does not matter which came first in this run.
+  void require_posted_in_time(const Message& message) const {
+    if (message.sending == Sending::ready && message.clock.at(self().number) < step_of_posting_) {
+      stop({.verdict = "race",
+            .message = "a ready send may begin before its receive is posted",
+            .advice = "A ready send is allowed only once the sender knows that the receive is "
+                      "posted, from a message or a barrier that comes after it. Otherwise use "
+                      "MPI_Send or MPI_Isend.",
+            .places = {{message.call, name_of(only(message.from)) + " sends here"},
+                       {call_, name_of(only(self().number)) + " posts the receive here"}}});
+    }
+  }
+
   PostedReceive posted_;
+  std::uint32_t step_of_posting_ = current_step();
 };
 
 // A buffered send that no receive has matched, if there is one.
@@ -254,7 +294,7 @@ std::optional<WaitReason> unmatched_buffered_send() {
   for (int to = 0; to < self().world_size; ++to) {
     const Inbox& inbox = shared_state().rank_states.at(to).inbox;
     for (const Message& message : std::span(inbox.messages).first(inbox.size)) {
-      if (message.from == self().number && message.is_buffered) {
+      if (message.from == self().number && message.sending == Sending::buffered) {
         return WaitReason{WaitReason::Kind::send, message.call, only(to), message.tag};
       }
     }
@@ -265,8 +305,7 @@ std::optional<WaitReason> unmatched_buffered_send() {
 }  // namespace
 
 Blocks check_envelope(const Envelope& envelope, Use use) {
-  const auto [buffer, partner, tag, comm] = envelope;
-  const SharedGroup group = group_of(comm);
+  const auto& [buffer, partner, tag, group] = envelope;
   if (use == Use::read || partner != MPI_ANY_SOURCE) {
     require_rank(partner, *group);
   }
@@ -275,9 +314,9 @@ Blocks check_envelope(const Envelope& envelope, Use use) {
   const int count = static_cast<int>(buffer.count);
   MPI_Request request = MPI_REQUEST_NULL;
   if (use == Use::read) {
-    PMPI_Send_init(address, count, buffer.type, partner, tag, comm, &request);
+    PMPI_Send_init(address, count, buffer.type, 0, tag, self().alone, &request);
   } else {
-    PMPI_Recv_init(address, count, buffer.type, partner, tag, comm, &request);
+    PMPI_Recv_init(address, count, buffer.type, 0, tag, self().alone, &request);
   }
   PMPI_Request_free(&request);
   return partner == MPI_PROC_NULL ? Blocks() : check_buffer(buffer, use);

@@ -13,15 +13,11 @@ struct Envelope {
   Buffer buffer;
   int partner;
   int tag;
-  MPI_Comm comm;
+  SharedGroup group;  // A persistent request can outlive its communicator.
 };
 
 // Whether the student's code runs between the beginning of an operation and its end.
 enum class Mode : std::uint8_t { blocking, nonblocking };
-
-// MPI may buffer a standard send or not, and right code works either way. So the tests run once
-// with none buffered and once, with FORKJOIN_SECOND_RUN set, with all.
-enum class Sending : std::uint8_t { standard, synchronous, buffered };
 
 // Ends the run if an argument is not valid. Returns the memory that the transfer uses.
 Blocks check_envelope(const Envelope& envelope, Use use);

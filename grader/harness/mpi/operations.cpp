@@ -1,8 +1,14 @@
+// MPI_Request_free does not complete a transfer. The buffer stays in use until the rank can know
+// that the transfer is over, which is when it has heard from its partner, directly or not.
 #include "harness/mpi/operations.hpp"
 
+#include <algorithm>
+#include <list>
 #include <map>
+#include <utility>
 #include <vector>
 
+#include "harness/mpi/buffers.hpp"
 #include "harness/mpi/rank.hpp"
 #include "harness/mpi/waiting.hpp"
 
@@ -14,9 +20,17 @@ struct Request {
   Start start;
 };
 
+struct FreedRequest {
+  std::unique_ptr<Operation> operation;
+  Blocks memory;
+  Call started;
+  Call freed;
+};
+
 struct Requests {
   std::map<MPI_Request, Request> by_handle;
-  std::vector<std::unique_ptr<Operation>> freed;  // MPI may still read their buffers.
+  std::list<FreedRequest> freed;
+  std::vector<FreedRequest> left_at_return;  // Without their operations.
   std::uintptr_t handles_made = 0;
 };
 
@@ -70,6 +84,25 @@ Request& request_of(MPI_Request handle) {
         "Set every request to MPI_REQUEST_NULL at first, or pass only those that you began.");
   }
   return found->second;
+}
+
+[[noreturn]] void report_freed_request(const FreedRequest& request, const char* message) {
+  stop({.verdict = "memory-error",
+        .message = message,
+        .advice = "MPI_Request_free does not wait. MPI may use the buffer until a later message "
+                  "from the other rank shows that the transfer is over. Call MPI_Wait instead.",
+        .places = {{request.freed, "the request is freed here"},
+                   {request.started, "the transfer begins here"}}});
+}
+
+void require_buffer_kept(const FreedRequest& request) {
+  if (!std::ranges::all_of(request.memory, is_allocated)) {
+    report_freed_request(request, "a buffer is freed or goes out of scope while MPI may use it");
+  }
+}
+
+bool is_freed_receive(const FreedRequest& request) {
+  return request.operation->wait_reason().kind == WaitReason::Kind::receive;
 }
 
 }  // namespace
@@ -141,13 +174,21 @@ void finish_operation_of(MPI_Request handle, MPI_Status* status) {
 void free_request(MPI_Request* handle) {
   if (std::unique_ptr<Operation>& operation = request_of(*handle).operation) {
     if (!operation->detach()) {
-      refuse_call("memory-error", "is given a receive or a collective call that is still active",
-                  "Nothing could then tell when it has ended. Wait for it.");
+      refuse_call("memory-error", "is given a collective call that is still active",
+                  "MPI does not allow that. Wait for it.");
     }
-    requests().freed.push_back(std::move(operation));
+    FreedRequest freed{nullptr, operation->held_memory(), operation->wait_reason().started,
+                       self().call};
+    freed.operation = std::move(operation);
+    requests().freed.push_back(std::move(freed));
   }
   requests().by_handle.erase(*handle);
   *handle = MPI_REQUEST_NULL;
+}
+
+void end_confirmed_requests() {
+  requests().freed.remove_if(
+      [](const FreedRequest& request) { return request.operation->end_if_known_complete(); });
 }
 
 void require_no_active_request() {
@@ -162,6 +203,29 @@ void require_no_active_request() {
             .places = {{started, name_of(only(self().number)) + " began it here"}}});
     }
   }
+  for (const FreedRequest& request : requests().freed) {
+    require_buffer_kept(request);
+    if (self().is_whole_program() || request.memory.empty()) {
+      continue;
+    }
+    if (is_freed_receive(request)) {
+      report_freed_request(request, "the function returns while a freed receive may yet write");
+    }
+    requests().left_at_return.push_back({nullptr, request.memory, request.started, request.freed});
+  }
+}
+
+void end_freed_requests() {
+  end_confirmed_requests();
+  for (const FreedRequest& request : std::exchange(requests().freed, {})) {
+    if (is_freed_receive(request)) {
+      report_freed_request(request, "a receive is freed, and no message is sent to it");
+    }
+  }
+}
+
+void require_buffers_outlive_caller() {
+  std::ranges::for_each(std::exchange(requests().left_at_return, {}), require_buffer_kept);
 }
 
 }  // namespace forkjoin::mpi

@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 
+#include "harness/mpi/blocks.hpp"
 #include "harness/mpi/shared_state.hpp"
 
 namespace forkjoin::mpi {
@@ -28,6 +29,11 @@ class Operation {
   // For MPI_Request_free: nobody will wait for it. Returns whether the standard allows that.
   virtual bool detach() { return false; }
 
+  // The rest are for a detached one. This ends it if the rank can know by now that it is complete.
+  virtual bool end_if_known_complete() { return true; }
+  // What MPI may use until then.
+  virtual Blocks held_memory() const { return {}; }
+
   MPI_Request request = MPI_REQUEST_NULL;  // MPI's own.
 };
 
@@ -49,7 +55,17 @@ void finish_request(MPI_Request* handle, MPI_Status* status);
 void finish_operation_of(MPI_Request handle, MPI_Status* status);
 void free_request(MPI_Request* handle);
 
-// Ends the run if this rank has one that is still active.
+// After each call, since the rank may have heard from their partners.
+void end_confirmed_requests();
+
+// At the end of the answer's call or of its program. Ends the run if this rank has a request that
+// is still active, or has not kept the buffer of one that it freed.
 void require_no_active_request();
+
+// Once all ranks have got that far, and so have sent all that they will.
+void end_freed_requests();
+
+// Before the answer runs again. Ends the run if a freed request was left with the caller's memory.
+void require_buffers_outlive_caller();
 
 }  // namespace forkjoin::mpi

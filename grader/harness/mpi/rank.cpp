@@ -12,7 +12,9 @@
 #include <utility>
 
 #include "harness/channel.hpp"
+#include "harness/mpi/operations.hpp"
 #include "harness/mpi/window_races.hpp"
+#include "harness/mpi/windows.hpp"
 #include "harness/relay/files.hpp"
 #include "harness/tasks.hpp"
 
@@ -138,9 +140,13 @@ FollowedCall::FollowedCall(Call call) {
     refuse_call("crash", "is called after MPI_Finalize", "Make MPI_Finalize the last MPI call.");
   }
   publish_local_accesses();
+  notice_freed_window_memory();
 }
 
 FollowedCall::~FollowedCall() {
+  if (open_calls == 1 && self().in_answer) {
+    end_confirmed_requests();
+  }
   self().call = outer_call_;
   self().annotation = std::move(outer_annotation_);
   if (--open_calls == 0) {

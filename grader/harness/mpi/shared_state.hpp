@@ -56,6 +56,11 @@ struct Signature {
 using SignatureNumber = std::uint16_t;
 constexpr SignatureNumber unknown_signature = 0;
 
+// MPI may buffer a standard send or not, and right code works either way. So the tests run once
+// with none buffered and once, with FORKJOIN_SECOND_RUN set, with all. A ready send is a standard
+// one whose receive must be posted first.
+enum class Sending : std::uint8_t { standard, ready, synchronous, buffered };
+
 // Sent, and not yet matched by a receive.
 struct Message {
   Call call;
@@ -66,7 +71,7 @@ struct Message {
   int round;
   int serial;  // Among the sender's. It is the tag under which the data travel.
   SignatureNumber signature;
-  bool is_buffered;  // By MPI_Bsend.
+  Sending sending;
   VectorClock clock;
 };
 
@@ -122,6 +127,7 @@ struct WindowAccess {
   const void* origin;    // The buffer of a one-sided call.
   int rank;
   AccessKind kind;
+  bool is_poll;  // A load that may be one, since its rank has called MPI_Win_sync.
   VectorClock begun;
   std::uint32_t completed;  // The step of its rank; 0 until then.
 };
@@ -140,9 +146,11 @@ struct WindowPart {
   Ranks lock_holders;
   Ranks lock_waiters;
   bool is_locked_exclusively;
-  bool was_locked_by_another;  // Than its owner, ever.
-  Ranks posted_to;             // The origins that have yet to start.
-  Ranks completed_by;          // And those that have completed since.
+  // MPI_MODE_NOPUT. The owner may be one fence ahead, so odd and even fences have one each.
+  std::array<bool, 2> fence_forbids_puts;
+  bool post_forbids_puts;
+  Ranks posted_to;     // The origins that have yet to start.
+  Ranks completed_by;  // And those that have completed since.
   int round_of_post;
   int round_of_complete;
   VectorClock after_unlock;

@@ -11,6 +11,7 @@
 #include "harness/channel.hpp"
 #include "harness/mpi/matching.hpp"
 #include "harness/mpi/messages.hpp"
+#include "harness/mpi/operations.hpp"
 #include "harness/mpi/rank.hpp"
 #include "harness/mpi/waiting.hpp"
 #include "harness/mpi/windows.hpp"
@@ -69,6 +70,7 @@ void run_team(int size, const std::function<void(const Team&)>& test) {
   rank.team_size = size;
   try {
     test(team);
+    require_buffers_outlive_caller();
     if (testing::Test::HasFailure()) {
       shared_state().failed_test = rank.test;
     } else {
@@ -111,6 +113,7 @@ class Repetitions {
 Cost Team::call(const std::function<void()>& work) const {
   Rank& own = self();
   TrafficCount& traffic = shared_state().traffic;
+  require_buffers_outlive_caller();
   team_barrier();
   if (rank == 0) {
     traffic.messages = 0;
@@ -137,8 +140,8 @@ Cost Team::call(const std::function<void()>& work) const {
     traffic.rounds = std::max({traffic.rounds, own.clock.ready, own.clock.last_send});
   }
   team_barrier();
+  end_freed_requests();
   require_empty_inbox();
-  drop_buffered_messages();
   const Cost cost{static_cast<std::size_t>(traffic.messages),
                   static_cast<std::size_t>(traffic.bytes), static_cast<std::size_t>(traffic.rounds),
                   static_cast<std::size_t>(traffic.distance)};
@@ -148,6 +151,7 @@ Cost Team::call(const std::function<void()>& work) const {
                    show(std::ranges::max_element(rank_states, {}, &RankState::seconds)->seconds)});
   }
   team_barrier();  // The test's own messages must not be taken for the answer's.
+  drop_buffered_messages();
   own.in_answer = false;
   return cost;
 }

@@ -117,6 +117,7 @@ void finalise() {
     rounds = std::max({rounds, self().clock.ready, self().clock.last_send});
   }
   team_barrier();
+  end_freed_requests();
   require_empty_inbox();
   self().phase = Phase::finalised;
 }

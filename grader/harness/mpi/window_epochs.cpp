@@ -60,6 +60,16 @@ void Window::require_epoch(int target) const {
   }
 }
 
+void Window::require_puts_allowed(int target) const {
+  const WindowPart& exposed = part(target);
+  if (locked_ == 0 &&
+      (started_ ? exposed.post_forbids_puts : exposed.fence_forbids_puts.at(fences_ % 2))) {
+    refuse_call("crash", "writes to a window whose owner has asserted MPI_MODE_NOPUT",
+                "That assertion promises that no rank puts or accumulates into the caller's "
+                "window in the epoch which it opens. Leave it out.");
+  }
+}
+
 void Window::require_no_fence_access() const {
   if (locked_ == 0 && !started_ && !pending_.empty()) {
     refuse_call("crash", "is called while accesses wait for a fence",
@@ -77,7 +87,8 @@ void Window::prepare_fence(int promises) {
                 "That assertion is for a fence that only opens an epoch. Pass 0.");
   }
   require_memory();
-  has_ended_exposure_ = true;
+  has_had_epoch_ = true;
+  part(group_->rank).fence_forbids_puts.at(++fences_ % 2) = (promises & MPI_MODE_NOPUT) != 0;
   is_fenced_ = (promises & MPI_MODE_NOSUCCEED) == 0;
   finish_accesses_to(targets_named(all_targets), false);
   run_collective({.group = group_,
@@ -126,7 +137,6 @@ void Window::unlock(int target, const std::function<void()>& call) {
   for_each_rank(targets, [&](int rank) {
     const SharedStateLock lock;
     part(rank).lock_holders &= ~only(self().number);
-    part(rank).was_locked_by_another |= rank != group_->rank;
     waiters |= part(rank).lock_waiters;
     merge_clock(part(rank).after_unlock, clock);
     if ((exclusive_ & only(rank)) != 0) {
@@ -156,7 +166,7 @@ void Window::flush(int target, bool is_local, const std::function<void()>& call)
   match_receives();  // The caller may be polling a window in a loop.
 }
 
-void Window::post(MPI_Group origins, const std::function<void()>& call) {
+void Window::post(MPI_Group origins, int promises, const std::function<void()>& call) {
   if (posted_) {
     refuse_call("crash", "is called again before MPI_Win_wait", "End each exposure epoch first.");
   }
@@ -170,6 +180,7 @@ void Window::post(MPI_Group origins, const std::function<void()>& call) {
     const SharedStateLock lock;
     WindowPart& own = part(group_->rank);
     own.after_post = clock;
+    own.post_forbids_puts = (promises & MPI_MODE_NOPUT) != 0;
     own.round_of_post = self().clock.last_send;
     own.posted_to = *posted_;
     own.completed_by = 0;
@@ -235,7 +246,8 @@ void Window::end_exposure() {
   happen_after(part(group_->rank).after_complete);
   self().clock.ready = std::max(self().clock.ready, part(group_->rank).round_of_complete);
   posted_.reset();
-  has_ended_exposure_ = true;
+  require_memory();
+  has_had_epoch_ = true;
 }
 
 void Window::wait_for_origins() {

@@ -6,6 +6,7 @@
 // compared with the log. An entry that is overwritten can only hide a race.
 #include "harness/mpi/window_races.hpp"
 
+#include <algorithm>
 #include <span>
 
 #include "harness/mpi/rank.hpp"
@@ -73,9 +74,18 @@ bool writes(AccessKind kind) {
   return kind == AccessKind::write || kind == AccessKind::atomic_update;
 }
 
+// A flag or a counter, which its owner may read while it is written.
+bool may_be_polled(const WindowAccess& access) {
+  constexpr std::size_t largest_flag = 16;
+  return is_atomic(access.kind) || access.bytes.first.size() * access.bytes.count <= largest_flag;
+}
+
 bool races_with(const WindowAccess& earlier, const WindowAccess& later) {
   if ((!writes(earlier.kind) && !writes(later.kind)) ||
       (is_atomic(earlier.kind) && is_atomic(later.kind))) {
+    return false;
+  }
+  if (later.is_poll && may_be_polled(earlier)) {
     return false;
   }
   const bool is_same_rank = earlier.rank == later.rank;
@@ -131,7 +141,9 @@ void enter_access(WindowAccess access, const Blocks& blocks, int owner, bool is_
       require_no_race(state.local_accesses, access, owner);
     }
     AccessLog& log = is_local ? state.local_accesses : state.remote_accesses;
-    log.accesses.at(log.entered++ % log.accesses.size()) = access;
+    if (!access.is_poll) {
+      log.accesses.at(log.entered++ % log.accesses.size()) = access;
+    }
   }
 }
 
@@ -157,14 +169,19 @@ void complete_remote_accesses(int target, const std::vector<std::uint64_t>& seri
 
 void publish_local_accesses() {
   std::vector<LocalAccesses> all = take_window_accesses();
+  // A flag may have told this rank of anything that is complete, but not of a put that is still in
+  // flight. If it has set a flag itself, that put may be the response.
   if (polls_windows) {
     happen_after_ranks(self().team());
-    return;
+    if (std::ranges::count(all, Use::write, &LocalAccesses::use) > 0) {
+      return;
+    }
   }
   for (LocalAccesses& accesses : all) {
     merge_blocks(accesses.blocks);
     enter_access({.call = accesses.call,
                   .kind = accesses.use == Use::write ? AccessKind::write : AccessKind::read,
+                  .is_poll = polls_windows,
                   .completed = current_step()},
                  accesses.blocks, self().number, true);
   }

@@ -19,7 +19,7 @@ void complete_remote_accesses(int target, const std::vector<std::uint64_t>& seri
 void publish_local_accesses();
 
 // From now on, this rank may learn of others' progress by reading its window memory, which
-// MPI_Win_sync allows. So its own accesses are no longer checked.
+// MPI_Win_sync allows. So its loads are only compared with large puts that are still in flight.
 void assume_polling_of_windows();
 
 }  // namespace forkjoin::mpi

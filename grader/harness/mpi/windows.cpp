@@ -4,12 +4,20 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <functional>
+#include <string_view>
+
 #include "harness/mpi/collectives.hpp"
 #include "harness/mpi/declared_types.hpp"
 #include "harness/mpi/messages.hpp"
 #include "harness/mpi/rank.hpp"
 #include "harness/mpi/vector_clocks.hpp"
 #include "harness/mpi/window_races.hpp"
+
+extern "C" [[gnu::weak]] const char* __asan_locate_address(void* address, char* name,
+                                                           std::size_t name_size, void** region,
+                                                           std::size_t* region_size);
 
 namespace forkjoin::mpi {
 namespace {
@@ -40,6 +48,12 @@ int claim_shared_window(Ranks users) {
 bool is_mapped(const Block& block) {
   const Block pages{block.begin - (block.begin % getpagesize()), block.end};
   return msync(pages.data(), pages.size(), MS_ASYNC) == 0 || errno != ENOMEM;
+}
+
+// Needs AddressSanitizer.
+bool is_heap_memory(const Block& block) {
+  return std::string_view(__asan_locate_address(block.data(), nullptr, 0, nullptr, nullptr)) ==
+         "heap";
 }
 
 // Of the data that leave or arrive, and the place at the target.
@@ -128,7 +142,6 @@ Blocks Window::check_target(const OneSidedCall& call) const {
   return blocks;
 }
 
-// It stores the same values again.
 bool Window::repeats_pending_get(const OneSidedCall& call) const {
   if (call.kind != AccessKind::read || pending_.empty()) {
     return false;
@@ -145,6 +158,9 @@ std::uint64_t Window::begin_access(const OneSidedCall& call) {
     return 0;
   }
   require_epoch(call.target);
+  if (call.kind == AccessKind::write || call.kind == AccessKind::atomic_update) {
+    require_puts_allowed(call.target);
+  }
   const int target = group_->members.at(call.target);
   const Blocks blocks = check_target(call);
   count_message(target, call.count * type_map_of(call.type)->size);
@@ -229,12 +245,28 @@ void Window::require_at_rest() const {
   }
 }
 
+void Window::notice_freed_memory() {
+  const Block& memory = part(group_->rank).memory;
+  if (!clock_when_memory_freed_ && memory.size() > 0 && !is_allocated(block_at(memory.data(), 1))) {
+    clock_when_memory_freed_ = self().rank_state().clock;
+  }
+}
+
+// The standard wants the memory until MPI_Win_free returns. Many programs free it just before,
+// which does no harm if the owner knew that every epoch had ended. Fences, MPI_Win_post and
+// MPI_Win_wait check the memory themselves, which leaves the locks. A local variable that is gone
+// before the first epoch is not such a clean-up: the window could never have been used.
+bool Window::may_lack_memory() const {
+  const WindowPart& own = part(group_->rank);
+  return clock_when_memory_freed_ &&
+         std::ranges::equal(own.after_unlock, *clock_when_memory_freed_, std::less_equal()) &&
+         (has_had_epoch_ || own.after_unlock != VectorClock() || is_heap_memory(own.memory));
+}
+
 void Window::prepare_free() {
   require_at_rest();
   run_collective({group_});
-  // A fence or MPI_Win_wait tells the owner that the accesses to its memory are over, so it does no
-  // harm to free that first. Accesses under a lock end without the owner's knowledge.
-  if (!has_ended_exposure_ || part(group_->rank).was_locked_by_another) {
+  if (!may_lack_memory()) {
     require_memory();
   }
 }
@@ -244,6 +276,12 @@ void add_window(MPI_Win handle, MPI_Win previous, std::unique_ptr<Window> window
     found->second.overwritten_by = self().call;
   }
   open_windows()[handle] = {std::move(window)};
+}
+
+void notice_freed_window_memory() {
+  for (const auto& [handle, open] : open_windows()) {
+    open.window->notice_freed_memory();
+  }
 }
 
 void remove_window(MPI_Win handle) {

@@ -32,6 +32,9 @@ class Window {
   // Ends the run if the call is not valid. Returns its serial number, or 0 if it has no target.
   std::uint64_t begin_access(const OneSidedCall& call);
 
+  // Whether it would only store the values of the last access again.
+  bool repeats_pending_get(const OneSidedCall& call) const;
+
   // These wait until MPI's own call cannot block, and are followed by it.
   void prepare_fence(int promises);
   void prepare_free();
@@ -43,7 +46,7 @@ class Window {
   // These make MPI's own call, `call`, after they have checked that it is allowed.
   void unlock(int target, const std::function<void()>& call);
   void flush(int target, bool is_local, const std::function<void()>& call);
-  void post(MPI_Group origins, const std::function<void()>& call);
+  void post(MPI_Group origins, int promises, const std::function<void()>& call);
   void complete(const std::function<void()>& call);
 
   // After the wait for a request, which frees the origin's buffers.
@@ -51,6 +54,9 @@ class Window {
 
   // Ends the run if an access is not complete, or an epoch that others may wait for is open.
   void require_at_rest() const;
+
+  // Remembers what the rank knew when it freed the memory, if it has.
+  void notice_freed_memory();
 
   // Instead of a target, for MPI_Win_lock_all and its kind.
   static constexpr int all_targets = INT32_MIN;
@@ -69,10 +75,11 @@ class Window {
   void for_each_rank(Ranks ranks, const std::function<void(int)>& action) const;
 
   void require_memory() const;
+  bool may_lack_memory() const;
   void require_epoch(int target) const;
+  void require_puts_allowed(int target) const;
   void require_no_fence_access() const;
   Blocks check_target(const OneSidedCall& call) const;
-  bool repeats_pending_get(const OneSidedCall& call) const;
   Ranks origins_at_work() const;
   void end_exposure();
 
@@ -88,8 +95,10 @@ class Window {
   std::optional<MemoryWatch> watch_;
   std::map<std::uint64_t, PendingAccess> pending_;  // By serial number.
   bool is_fenced_ = false;                          // The last fence may have opened an epoch.
-  bool has_ended_exposure_ = false;                 // With a fence or MPI_Win_wait.
-  Ranks locked_ = 0;                                // These have a bit for each rank of the window.
+  std::size_t fences_ = 0;
+  bool has_had_epoch_ = false;
+  std::optional<VectorClock> clock_when_memory_freed_;
+  Ranks locked_ = 0;  // These have a bit for each rank of the window.
   Ranks exclusive_ = 0;
   std::optional<Ranks> started_;
   std::optional<Ranks> posted_;
@@ -102,6 +111,9 @@ void remove_window(MPI_Win handle);
 
 // Null if it is not open.
 Window* find_window(MPI_Win handle);
+
+// At the start of each call, before the rank can hear from another.
+void notice_freed_window_memory();
 
 // At the end of the answer's call or of its program.
 void require_windows_at_rest();

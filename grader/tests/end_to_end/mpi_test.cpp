@@ -113,6 +113,47 @@ TEST_F(Mpi, UsingABufferBeforeTheWaitIsAFault) {
                "memory-error", "send buffer", "MPI_Isend");
 }
 
+TEST_F(Mpi, FreeingARequestDoesNotReleaseItsBuffer) {
+  expect_fault(grade(R"(MPI_Isend(&y, 1, MPI_INT, next, 0, comm, &request);
+                        MPI_Request_free(&request);
+                        MPI_Recv(&x, 1, MPI_INT, previous, 0, comm, &status);
+                        y = x;
+                        x = 3;)"),
+               "memory-error", "send buffer is changed", "y = x");
+  expect_fault(grade(R"(MPI_Irecv(&y, 1, MPI_INT, previous, 0, comm, &request);
+                        MPI_Request_free(&request);
+                        x += y;)"),
+               "memory-error", "receive buffer is used", "x += y");
+}
+
+// The receive is posted first in this run, but nothing tells the sender so.
+TEST_F(Mpi, AReadySendMustKnowOfItsReceive) {
+  expect_fault(grade(R"(MPI_Irecv(&y, 1, MPI_INT, previous, 0, comm, &request);
+                        usleep(10'000);
+                        MPI_Rsend(&x, 1, MPI_INT, next, 0, comm);
+                        MPI_Wait(&request, &status);)",
+                     "#include <unistd.h>"),
+               "race", "before its receive is posted", "MPI_Rsend");
+}
+
+TEST_F(Mpi, WaitanyDoesNotAlwaysChooseTheFirstRequest) {
+  expect_fault(grade(R"(if (size > 1) return 6;
+    MPI_Request both[2];
+    MPI_Irecv(&y, 1, MPI_INT, MPI_PROC_NULL, 0, comm, both);
+    MPI_Irecv(&y, 1, MPI_INT, MPI_PROC_NULL, 0, comm, both + 1);
+    MPI_Waitany(2, both, &y, &status);
+    assert(y == 0);
+    MPI_Wait(both + 1, &status);)"),
+               "crash", "", "assert");
+}
+
+TEST_F(Mpi, ANonblockingCollectiveCallHoldsItsCounts) {
+  expect_fault(grade(R"(int all[8], starts[8] = {};
+    MPI_Iallgatherv(&x, 1, MPI_INT, all, std::vector(8, 1).data(), starts, MPI_INT, comm, &request);
+    MPI_Wait(&request, &status);)"),
+               "memory-error", "goes out of scope", "MPI_Iallgatherv");
+}
+
 TEST_F(Mpi, ANonblockingCollectiveCallHoldsItsBuffers) {
   expect_fault(grade(R"(MPI_Iallreduce(&rank, &y, 1, MPI_INT, MPI_SUM, comm, &request);
                         x += y;
@@ -205,6 +246,27 @@ TEST_F(Mpi, OneSidedAccessesThatNothingOrdersAreARace) {
     MPI_Win_fence(0, window);
     assert(y == 0 || y == x);)")),
                "race", "nothing orders them", "y = cells");
+}
+
+TEST_F(Mpi, WinSyncDoesNotCompleteAPut) {
+  expect_fault(grade(R"(int sent[8] = {}, cells[8] = {};
+    MPI_Win window;
+    MPI_Win_create(cells, sizeof cells, sizeof(int), MPI_INFO_NULL, comm, &window);
+    MPI_Win_lock_all(0, window);
+    MPI_Put(sent, 8, MPI_INT, next, 0, 8, MPI_INT, window);
+    MPI_Win_flush_local_all(window);
+    MPI_Win_sync(window);
+    x += cells[rank];
+    MPI_Win_unlock_all(window);
+    MPI_Win_free(&window);)"),
+               "race", "nothing orders them", "x += cells");
+}
+
+TEST_F(Mpi, APutMayNotContradictAnAssertion) {
+  expect_fault(grade(with_window(R"(MPI_Win_fence(MPI_MODE_NOPUT, window);
+    MPI_Put(&x, 1, MPI_INT, next, 0, 1, MPI_INT, window);
+    MPI_Win_fence(0, window);)")),
+               "crash", "MPI_MODE_NOPUT", "MPI_Put");
 }
 
 TEST_F(Mpi, AWindowsMemoryMustOutliveTheAccessesToIt) {

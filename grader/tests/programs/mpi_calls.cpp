@@ -105,6 +105,35 @@ void persist_cancel_and_derive(const Ring& ring) {
   assert(status.MPI_SOURCE == MPI_PROC_NULL && status.MPI_TAG == MPI_ANY_TAG);
 }
 
+// A reply shows that the freed transfers are over, and the request outlives its communicator.
+void free_active_requests(const Ring& ring) {
+  MPI_Comm copy = MPI_COMM_NULL;
+  MPI_Comm_dup(ring.comm, &copy);
+  int sent = ring.rank;
+  int received = -1;
+  std::array<MPI_Request, 2> requests{};
+  MPI_Recv_init(&received, 1, MPI_INT, ring.previous, 0, copy, requests.data());
+  MPI_Rsend_init(&sent, 1, MPI_INT, ring.next, 0, copy, &requests[1]);
+  MPI_Comm_free(&copy);
+  for (MPI_Request& request : requests) {
+    MPI_Start(&request);
+    MPI_Request_free(&request);
+    MPI_Barrier(ring.comm);
+  }
+  MPI_Barrier(ring.comm);  // The receiver may have entered the last one before the send began.
+  sent = received;
+  assert(sent == ring.previous);
+
+  // No reply follows these.
+  static const int constant = 1;
+  MPI_Isend(&constant, 1, MPI_INT, ring.next, 50, ring.comm, requests.data());
+  MPI_Irecv(nullptr, 0, MPI_INT, ring.previous, 51, ring.comm, &requests[1]);
+  MPI_Request_free(requests.data());
+  MPI_Request_free(&requests[1]);
+  MPI_Recv(&received, 1, MPI_INT, ring.previous, 50, ring.comm, MPI_STATUS_IGNORE);
+  MPI_Send(nullptr, 0, MPI_INT, ring.next, 51, ring.comm);
+}
+
 MPI_Datatype struct_type(std::vector<MPI_Aint> offsets, std::vector<MPI_Datatype> types) {
   const std::vector<int> lengths(types.size(), 1);
   MPI_Datatype type = MPI_DATATYPE_NULL;
@@ -253,10 +282,11 @@ void put_and_get(const Ring& ring) {
   int fetched = -1;
   MPI_Win window = MPI_WIN_NULL;
   MPI_Win_create(cells.data(), sizeof cells, sizeof(int), MPI_INFO_NULL, ring.comm, &window);
+  MPI_Win_fence(MPI_MODE_NOPUT, window);
   MPI_Win_fence(0, window);
   MPI_Put(&ring.rank, 1, MPI_INT, ring.next, 0, 1, MPI_INT, window);
   MPI_Get(&fetched, 1, MPI_INT, ring.next, 1, 1, MPI_INT, window);
-  MPI_Win_fence(0, window);
+  MPI_Win_fence(MPI_MODE_NOPUT, window);
   MPI_Win_free(&window);
   assert(cells[0] == ring.previous && fetched == ring.next);
 
@@ -321,6 +351,27 @@ void post_and_start(const Ring& ring) {
   MPI_Group_free(&all);
 }
 
+// The last cell is a flag, which says that the others have arrived.
+void poll_a_window(const Ring& ring) {
+  const std::vector<int> sent(8, 1);
+  std::vector<int> cells(9);
+  MPI_Win window = MPI_WIN_NULL;
+  MPI_Win_create(cells.data(), 9 * sizeof(int), sizeof(int), MPI_INFO_NULL, ring.comm, &window);
+  MPI_Win_lock_all(0, window);
+  MPI_Put(sent.data(), 8, MPI_INT, ring.next, 0, 8, MPI_INT, window);
+  MPI_Win_flush(ring.next, window);
+  MPI_Put(sent.data(), 1, MPI_INT, ring.next, 8, 1, MPI_INT, window);
+  MPI_Win_flush(ring.next, window);
+  do {
+    MPI_Win_sync(window);
+  } while (cells[8] == 0);
+  assert(cells[7] == 1);
+  MPI_Win_unlock_all(window);
+  MPI_Barrier(ring.comm);
+  cells = std::vector<int>();  // Every rank has unlocked it.
+  MPI_Win_free(&window);
+}
+
 Ring ring_of(MPI_Comm comm) {
   Ring ring{comm, 0, 0, 0, 0};
   MPI_Comm_rank(comm, &ring.rank);
@@ -351,5 +402,10 @@ int chorus(int x, MPI_Comm comm) {
     }
     MPI_Comm_free(&part);
   }
+  // Late, since fewer races are found after MPI_Win_sync.
+  if (whole.size > 1) {
+    poll_a_window(whole);
+  }
+  free_active_requests(whole);
   return 2 * x;
 }

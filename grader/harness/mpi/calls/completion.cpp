@@ -34,15 +34,17 @@ bool finish_all(Handles handles, MPI_Status* statuses) {
   return true;
 }
 
-// Up to `most` of those that are ready. Their number is MPI_UNDEFINED if none is active.
+// Up to `most` of those that are ready. Their number is MPI_UNDEFINED if none is active. The
+// standard leaves their order open, so the second run starts from the last.
 bool finish_some(Handles handles, int most, int* finished, int* indices, MPI_Status* statuses) {
   *finished = std::ranges::any_of(handles, is_active) ? 0 : MPI_UNDEFINED;
-  for (int index = 0; MPI_Request & handle : handles) {
-    if (*finished < most && is_ready(handle)) {
-      finish_request(&handle, status_at(statuses, *finished));
+  const int count = static_cast<int>(handles.size());
+  for (int step = 0; step < count && *finished < most; ++step) {
+    const int index = is_second_run() ? count - 1 - step : step;
+    if (is_ready(handles[index])) {
+      finish_request(&handles[index], status_at(statuses, *finished));
       indices[(*finished)++] = index;
     }
-    ++index;
   }
   return *finished != 0;
 }

@@ -14,12 +14,12 @@ namespace {
 
 Envelope envelope_of(const void* buffer, int count, MPI_Datatype type, int partner, int tag,
                      MPI_Comm comm) {
-  return {{buffer, count, type}, import_rank(partner), import_tag(tag), comm};
+  return {{buffer, count, type}, import_rank(partner), import_tag(tag), group_of(comm)};
 }
 
 // The request may outlive the datatype.
 Envelope persistent(Envelope envelope, Use use) {
-  check_envelope({envelope.buffer, MPI_PROC_NULL, envelope.tag, envelope.comm}, use);
+  check_envelope({envelope.buffer, MPI_PROC_NULL, envelope.tag, envelope.group}, use);
   if (envelope.partner != MPI_PROC_NULL) {
     check_declared_type(envelope.buffer, use);
   }
@@ -30,7 +30,7 @@ Envelope persistent(Envelope envelope, Use use) {
 // What MPI_Mprobe has found. The handle is the address of the match.
 struct ProbedMessage {
   std::unique_ptr<MatchedMessage> match;
-  MPI_Comm comm;
+  SharedGroup group;
 };
 
 std::map<MPI_Message, ProbedMessage>& probed_messages() {
@@ -41,13 +41,13 @@ std::map<MPI_Message, ProbedMessage>& probed_messages() {
 std::unique_ptr<Operation> receive_matched(const Buffer& buffer, MPI_Message* message, Mode mode) {
   MPI_Message handle = std::exchange(*message, MPI_MESSAGE_NULL);
   if (handle == MPI_MESSAGE_NO_PROC) {
-    return begin_receive({buffer, MPI_PROC_NULL, MPI_ANY_TAG, self().alone}, mode);
+    return begin_receive({buffer, MPI_PROC_NULL, MPI_ANY_TAG, group_of(self().alone)}, mode);
   }
   const auto found = probed_messages().extract(handle);
   if (found.empty()) {
     refuse_call("crash", "is given a message that no probe has found", "Call MPI_Mprobe first.");
   }
-  return begin_receive({buffer, MPI_ANY_SOURCE, MPI_ANY_TAG, found.mapped().comm}, mode,
+  return begin_receive({buffer, MPI_ANY_SOURCE, MPI_ANY_TAG, found.mapped().group}, mode,
                        std::move(found.mapped().match));
 }
 
@@ -56,10 +56,10 @@ class Probe {
  public:
   Probe(int source, int tag, MPI_Comm comm, MPI_Message* handle, MPI_Status* status)
       : selector_{group_of(comm), import_rank(source), import_tag(tag)},
-        comm_(comm),
         handle_(handle),
         status_(import_status(status)) {
-    check_envelope({{nullptr, 0, MPI_BYTE}, selector_.source, selector_.tag, comm}, Use::write);
+    check_envelope({{nullptr, 0, MPI_BYTE}, selector_.source, selector_.tag, selector_.group},
+                   Use::write);
   }
 
   int wait() const {
@@ -87,7 +87,7 @@ class Probe {
     if (handle_ != nullptr && message) {
       auto match = std::make_unique<MatchedMessage>(*message);
       *handle_ = reinterpret_cast<MPI_Message>(match.get());
-      probed_messages()[*handle_] = {std::move(match), comm_};
+      probed_messages()[*handle_] = {std::move(match), selector_.group};
     } else if (handle_ != nullptr) {
       *handle_ = MPI_MESSAGE_NO_PROC;
     }
@@ -95,7 +95,6 @@ class Probe {
   }
 
   Selector selector_;
-  MPI_Comm comm_;
   MPI_Message* handle_;
   MPI_Status* status_;
 };
@@ -133,7 +132,7 @@ int exchange(const Envelope& sent, const Envelope& received, MPI_Status* status)
 
 FOLLOW_SENDS(MPI_Send, MPI_Isend, MPI_Send_init, Sending::standard)
 FOLLOW_SENDS(MPI_Ssend, MPI_Issend, MPI_Ssend_init, Sending::synchronous)
-FOLLOW_SENDS(MPI_Rsend, MPI_Irsend, MPI_Rsend_init, Sending::standard)
+FOLLOW_SENDS(MPI_Rsend, MPI_Irsend, MPI_Rsend_init, Sending::ready)
 FOLLOW_SENDS(MPI_Bsend, MPI_Ibsend, MPI_Bsend_init, Sending::buffered)
 
 int MPI_Recv(void* buffer, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm,

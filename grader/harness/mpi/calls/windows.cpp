@@ -188,7 +188,7 @@ int MPI_Win_sync(MPI_Win window) {
 
 int MPI_Win_post(MPI_Group origins, int promises, MPI_Win window) {
   FOLLOW_CALL();
-  window_of(window).post(origins, [&] { PMPI_Win_post(origins, promises, window); });
+  window_of(window).post(origins, promises, [&] { PMPI_Win_post(origins, promises, window); });
   return MPI_SUCCESS;
 }
 
@@ -221,8 +221,9 @@ int MPI_Win_test(MPI_Win window, int* flag) {
   int plain(UNBRACKET parameters) {                                     \
     FOLLOW_CALL();                                                      \
     target = import_rank(target);                                       \
+    const bool is_repeat = window_of(window).repeats_pending_get(call); \
     window_of(window).begin_access(call);                               \
-    return P##plain(UNBRACKET arguments);                               \
+    return is_repeat ? MPI_SUCCESS : P##plain(UNBRACKET arguments);     \
   }                                                                     \
   int with_request(UNBRACKET parameters, MPI_Request* request) {        \
     FOLLOW_CALL();                                                      \
