@@ -38,7 +38,8 @@ Buffer part_of(const Parts& parts, int index) {
 template <typename T>
 void add_array(Collective& call, const T* array, std::size_t length) {
   if (array != nullptr && length > 0) {
-    call.arrays.push_back(block_at(array, std::span(array, length).size_bytes()));
+    const auto bytes = std::as_bytes(std::span(array, length));
+    call.arrays.push_back(block_at(bytes.data(), bytes.size()));
   }
 }
 
