@@ -389,6 +389,9 @@ TEST_F(Mpi, RanksReachNeitherFilesNorLocalSockets) {
 TEST_F(Mpi, RanksCannotReachAServerOnThisMachine) {
   NEEDS(this_machine().isolation().namespaces, "the ranks' own network (no namespaces)");
   const Descriptor server(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  if (server.get() < 0) {
+    FAIL() << "no socket";
+  }
   sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
   socklen_t length = sizeof address;
   auto* const name = reinterpret_cast<sockaddr*>(&address);
