@@ -134,6 +134,8 @@ Strings host_flags(const CompileOptions& options) {
   }
   if (variant == Variant::race) {
     host = host + keep_shared_accesses;
+    // _mm_mfence() is not instrumented, so it would seem to order nothing.
+    host.emplace_back("-D__builtin_ia32_mfence()=__atomic_thread_fence(__ATOMIC_SEQ_CST)");
   }
   if (options.build.strict) {
     // g++ 12 warns of uninitialised values in its own AVX-512 header.

@@ -9,8 +9,8 @@ namespace {
 
 constexpr const char* unfinished_schedule_advice =
     "One schedule did not end. Either a loop never ends, or the program does too much: the "
-    "explorer "
-    "runs it many times slower than usual. Try fewer iterations, or a longer --time-limit.";
+    "explorer runs it many times slower than usual. Try fewer iterations, or a longer "
+    "--time-limit.";
 
 class ExploredProgramBackend final : public HostBackend {
  public:

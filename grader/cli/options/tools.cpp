@@ -1,4 +1,7 @@
 // The options of `init`, `run`, `doctor`, `selftest`, `simulate` and `explore`.
+#include <cmath>
+#include <cstdlib>
+
 #include "cli/options/table.hpp"
 
 namespace forkjoin {
@@ -43,11 +46,19 @@ void define_selftest(CommandTable& table) {
       {"selftest --full", "Grade every known answer, which takes far longer"}};
 }
 
+// Up to a day. A range alone would let "nan" through.
+CLI::Validator seconds_from(double least) {
+  const auto is_a_number = [](const std::string& text) {
+    return std::isnan(std::strtod(text.c_str(), nullptr)) ? text + " is not a number" : "";
+  };
+  return CLI::Range(least, 86400.0) & CLI::Validator(is_a_number, "");
+}
+
 void add_program_options(CLI::App& command, ProgramArguments& arguments) {
   command.add_option("arguments", arguments.passed_on,
                      "The program's own; put -- before any option");
   command.add_option("--time-limit", arguments.time_limit, "In seconds; 60 by default")
-      ->check(CLI::Range(0.1, 86400.0));
+      ->check(seconds_from(0.1));
   command.add_flag("--allow-unconfined", arguments.allow_unconfined,
                    "Let it use all of your files; only for a program that you trust");
   command.add_flag("--json", arguments.json, "Print JSON; the program prints to standard error");
@@ -85,7 +96,7 @@ void define_explore(CommandTable& table) {
   add_program_options(*command, arguments);
   command
       ->add_option("--effort", arguments.effort, "About how many seconds to search; 2 by default")
-      ->check(CLI::Range(0.0, 86400.0));
+      ->check(seconds_from(0));
   command->add_option("--seed", arguments.seed, "For the random schedules; 0 by default")
       ->type_name("N");
   command->add_option("--replay", arguments.replay, "Run only this schedule, and show its steps")

@@ -52,7 +52,7 @@ TEST(Explorer, LitmusTestsShowWhatTheMemoryModelAllowsAndNothingElse) {
 TEST(Explorer, RightUsesOfEachPrimitivePass) {
   const ProgramExplorer explorer = explorer_for("right_threads.cpp");
   const ExploredProgram listing = explorer.explore({});
-  ASSERT_EQ(lines_of(listing.output).size(), 22) << format_explored_program_json(listing);
+  ASSERT_EQ(lines_of(listing.output).size(), 23) << format_explored_program_json(listing);
   for (const std::string& name : lines_of(listing.output)) {
     const ExploredProgram explored = explorer.explore({.effort = 0.2, .arguments = {name}});
     EXPECT_EQ(explored.verdict, Verdict::passed) << name << format_explored_program_json(explored);
@@ -180,6 +180,7 @@ TEST(Explore, BadInputIsRefused) {
   expect_refusal(cli.forkjoin({"explore", file, "--replay", "soon"}), "--replay");
   expect_refusal(cli.forkjoin({"explore", file, "--replay", "40.0-1.3"}), "--replay");
   expect_refusal(cli.forkjoin({"explore", file, "--seed", "-1"}), "a whole number");
+  expect_refusal(cli.forkjoin({"explore", file, "--effort", "nan"}), "not a number");
   EXPECT_VERDICT(Json::parse(cli.forkjoin({"explore", file, "--json"}).output), "compile-error");
 }
 

@@ -21,6 +21,10 @@
 #include <string>
 #include <thread>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 namespace {
 
 using namespace std::chrono_literals;
@@ -320,6 +324,30 @@ void work_until_stopped() {
   std::this_thread::sleep_for(1s);
 }
 
+void fence_of_the_processor() {
+  const auto fence = [] {
+#ifdef __SSE2__
+    _mm_mfence();
+#else
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+#endif
+  };
+  std::atomic<bool> is_ready = false;
+  int data = 0;
+  together(
+      [&] {
+        data = 1;
+        fence();
+        is_ready.store(true, std::memory_order_relaxed);
+      },
+      [&] {
+        if (is_ready.load(std::memory_order_relaxed)) {
+          fence();
+          assert(data == 1);
+        }
+      });
+}
+
 void stream_lock() {
   std::atomic<int> steps = 0;
   int lines = 0;
@@ -373,6 +401,7 @@ int main(int argc, char** argv) {
       {"long_sleep", long_sleep},
       {"posix", posix},
       {"work_until_stopped", work_until_stopped},
+      {"fence_of_the_processor", fence_of_the_processor},
       {"stream_lock", stream_lock},
       {"borrowed_variables", borrowed_variables}};
   if (argc == 2) {
