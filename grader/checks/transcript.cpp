@@ -170,6 +170,7 @@ Transcript read_transcript(const std::vector<Strings>& records) {
     transcript.booted |= kind == "boot";
     transcript.finished |= kind == "finished";
     transcript.deep_locking |= kind == "deep-locking";
+    transcript.lock_cycle |= kind == "lock-cycle";
     transcript.abandoned_a_call |= kind == "abandoned";
     if (kind == "plan") {
       transcript.planned = leading_number<int>(field(record, 1)).value_or(0);

@@ -43,6 +43,7 @@ void merge_into(ProgramRun& merged, ProgramRun run) {
     all.deep_locking = one.deep_locking;
     all.fault = std::move(one.fault);
   }
+  all.lock_cycle |= one.lock_cycle;
   std::ranges::move(one.failures, std::back_inserter(all.failures));
   std::ranges::move(one.findings, std::back_inserter(all.findings));
   all.notes = all.notes + one.notes;

@@ -1,11 +1,16 @@
-// Counts the mutexes and OpenMP locks that the calling thread holds. Two locks taken in opposite
-// orders are safe under a third, which ThreadSanitizer does not consider. The grader needs to know
-// whether that is possible in this run.
+// Follows the mutexes and OpenMP locks that each thread holds. Two locks taken in opposite orders
+// are safe under a third, which ThreadSanitizer does not consider.
 #pragma once
 
 namespace forkjoin::harness {
 
-void note_locked();
-void note_unlocked();
+// Before a thread waits for a lock. One that only tries cannot be part of a deadlock.
+void note_wanted(const void* lock);
+
+void note_locked(const void* lock);
+void note_unlocked(const void* lock);
+
+// The lock has nothing to do with an earlier one at its address.
+void note_new_lock(const void* lock);
 
 }  // namespace forkjoin::harness

@@ -34,9 +34,9 @@ bool wake_spuriously(pthread_mutex_t* mutex) {
   return woke_spuriously;
 }
 
-int count_lock(int error) {
+int count_lock(pthread_mutex_t* mutex, int error) {
   if (error == 0) {
-    forkjoin::harness::note_locked();
+    forkjoin::harness::note_locked(mutex);
   }
   return error;
 }
@@ -97,24 +97,25 @@ void __wrap__ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE(
 
 int __wrap_pthread_mutex_lock(pthread_mutex_t* mutex) {
   const forkjoin::harness::KeepCaller caller(__builtin_return_address(0));
-  return count_lock(__real_pthread_mutex_lock(mutex));
+  forkjoin::harness::note_wanted(mutex);
+  return count_lock(mutex, __real_pthread_mutex_lock(mutex));
 }
 
 int __wrap_pthread_mutex_trylock(pthread_mutex_t* mutex) {
   const forkjoin::harness::KeepCaller caller(__builtin_return_address(0));
-  return count_lock(__real_pthread_mutex_trylock(mutex));
+  return count_lock(mutex, __real_pthread_mutex_trylock(mutex));
 }
 
 int __wrap_pthread_mutex_unlock(pthread_mutex_t* mutex) {
   const forkjoin::harness::KeepCaller caller(__builtin_return_address(0));
-  forkjoin::harness::note_unlocked();
+  forkjoin::harness::note_unlocked(mutex);
   return __real_pthread_mutex_unlock(mutex);
 }
 
 int __wrap_pthread_mutex_clocklock(pthread_mutex_t* mutex, clockid_t clock, const timespec* time) {
   const timespec deadline = on_wall_clock(clock, *time);
   const forkjoin::harness::KeepCaller caller(__builtin_return_address(0));
-  return count_lock(pthread_mutex_timedlock(mutex, &deadline));
+  return count_lock(mutex, pthread_mutex_timedlock(mutex, &deadline));
 }
 
 int __wrap_pthread_rwlock_clockrdlock(pthread_rwlock_t* lock, clockid_t clock,

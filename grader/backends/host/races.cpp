@@ -2,11 +2,14 @@
 // whatever they say there, since a race would explain any failure. The harness delays threads at
 // random, so a test can also fail here alone. Where the detector cannot follow the answer, or fails
 // itself, the check is inconclusive. In the model `threads`, the schedule explorer judges fences,
-// and confirms that opposite lock orders can deadlock.
+// and confirms that opposite lock orders can deadlock. In the others, the harness confirms that no
+// third lock keeps them apart.
 #include "backends/host/races.hpp"
 
 #include <algorithm>
 #include <csignal>
+#include <optional>
+#include <utility>
 
 #include "backends/host/schedules.hpp"
 #include "checks/suites.hpp"
@@ -20,6 +23,9 @@ ProgramRun run_for_races(const CheckContext& context, const BuildArtifact& progr
                          bool lock_order) {
   Launch launch = test_launch(program.file, ordinary_tests());
   launch.environment = launch.environment + race_environment(context.model, lock_order);
+  if (!lock_order) {
+    launch.environment.emplace_back("FORKJOIN_LOCK_CYCLES=1");  // See harness/held_locks.cpp.
+  }
   return run_tests(context, program, launch);
 }
 
@@ -65,8 +71,44 @@ CheckResult explain_missing_program(const Outcome& outcome) {
           excerpt(lacking.empty() ? trim(errors) : lacking, 300));
 }
 
+CheckResult conclude_races(ProgramRun run) {
+  for (Finding& failure : run.transcript.failures) {
+    failure.advice =
+        "This run slows threads down at awkward moments, so the result depends on their timing. "
+        "Can another thread get in between a read and the write that relies on it? On an atomic, "
+        "`x += 1` is one step, but `x = x + 1` is two.";
+  }
+  return conclude_run(Check::races, run, Verdict::wrong_answer,
+                      run.transcript.failures.empty()
+                          ? "none found"
+                          : "no data race, but a result depends on timing");
+}
+
+// Gives the deadlock, if the opposite lock orders that ended the run `reported` can meet. `rest` is
+// a run that went on past them.
+using ConfirmDeadlock = std::optional<CheckResult> (*)(CheckRun& run, const ProgramRun& reported,
+                                                       const ProgramRun& rest);
+
+std::optional<CheckResult> confirm_with_explorer(CheckRun& run, const ProgramRun& /*reported*/,
+                                                 const ProgramRun& /*rest*/) {
+  return find_deadlock_with_explorer(run);
+}
+
+std::optional<CheckResult> confirm_with_harness(CheckRun& /*run*/, const ProgramRun& reported,
+                                                const ProgramRun& rest) {
+  if (reported.transcript.deep_locking && !rest.transcript.lock_cycle) {
+    return std::nullopt;
+  }
+  return conclude_races(reported);
+}
+
+const BuildArtifact& race_program(CheckRun& run) {
+  return run.built().programs.at(Variant::race);
+}
+
 CheckResult detect_races(CheckRun& check_run, const CheckContext& context,
-                         const BuildArtifact& program) {
+                         ConfirmDeadlock confirm_deadlock) {
+  const BuildArtifact& program = race_program(check_run);
   if (!program.made()) {
     return explain_missing_program(program.outcome);
   }
@@ -82,59 +124,22 @@ CheckResult detect_races(CheckRun& check_run, const CheckContext& context,
   if (run.report.is_lock_order) {
     // That report ended the run, and a race would be the worse fault.
     ProgramRun rest = run_for_races(context, program, false);
-    if (rest.fault && !is_worse(Verdict::deadlock, rest.fault->verdict)) {
-      run = std::move(rest);
-    } else if (context.model.explores_schedules) {
-      // The orders count only if they can meet.
-      if (std::optional<CheckResult> deadlock = find_deadlock_with_explorer(check_run)) {
+    if (!rest.fault || is_worse(Verdict::deadlock, rest.fault->verdict)) {
+      if (std::optional<CheckResult> deadlock = confirm_deadlock(check_run, run, rest)) {
         return *deadlock;
       }
-      run = std::move(rest);
-    } else if (run.transcript.deep_locking) {
-      return inconclusive(
-          Check::races,
-          "two mutexes are locked in opposite orders. That is safe if a third is always "
-          "held, which the detector cannot confirm: lock them in one order");
     }
+    run = std::move(rest);
   }
-  for (Finding& failure : run.transcript.failures) {
-    failure.advice =
-        "This run slows threads down at awkward moments, so the result depends on their timing. "
-        "Can another thread get in between a read and the write that relies on it? On an atomic, "
-        "`x += 1` is one step, but `x = x + 1` is two.";
-  }
-  return conclude_run(Check::races, run, Verdict::wrong_answer,
-                      run.transcript.failures.empty()
-                          ? "none found"
-                          : "no data race, but a result depends on timing");
+  return conclude_races(std::move(run));
 }
 
-}  // namespace
-
-CheckResult find_races_with_thread_sanitizer(CheckRun& run) {
-  const BuildArtifact& program = run.built().programs.at(Variant::race);
-  // ThreadSanitizer cannot follow a fence.
-  if (run.context.model.explores_schedules &&
-      std::ranges::count(program.symbols, "__tsan_atomic_thread_fence", &Symbol::name) > 0) {
-    return find_races_with_explorer(run);
-  }
-  CheckResult found = detect_races(run, run.context, program);
-  // The next check can use this core while the tests finish.
-  if (found.status == Status::passed && run.context.model.explores_schedules &&
-      run.context.tests == run.context.exercise.tests()) {
-    explore_tests(run);
-  }
+// Waits for the tests, and weighs what was found against their result.
+CheckResult reconcile_with_tests(CheckRun& run, CheckResult found,
+                                 ConfirmDeadlock confirm_deadlock) {
   const CheckResult& tests = run.first.get();
   if (tests.status == Status::passed && found.verdict == Verdict::timeout) {
-    found = detect_races(run, with_more_time(run.context), program);
-  }
-  // The explorer can show how a result depends on timing.
-  if (tests.status == Status::passed && found.verdict == Verdict::wrong_answer &&
-      run.context.model.explores_schedules) {
-    if (CheckResult explored = explore_tests(run); explored.status == Status::failed) {
-      explored.check = Check::races;
-      return explored;
-    }
+    return detect_races(run, with_more_time(run.context), confirm_deadlock);
   }
   // The tests describe any other fault better. Without AddressSanitizer, for one, a bad access can
   // show as anything.
@@ -147,6 +152,40 @@ CheckResult find_races_with_thread_sanitizer(CheckRun& run) {
                    SkipReason::blocked);
   }
   return found;
+}
+
+CheckResult find_races_with_sanitizer_alone(CheckRun& run) {
+  return reconcile_with_tests(run, detect_races(run, run.context, confirm_with_harness),
+                              confirm_with_harness);
+}
+
+CheckResult find_races_with_sanitizer_and_explorer(CheckRun& run) {
+  // ThreadSanitizer cannot follow a fence.
+  if (std::ranges::count(race_program(run).symbols, "__tsan_atomic_thread_fence", &Symbol::name) >
+      0) {
+    return find_races_with_explorer(run);
+  }
+  CheckResult found = detect_races(run, run.context, confirm_with_explorer);
+  // The next check can use this core while the tests finish.
+  if (found.status == Status::passed && run.context.tests == run.context.exercise.tests()) {
+    explore_tests(run);
+  }
+  found = reconcile_with_tests(run, std::move(found), confirm_with_explorer);
+  // The explorer can show how a result depends on timing.
+  if (run.first.get().status == Status::passed && found.verdict == Verdict::wrong_answer) {
+    if (CheckResult explored = explore_tests(run); explored.status == Status::failed) {
+      explored.check = Check::races;
+      return explored;
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+CheckResult find_races_with_thread_sanitizer(CheckRun& run) {
+  return run.context.model.explores_schedules ? find_races_with_sanitizer_and_explorer(run)
+                                              : find_races_with_sanitizer_alone(run);
 }
 
 }  // namespace forkjoin

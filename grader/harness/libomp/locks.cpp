@@ -37,9 +37,9 @@ constexpr unsigned try_lock_failed = 1U << 5;
 thread_local int openmp_locks_held = 0;
 thread_local bool uses_locks_as_signals = false;
 
-void count_lock() {
+void count_lock(const void* lock) {
   ++openmp_locks_held;
-  forkjoin::harness::note_locked();
+  forkjoin::harness::note_locked(lock);
 }
 
 // Fits an omp_lock_t, and the zeroed word that g++ reserves for a named `critical`.
@@ -48,6 +48,7 @@ class Lock {
   void initialise() {
     word_ = initialised;
     __tsan_mutex_create(this, 0);
+    forkjoin::harness::note_new_lock(this);
   }
 
   void destroy() {
@@ -67,6 +68,9 @@ class Lock {
 
   void lock() {
     const unsigned flags = uses_locks_as_signals ? is_try_lock : 0;
+    if (!uses_locks_as_signals) {
+      forkjoin::harness::note_wanted(this);
+    }
     __tsan_mutex_pre_lock(this, flags);
     if ((word_.fetch_or(held) & held) != 0) {
       for (unsigned seen = 0; ((seen = word_.fetch_or(held | contended)) & held) != 0;) {
@@ -74,7 +78,7 @@ class Lock {
       }
     }
     __tsan_mutex_post_lock(this, flags, 0);
-    count_lock();
+    count_lock(this);
   }
 
   bool try_lock() {
@@ -82,13 +86,13 @@ class Lock {
     const bool taken = (word_.fetch_or(held) & held) == 0;
     __tsan_mutex_post_lock(this, is_try_lock | (taken ? 0 : try_lock_failed), 0);
     if (taken) {
-      count_lock();
+      count_lock(this);
     }
     return taken;
   }
 
   void unlock() {
-    forkjoin::harness::note_unlocked();
+    forkjoin::harness::note_unlocked(this);
     if (--openmp_locks_held <= 0) {
       openmp_locks_held = 0;
       uses_locks_as_signals = false;

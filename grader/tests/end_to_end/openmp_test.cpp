@@ -22,13 +22,13 @@ class OpenMp : public testing::Test {
     return grade(this_machine(), exercise, file, {.runs = runs, .timing = false});
   }
 
-  static Json grade_source(const std::string& source) {
-    return result_json(grade_runs(source, 1).at(0));
+  static std::string source_with(const std::string& body, const std::string& declarations) {
+    return "#include <omp.h>\n#include <cstring>\n#include \"errand.hpp\"\n" + declarations +
+           "\nint errand(int x) {\n" + body + "\nreturn 2 * x;\n}\n";
   }
 
   static Json grade_body(const std::string& body, const std::string& declarations = "") {
-    return grade_source("#include <omp.h>\n#include <cstring>\n#include \"errand.hpp\"\n" +
-                        declarations + "\nint errand(int x) {\n" + body + "\nreturn 2 * x;\n}\n");
+    return result_json(grade_runs(source_with(body, declarations), 1).at(0));
   }
 };
 
@@ -106,21 +106,27 @@ TEST_F(OpenMp, ARaceThatTheOptimiserCouldRemoveIsFound) {
   }
 }
 
-TEST_F(OpenMp, OppositeLockOrdersAreADeadlockUnlessAThirdLockIsHeld) {
+// By seed: the same third lock, different ones, one for only one order, and none.
+TEST_F(OpenMp, OppositeLockOrdersAreADeadlockUnlessOneThirdLockIsAlwaysHeld) {
   const std::string body = R"(
-    omp_lock_t locks[2];
+    const int seed = std::atoi(std::getenv("FORKJOIN_SEED"));
+    omp_lock_t locks[4];
     for (omp_lock_t& lock : locks) omp_init_lock(&lock);
     for (int first : {0, 1}) {
-      GUARD {
-        omp_set_lock(&locks[first]);
-        omp_set_lock(&locks[1 - first]);
-        for (omp_lock_t& lock : locks) omp_unset_lock(&lock);
-      }
+      omp_lock_t* gate = &locks[seed == 1 ? 2 + first : 2];
+      if (seed < 2 + first) omp_set_lock(gate);
+      omp_set_lock(&locks[first]);
+      omp_set_lock(&locks[1 - first]);
+      omp_unset_lock(&locks[0]);
+      omp_unset_lock(&locks[1]);
+      if (seed < 2 + first) omp_unset_lock(gate);
     }
     for (omp_lock_t& lock : locks) omp_destroy_lock(&lock);)";
-  const std::string header = "#include <initializer_list>\n#define GUARD ";
-  EXPECT_VERDICT(grade_body(body, header), "deadlock");
-  EXPECT_VERDICT(grade_body(body, header + "_Pragma(\"omp critical\")"), "inconclusive");
+  const std::string source = source_with(body, "#include <cstdlib>\n#include <initializer_list>");
+  for (const Result& result : grade_runs(source, 4)) {
+    SCOPED_TRACE(result.seed);
+    EXPECT_VERDICT(result_json(result), result.seed == 0 ? "passed" : "deadlock");
+  }
 }
 
 // Each thread takes the one free lock of three, and then frees the lock that the other waits for.
