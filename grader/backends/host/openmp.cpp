@@ -40,6 +40,7 @@ Strings libomp_stand_in_flags() {
       "GOMP_loop_ull_guided_next GOMP_loop_ull_runtime_next GOMP_teams_reg omp_get_num_teams "
       "omp_get_team_num GOMP_parallel GOMP_parallel_sections GOMP_parallel_reductions "
       "GOMP_barrier GOMP_barrier_cancel GOMP_loop_end GOMP_loop_end_cancel GOMP_loop_dynamic_next "
+      "GOMP_loop_end_nowait "
       "GOMP_sections_start GOMP_sections_next GOMP_sections_end GOMP_sections_end_cancel "
       "GOMP_single_start GOMP_single_copy_start GOMP_single_copy_end GOMP_taskwait GOMP_taskyield "
       "GOMP_taskgroup_start GOMP_taskgroup_end GOMP_task_reduction_remap omp_get_thread_num "

@@ -1,5 +1,5 @@
-// g++ compiles two kinds of loop without a call of the runtime, so the harness cannot tell where an
-// iteration begins. For the race build they become loops that ask for their iterations:
+// g++ compiles three kinds of loop without a call of the runtime, so the harness cannot tell where
+// an iteration begins. For the race build they become loops that ask for their iterations:
 //
 // - `omp simd` becomes a loop in a parallel region, which the harness runs on the calling thread
 //   and searches for dependences (harness/libomp/simd.cpp). g++ moves the body into a function of
@@ -8,6 +8,8 @@
 // - `omp parallel for` with no `schedule` may have any schedule, and gets one that gives
 //   neighbouring iterations to different threads (harness/libomp/iterations.cpp). An answer that
 //   can tell its threads apart may rely on g++'s contiguous blocks, and keeps them.
+// - Any other loop with a static schedule that stores variables at its end keeps its schedule. The
+//   harness must know if it is empty, since every thread then stores them.
 //
 // A directive with a clause that is not listed here stays as it is.
 #include "backends/host/openmp_directives.hpp"
@@ -94,15 +96,18 @@ std::vector<Directive> directives_in(std::string_view text, std::span<const Toke
   return directives;
 }
 
+// With these g++ calls other functions of the runtime.
+bool has_modifier(const Clause& clause) {
+  return clause.arguments.size() > 2 && is_one_of(clause.arguments[1], "inscan task conditional") &&
+         clause.arguments[2] != ")";
+}
+
 bool has_only(std::span<const Clause> clauses, std::string_view names) {
   return std::ranges::all_of(clauses, [&](const Clause& clause) {
     if (clause.name == "schedule" && clause.arguments != Strings{"(", "static", ")"}) {
       return false;
     }
-    // With these g++ calls other functions of the runtime.
-    const bool has_modifier =
-        clause.arguments.size() > 1 && is_one_of(clause.arguments[1], "inscan task conditional");
-    return is_one_of(clause.name, names) && !has_modifier;
+    return is_one_of(clause.name, names) && !has_modifier(clause);
   });
 }
 
@@ -122,23 +127,23 @@ std::string on_one_line(const std::string& text, const Clause& clause) {
 }
 
 // Keeps the line breaks.
-void replace_directive(std::string& text, const Directive& directive, const std::string& other) {
-  const std::span old(&text[directive.begin], directive.end - directive.begin);
-  std::ranges::replace_if(old, std::not_fn(is_line_break), ' ');
-  text.insert(directive.begin, other);
+void replace_part(std::string& text, std::size_t begin, std::size_t end, const std::string& other) {
+  std::ranges::replace_if(std::span(&text[begin], end - begin), std::not_fn(is_line_break), ' ');
+  text.insert(begin, other);
 }
 
-void rewrite_simd(std::string& text, const Directive& directive) {
+// This and the next return whether it changed the directive.
+bool rewrite_simd(std::string& text, const Directive& directive) {
   const bool is_shared = starts_with_words(directive, {"for", "simd"});
   if (!is_shared && !starts_with_words(directive, {"simd"})) {
-    return;
+    return false;
   }
   const auto clauses = std::span(directive.clauses).subspan(is_shared ? 2 : 1);
   std::string allowed =
       "safelen simdlen linear aligned nontemporal private lastprivate reduction collapse order";
   allowed += is_shared ? " schedule nowait" : "";
   if (!has_only(clauses, allowed)) {
-    return;
+    return false;
   }
   int marker = is_shared ? for_simd_marker : simd_loop_marker;
   std::string lanes = std::to_string(most_simd_lanes);
@@ -154,24 +159,60 @@ void rewrite_simd(std::string& text, const Directive& directive) {
   }
   // It is still a `simd` loop, whose counter keeps its last value, but with one lane. With one
   // combined directive, every thread would copy the variables of the clauses in and out.
-  replace_directive(text, directive,
-                    fmt::format("_Pragma(\"omp parallel num_threads({})\") _Pragma(\"omp for simd "
-                                "nowait safelen(1) schedule(monotonic: dynamic, {}){}\")",
-                                marker, lanes, kept));
+  replace_part(text, directive.begin, directive.end,
+               fmt::format("_Pragma(\"omp parallel num_threads({})\") _Pragma(\"omp for simd "
+                           "nowait safelen(1) schedule(monotonic: dynamic, {}){}\")",
+                           marker, lanes, kept));
+  return true;
+}
+
+std::string own_schedule(const std::string& chunk) {
+  return fmt::format(" schedule(monotonic: dynamic, {})", chunk);
 }
 
 // Not with `firstprivate`, which can carry a value from one iteration to the next.
-void rewrite_parallel_for(std::string& text, const Directive& directive) {
+bool rewrite_parallel_for(std::string& text, const Directive& directive) {
   if (!starts_with_words(directive, {"parallel", "for"})) {
-    return;
+    return false;
   }
   const std::size_t words = starts_with_words(directive, {"parallel", "for", "simd"}) ? 3 : 2;
-  if (has_only(std::span(directive.clauses).subspan(words),
-               "private lastprivate shared default reduction collapse num_threads if proc_bind "
-               "linear aligned safelen simdlen")) {
-    text.insert(directive.clauses[words - 1].end,
-                fmt::format(" schedule(monotonic: dynamic, {})", open_schedule_marker));
+  if (!has_only(std::span(directive.clauses).subspan(words),
+                "private lastprivate shared default reduction collapse num_threads if proc_bind "
+                "linear aligned safelen simdlen")) {
+    return false;
   }
+  text.insert(directive.clauses[words - 1].end, own_schedule(std::to_string(open_schedule_marker)));
+  return true;
+}
+
+void rewrite_static_loop(std::string& text, const Directive& directive) {
+  const std::vector<Clause>& clauses = directive.clauses;
+  const auto has = [&](std::string_view names) {
+    return std::ranges::any_of(clauses,
+                               [&](const Clause& one) { return is_one_of(one.name, names); });
+  };
+  // With `ordered`, g++ calls the runtime already.
+  if (!has("for") || !has("lastprivate linear simd") || has("ordered distribute order") ||
+      std::ranges::any_of(clauses, has_modifier)) {
+    return;
+  }
+  std::string chunk = std::to_string(static_schedule_marker);
+  const auto schedule = std::ranges::find(clauses, "schedule", &Clause::name);
+  if (schedule == clauses.end()) {
+    text.insert(clauses.back().end, own_schedule(chunk));
+    return;
+  }
+  const Strings& arguments = schedule->arguments;
+  const auto kind = std::ranges::find_if(arguments, [](const std::string& word) {
+    return is_one_of(word, "static auto dynamic guided runtime");
+  });
+  if (kind == arguments.end() || !is_one_of(*kind, "static auto")) {
+    return;
+  }
+  if (kind[1] == ",") {
+    chunk += " + (" + std::string(after(after(on_one_line(text, *schedule), *kind), ","));
+  }
+  replace_part(text, schedule->begin, schedule->end, own_schedule(chunk));
 }
 
 bool tells_threads_apart(const Token& token) {
@@ -204,11 +245,10 @@ std::vector<SourceFile> rewrite_openmp_directives(const std::vector<SourceFile>&
     SourceFile file = files[i];
     // From the last, so that the offsets of the others stay valid.
     for (const Directive& directive : std::views::reverse(directives[i])) {
-      if (!keeps_simd) {
-        rewrite_simd(file.text, directive);
-      }
-      if (!keeps_schedules) {
-        rewrite_parallel_for(file.text, directive);
+      const bool is_done = (!keeps_simd && rewrite_simd(file.text, directive)) ||
+                           (!keeps_schedules && rewrite_parallel_for(file.text, directive));
+      if (!is_done) {
+        rewrite_static_loop(file.text, directive);
       }
     }
     if (file.text != files[i].text) {

@@ -6,7 +6,7 @@
 // all of it in every second run.
 //
 // An `omp simd` loop has a team of one, which takes the first iterations one at a time so that
-// simd.cpp can tell them apart.
+// simd.cpp can tell them apart. A loop with a static schedule is divided just as g++ would.
 #include "harness/libomp/iterations.hpp"
 
 #include <algorithm>
@@ -14,8 +14,8 @@
 #include <utility>
 
 #include "harness/libomp/regions.hpp"
-#include "harness/libomp/sanitizer.hpp"
 #include "harness/libomp/simd.hpp"
+#include "support/openmp_markers.hpp"
 
 namespace forkjoin::harness {
 namespace {
@@ -53,6 +53,13 @@ Chunk block_of(const Member& member, std::uint64_t first, std::uint64_t end) {
 
 std::optional<Chunk> take_chunk(Member& member) {
   OwnLoop& loop = member.loop;
+  if (loop.static_chunk > 0) {
+    const std::uint64_t first =
+        ((loop.chunks_taken++ * member.team_size) + member.number) * loop.static_chunk;
+    const Chunk chunk{.first = first,
+                      .end = std::min(first + loop.static_chunk, loop.iterations.count)};
+    return chunk.first < chunk.end ? std::optional(chunk) : std::nullopt;
+  }
   if (loop.has_taken_rest) {
     return std::nullopt;
   }
@@ -86,13 +93,14 @@ Iterations unsigned_iterations(bool counts_up, std::uint64_t start, std::uint64_
           .count = is_empty ? 0 : count_of(counts_up, start, end, step)};
 }
 
+bool marks_own_loop(std::uint64_t chunk) {
+  return chunk == open_schedule_marker ||
+         (chunk >= static_schedule_marker && chunk < 2 * static_schedule_marker);
+}
+
 void start_own_loop(Iterations iterations, std::uint64_t chunk) {
   Member& member = this_member();
-  // After an empty loop, g++ has every thread store the `lastprivate` variables and the counter of
-  // `for simd`. That race is not the answer's, and the region holds nothing but this loop.
-  if (iterations.count == 0 && !std::exchange(member.is_unchecked, true)) {
-    AnnotateIgnoreWritesBegin(__FILE__, __LINE__);
-  }
+  begin_loop(iterations.count);
   if (member.sharer != nullptr) {
     const Chunk block = block_of(*member.sharer, 0, iterations.count);
     iterations = {.start = iterations.value_at(block.first),
@@ -100,13 +108,14 @@ void start_own_loop(Iterations iterations, std::uint64_t chunk) {
                   .step = iterations.step,
                   .count = block.end - block.first};
   }
-  std::uint64_t head = 0;
+  member.loop = {.is_running = true, .iterations = iterations};
   if (member.is_simd_loop) {
-    head = SimdLoop::innermost().plan_search(iterations.count, chunk);
+    member.loop.head = SimdLoop::innermost().plan_search(iterations.count, chunk);
+  } else if (chunk >= static_schedule_marker) {
+    member.loop.static_chunk = chunk - static_schedule_marker;
   } else if (member.team_size > 1 && member.team->earlier_runs % 2 == 0) {
-    head = std::min(iterations.count, scattered_iterations);
+    member.loop.head = std::min(iterations.count, scattered_iterations);
   }
-  member.loop = {.is_running = true, .iterations = iterations, .head = head};
 }
 
 bool next_own_chunk(std::uint64_t* from, std::uint64_t* to) {

@@ -26,10 +26,14 @@ Iterations unsigned_iterations(bool counts_up, std::uint64_t start, std::uint64_
 struct OwnLoop {
   bool is_running = false;
   Iterations iterations;
-  std::uint64_t head = 0;  // So many iterations at the start are handed out one at a time.
+  std::uint64_t head = 0;          // So many iterations at the start are handed out one at a time.
+  std::uint64_t static_chunk = 0;  // Of `schedule(static, chunk)`.
   std::uint64_t chunks_taken = 0;
   bool has_taken_rest = false;
 };
+
+// Whether this chunk size is one of the markers.
+bool marks_own_loop(std::uint64_t chunk);
 
 // Both are for this_member(). For `omp simd`, `chunk` is the `safelen`.
 void start_own_loop(Iterations iterations, std::uint64_t chunk);

@@ -14,9 +14,9 @@
 #include <span>
 #include <vector>
 
+#include "harness/libomp/iterations.hpp"
 #include "harness/libomp/ordered.hpp"
 #include "harness/libomp/regions.hpp"
-#include "support/openmp_markers.hpp"
 
 extern "C" {
 int omp_get_level();
@@ -52,7 +52,7 @@ void** supply_team_memory(void** request) {
 
 // Whether iterations.cpp hands out the loop's iterations, instead of libomp.
 bool is_own_loop(Word chunk) {
-  return chunk == forkjoin::open_schedule_marker || this_member().is_simd_loop;
+  return marks_own_loop(chunk) || this_member().is_simd_loop;
 }
 
 // `start` calls libomp with the counts, of which the first is that of the loop that is shared.
@@ -64,6 +64,7 @@ bool start_doacross_loop(std::span<Word> counts, const Start& start) {
     follows_zero = follows_zero || count == 0;
     count = follows_zero ? 1 : count;
   }
+  begin_loop(is_empty ? 0 : counts[0]);
   begin_doacross_loop(counts);
   bool has_chunk = start();
   for (Word unused = 0; has_chunk && is_empty;) {
@@ -89,6 +90,7 @@ bool start_doacross_loop(std::span<Word> counts, const Start& start) {
 #define WRAP_SIGNED(name, KIND)                                       \
   bool __real_GOMP_loop_##name(LOOP_PARAMETERS, KIND##_PARAMETERS);   \
   bool __wrap_GOMP_loop_##name(LOOP_PARAMETERS, KIND##_PARAMETERS) {  \
+    begin_loop(signed_iterations(LOOP_ARGUMENTS).count);              \
     return __real_GOMP_loop_##name(LOOP_ARGUMENTS, KIND##_ARGUMENTS); \
   }
 
@@ -96,6 +98,7 @@ bool start_doacross_loop(std::span<Word> counts, const Start& start) {
   WRAP_SIGNED(name, KIND)                                                         \
   bool __real_GOMP_loop_ull_##name(bool up, LOOP_PARAMETERS, KIND##_PARAMETERS);  \
   bool __wrap_GOMP_loop_ull_##name(bool up, LOOP_PARAMETERS, KIND##_PARAMETERS) { \
+    begin_loop(unsigned_iterations(up, LOOP_ARGUMENTS).count);                    \
     return up ? __real_GOMP_loop_ull_##name(up, LOOP_ARGUMENTS, KIND##_ARGUMENTS) \
               : __real_GOMP_loop_##name(LOOP_ARGUMENTS, KIND##_ARGUMENTS);        \
   }
@@ -149,6 +152,7 @@ bool __real_GOMP_loop_ull_dynamic_start(bool up, LOOP_PARAMETERS, CHUNKED_PARAME
 
 bool __wrap_GOMP_loop_dynamic_start(LOOP_PARAMETERS, CHUNKED_PARAMETERS) {
   if (!is_own_loop(chunk)) {
+    begin_loop(signed_iterations(LOOP_ARGUMENTS).count);
     return __real_GOMP_loop_dynamic_start(LOOP_ARGUMENTS, CHUNKED_ARGUMENTS);
   }
   start_own_loop(signed_iterations(LOOP_ARGUMENTS), chunk);
@@ -157,6 +161,7 @@ bool __wrap_GOMP_loop_dynamic_start(LOOP_PARAMETERS, CHUNKED_PARAMETERS) {
 
 bool __wrap_GOMP_loop_ull_dynamic_start(bool up, LOOP_PARAMETERS, CHUNKED_PARAMETERS) {
   if (!is_own_loop(chunk)) {
+    begin_loop(unsigned_iterations(up, LOOP_ARGUMENTS).count);
     return up ? __real_GOMP_loop_ull_dynamic_start(up, LOOP_ARGUMENTS, CHUNKED_ARGUMENTS)
               : __real_GOMP_loop_dynamic_start(LOOP_ARGUMENTS, CHUNKED_ARGUMENTS);
   }

@@ -62,6 +62,12 @@ struct Region {
   RegionTasks tasks;
 };
 
+void end_loop() {
+  if (std::exchange(this_member().is_in_empty_loop, false)) {
+    AnnotateIgnoreWritesEnd(__FILE__, __LINE__);
+  }
+}
+
 void run_body(Region& region, Member member) {
   member.team = &region.team;
   member.sections = region.sections;
@@ -70,9 +76,6 @@ void run_body(Region& region, Member member) {
     start_own_loop(region.loop->iterations, region.loop->chunk);
   }
   region.body(region.variables);
-  if (member.is_unchecked) {
-    AnnotateIgnoreWritesEnd(__FILE__, __LINE__);
-  }
   current_member = outer;
 }
 
@@ -121,6 +124,7 @@ Result pass_barrier(Result (*barrier)()) {
   struct FollowTasks {
     ~FollowTasks() { TaskNode::current().follow_barrier(); }
   };
+  end_loop();
   if (is_unshared_simd_loop(this_member())) {
     return Result();
   }
@@ -135,6 +139,12 @@ Member& this_member() {
   thread_local Team no_team;
   thread_local Member alone{.team = &no_team};
   return current_member != nullptr ? *current_member : alone;
+}
+
+void begin_loop(std::uint64_t iterations) {
+  if (iterations == 0 && !std::exchange(this_member().is_in_empty_loop, true)) {
+    AnnotateIgnoreWritesBegin(__FILE__, __LINE__);
+  }
 }
 
 bool is_ending_simd_loop() {
@@ -165,6 +175,7 @@ bool is_ending_simd_loop() {
 
 extern "C" {
 
+void __real_GOMP_loop_end_nowait();
 void __real_GOMP_parallel(REGION_PARAMETERS, unsigned flags);
 unsigned __real_GOMP_parallel_reductions(REGION_PARAMETERS, unsigned flags);
 void __real_GOMP_parallel_loop_dynamic(REGION_PARAMETERS, CHUNKED_PARAMETERS, unsigned flags);
@@ -191,7 +202,7 @@ unsigned __wrap_GOMP_parallel_reductions(REGION_PARAMETERS, unsigned flags) {
 
 void __wrap_GOMP_parallel_loop_dynamic(REGION_PARAMETERS, CHUNKED_PARAMETERS, unsigned flags) {
   Region region{.body = body, .variables = variables};
-  if (marks_simd_loop(threads) || chunk == open_schedule_marker) {
+  if (marks_simd_loop(threads) || marks_own_loop(chunk)) {
     region.loop = {.iterations = signed_iterations(start, end, step),
                    .chunk = static_cast<std::uint64_t>(chunk)};
   }
@@ -211,6 +222,11 @@ WRAP_PARALLEL_LOOP(nonmonotonic_dynamic, CHUNKED)
 WRAP_PARALLEL_LOOP(nonmonotonic_guided, CHUNKED)
 WRAP_PARALLEL_LOOP(nonmonotonic_runtime, RUNTIME)
 WRAP_PARALLEL_LOOP(maybe_nonmonotonic_runtime, RUNTIME)
+
+void __wrap_GOMP_loop_end_nowait() {
+  end_loop();
+  __real_GOMP_loop_end_nowait();
+}
 
 WRAP_BARRIER(void, barrier)
 WRAP_BARRIER(void, loop_end)

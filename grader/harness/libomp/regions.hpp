@@ -1,6 +1,8 @@
 // What the harness knows of the parallel region that a thread is in.
 #pragma once
 
+#include <cstdint>
+
 #include "harness/libomp/iterations.hpp"
 
 namespace forkjoin::harness {
@@ -21,11 +23,16 @@ struct Member {
   bool is_simd_loop = false;  // It stands for an `omp simd` loop, and libomp does not know of it.
   const Member* sharer = nullptr;  // For `omp for simd`: this thread in the team that shares it.
   OwnLoop loop;
-  bool is_unchecked = false;  // The sanitizer ignores its accesses until the region ends.
+  bool is_in_empty_loop = false;
 };
 
 // Outside a parallel region, the only member of a team.
 Member& this_member();
+
+// In a loop with no iterations, g++ has every thread store the `lastprivate` and `linear`
+// variables, and the counter of `for simd`. That race is not the answer's, so no access is checked
+// from here to the call that ends such a loop.
+void begin_loop(std::uint64_t iterations);
 
 // Whether this thread has run an `omp simd` loop to its end, and now stores the loop's reductions.
 // g++ makes those updates atomic in a parallel loop, but not in the loop that the answer has.

@@ -332,6 +332,59 @@ void empty_loops(int size) {
   for (int j = 0; j < size; ++j) {
     last = j;
   }
+  const std::size_t unsigned_size = size;
+#pragma omp parallel
+  {
+#pragma omp for lastprivate(last)
+    for (int j = 0; j < size; ++j) {
+      last = j;
+    }
+#pragma omp for lastprivate(last) schedule(guided)
+    for (std::size_t j = 0; j < unsigned_size; ++j) {
+      last = 1;
+    }
+#pragma omp for lastprivate(last) schedule(monotonic : dynamic) collapse(2)
+    for (int j = 0; j < size; ++j) {
+      for (int k = 0; k < 2; ++k) {
+        last = k;
+      }
+    }
+#pragma omp for lastprivate(last) ordered
+    for (int j = 0; j < size; ++j) {
+      last = j;
+    }
+#pragma omp for linear(last) schedule(auto)
+    for (int j = 0; j < size; ++j) {
+      ++last;
+    }
+#pragma omp for simd schedule(static, 4) nowait
+    for (i = 0; i < size; ++i) {
+    }
+  }
+}
+
+// A loop with `lastprivate` keeps its static schedule, and an empty one hides no later race.
+bool after_an_empty_loop(bool flawed) {
+  std::vector<long> marks(n);
+  int last = 0, unused = 0, wrong = 0;
+  const int none = static_cast<int>(marks[0]);
+#pragma omp parallel reduction(+ : wrong)
+  {
+#pragma omp for lastprivate(unused) nowait
+    for (int i = 0; i < none; ++i) {
+      unused = i;
+    }
+#pragma omp for schedule(static, std::max(none, 3)) lastprivate(last) nowait
+    for (int i = 0; i < n; ++i) {
+      marks[i] = 1;
+      last = i;
+    }
+#pragma omp for schedule(static, flawed ? 4 : 3)
+    for (int i = 0; i < n; ++i) {
+      wrong += marks[i] == 0;
+    }
+  }
+  return wrong == 0 && last == n - 1;
 }
 
 constexpr bool (*functions[])(bool flawed) = {two_sections,
@@ -348,7 +401,8 @@ constexpr bool (*functions[])(bool flawed) = {two_sections,
                                               simd_reduction_of_a_shared_variable,
                                               early_flush,
                                               one_sided_flush,
-                                              fences_and_a_counter};
+                                              fences_and_a_counter,
+                                              after_an_empty_loop};
 
 }  // namespace
 
