@@ -169,7 +169,6 @@ Transcript read_transcript(const std::vector<Strings>& records) {
     const std::string kind = field(record, 0);
     transcript.booted |= kind == "boot";
     transcript.finished |= kind == "finished";
-    transcript.deep_locking |= kind == "deep-locking";
     transcript.lock_cycle |= kind == "lock-cycle";
     transcript.abandoned_a_call |= kind == "abandoned";
     if (kind == "plan") {

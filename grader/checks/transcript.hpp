@@ -24,8 +24,7 @@ struct Transcript {
   bool booted = false;  // The harness started, so the sanitizers did.
   bool finished = false;
   bool stopped_by_finding = false;  // For the reason in `fault`.
-  bool deep_locking = false;        // Some thread held three mutexes at once.
-  bool lock_cycle = false;          // Opposite lock orders that no third lock keeps apart.
+  bool lock_cycle = false;          // Opposite lock orders that nothing keeps apart.
   bool abandoned_a_call = false;    // One of the suite Large was too slow to wait for.
   int planned = 0;
   int passed = 0;

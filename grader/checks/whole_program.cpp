@@ -40,7 +40,6 @@ void merge_into(ProgramRun& merged, ProgramRun run) {
     merged.report = std::move(run.report);
     merged.fault = std::move(run.fault);
     all.booted = one.booted;
-    all.deep_locking = one.deep_locking;
     all.fault = std::move(one.fault);
   }
   all.lock_cycle |= one.lock_cycle;

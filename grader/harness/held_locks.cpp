@@ -1,6 +1,7 @@
 // The search is the GoodLock algorithm. A thread that wants a lock adds an edge to it from each
 // lock that it holds, labelled with all of those. A cycle can deadlock only if no two of its labels
-// share a lock, since that *gate lock* would let only one of the two threads in.
+// share a lock, since that *gate lock* would let only one of the two threads in. Its edges
+// must also belong to one phase.
 //
 // The containers hold only types of this file and free nothing, and their lock is a bare atomic, so
 // ThreadSanitizer sees none of this (see libomp/sanitizer.hpp).
@@ -40,6 +41,7 @@ struct LockAddress {
 };
 
 struct LockEdge {
+  std::uint64_t phase = 0;
   LockNumber from = LockNumber::none;
   LockNumber to = LockNumber::none;
   std::array<LockNumber, most_held_locks> held = {};
@@ -67,7 +69,7 @@ class LockGraph {
  public:
   // Returns whether that closes a cycle with no gate lock.
   bool add_edges(const HeldLocks& held, const void* wanted) {
-    LockEdge edge{.to = number_of(wanted)};
+    LockEdge edge{.phase = current_phase != nullptr ? current_phase() : 0, .to = number_of(wanted)};
     for (std::size_t i = 0; i < most_held_locks; ++i) {
       edge.held[i] = number_of(held[i]);
     }
@@ -94,8 +96,10 @@ class LockGraph {
   }
 
   bool leads_to(LockNumber goal, const LockPath& path) {
-    for (auto next = edges_.lower_bound({.from = path.edge.to});
-         next != edges_.end() && next->from == path.edge.to && --steps_left_ > 0; ++next) {
+    for (auto next = edges_.lower_bound({.phase = path.edge.phase, .from = path.edge.to});
+         next != edges_.end() && next->phase == path.edge.phase && next->from == path.edge.to &&
+         --steps_left_ > 0;
+         ++next) {
       if (!shares_a_gate(*next, &path) &&
           (next->to == goal || leads_to(goal, {.edge = *next, .earlier = &path}))) {
         return true;
@@ -110,7 +114,6 @@ class LockGraph {
   int steps_left_ = 0;
 };
 
-std::atomic<bool> deep_locking_reported = false;
 std::atomic<bool> lock_cycle_reported = false;
 thread_local HeldLocks locks_held = {};
 
@@ -156,9 +159,6 @@ void note_locked(const void* lock) {
       place = lock;
       break;
     }
-  }
-  if (locks_held[2] != nullptr && !deep_locking_reported.exchange(true)) {
-    send({"deep-locking"});
   }
 }
 

@@ -3,7 +3,7 @@
 // random, so a test can also fail here alone. Where the detector cannot follow the answer, or fails
 // itself, the check is inconclusive. In the model `threads`, the schedule explorer judges fences,
 // and confirms that opposite lock orders can deadlock. In the others, the harness confirms that no
-// third lock keeps them apart.
+// third lock or barrier keeps them apart.
 #include "backends/host/races.hpp"
 
 #include <algorithm>
@@ -96,7 +96,7 @@ std::optional<CheckResult> confirm_with_explorer(CheckRun& run, const ProgramRun
 
 std::optional<CheckResult> confirm_with_harness(CheckRun& /*run*/, const ProgramRun& reported,
                                                 const ProgramRun& rest) {
-  if (reported.transcript.deep_locking && !rest.transcript.lock_cycle) {
+  if (!rest.transcript.lock_cycle) {
     return std::nullopt;
   }
   return conclude_races(reported);

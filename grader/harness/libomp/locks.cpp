@@ -13,6 +13,7 @@
 #include "harness/held_locks.hpp"
 #include "harness/keep_caller.hpp"
 #include "harness/libomp/regions.hpp"
+#include "harness/libomp/task_order.hpp"
 
 extern "C" {
 void __tsan_mutex_create(void* mutex, unsigned flags);
@@ -26,6 +27,7 @@ void __tsan_mutex_post_unlock(void* mutex, unsigned flags);
 namespace {
 
 using forkjoin::harness::KeepCaller;
+using forkjoin::harness::TaskNode;
 
 // Of <sanitizer/tsan_interface.h>.
 constexpr unsigned is_try_lock = 1U << 4;
@@ -116,23 +118,22 @@ class Lock {
 struct NestLock {
   Lock lock;
   int depth;
-  std::atomic<const void*> owner;
+  std::atomic<const TaskNode*> owner;
 };
 
 Lock unnamed_critical;
 Lock atomic_update;
-thread_local const char this_thread = 0;
 
-// Returns the new depth, or 0 if another thread holds the lock and `waits` is false.
+// Returns the new depth, or 0 if another task holds the lock and `waits` is false.
 int enter(NestLock& nest, bool waits) {
   nest.lock.require_initialised();
-  if (nest.owner != &this_thread) {
+  if (nest.owner != &TaskNode::current()) {
     if (waits) {
       nest.lock.lock();
     } else if (!nest.lock.try_lock()) {
       return 0;
     }
-    nest.owner = &this_thread;
+    nest.owner = &TaskNode::current();
   }
   return ++nest.depth;
 }

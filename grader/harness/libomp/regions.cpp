@@ -109,6 +109,7 @@ void run_region(Region& region, unsigned threads, const Start& start) {
   }
   region.team.earlier_runs = count_run(region.body);
   region.tasks.serial_number = ++regions_started;
+  region.tasks.outer_phase = TaskNode::current().phase();
   start();
   for (SyncPoint& finished : region.tasks.finished) {
     __tsan_acquire(&finished);

@@ -7,6 +7,7 @@
 
 #include <utility>
 
+#include "harness/held_locks.hpp"
 #include "harness/libomp/sanitizer.hpp"
 
 namespace forkjoin::harness {
@@ -78,6 +79,18 @@ void TaskNode::follow_barrier() {
   if (region_ != nullptr) {
     __tsan_acquire(&region_->finished[barriers_++ % 2]);
   }
+}
+
+std::uint64_t TaskNode::phase() const {
+  if (region_ == nullptr) {
+    return 0;
+  }
+  return region_->outer_phase != 0 ? region_->outer_phase
+                                   : (region_->serial_number << 32) + barriers_;
+}
+
+std::uint64_t current_phase() {
+  return running_task != nullptr ? running_task->phase() : 0;
 }
 
 void TaskNode::begin_taskgroup() {

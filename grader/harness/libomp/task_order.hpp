@@ -15,6 +15,7 @@ using SyncPoint = char;
 // The tasks of one parallel region.
 struct RegionTasks {
   std::uint64_t serial_number = 0;
+  std::uint64_t outer_phase = 0;  // Of the task that started the region.
   // By the parity of the number of barriers so far: some threads may have left a barrier, and run
   // new tasks, before the last one does.
   SyncPoint finished[2] = {};
@@ -57,6 +58,9 @@ class TaskNode {
 
   // 0 outside a parallel region.
   std::uint64_t region_number() const { return region_ != nullptr ? region_->serial_number : 0; }
+
+  // Names the outermost parallel region and the last of its barriers. It is 0 outside a region.
+  std::uint64_t phase() const;
 
  private:
   // The children that name one address.

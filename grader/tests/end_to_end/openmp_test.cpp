@@ -106,20 +106,29 @@ TEST_F(OpenMp, ARaceThatTheOptimiserCouldRemoveIsFound) {
   }
 }
 
-// By seed: the same third lock, different ones, one for only one order, and none.
-TEST_F(OpenMp, OppositeLockOrdersAreADeadlockUnlessOneThirdLockIsAlwaysHeld) {
+// The two orders are kept apart by the same third lock and then by a barrier. With the other seeds
+// they have different third locks, one for only one order, and none.
+TEST_F(OpenMp, OppositeLockOrdersAreADeadlockUnlessAThirdLockOrABarrierSeparatesThem) {
   const std::string body = R"(
     const int seed = std::atoi(std::getenv("FORKJOIN_SEED"));
     omp_lock_t locks[4];
     for (omp_lock_t& lock : locks) omp_init_lock(&lock);
-    for (int first : {0, 1}) {
-      omp_lock_t* gate = &locks[seed == 1 ? 2 + first : 2];
-      if (seed < 2 + first) omp_set_lock(gate);
+    const auto lock_both = [&](int first, omp_lock_t* gate) {
+      if (gate) omp_set_lock(gate);
       omp_set_lock(&locks[first]);
       omp_set_lock(&locks[1 - first]);
       omp_unset_lock(&locks[0]);
       omp_unset_lock(&locks[1]);
-      if (seed < 2 + first) omp_unset_lock(gate);
+      if (gate) omp_unset_lock(gate);
+    };
+    omp_lock_t* gates[4][2] = {{&locks[2], &locks[2]}, {&locks[2], &locks[3]}, {&locks[2]}, {}};
+    #pragma omp parallel
+    {
+      #pragma omp single
+      for (int first : {0, 1}) lock_both(first, gates[seed][first]);
+      lock_both(0, nullptr);
+      #pragma omp barrier
+      lock_both(1, nullptr);
     }
     for (omp_lock_t& lock : locks) omp_destroy_lock(&lock);)";
   const std::string source = source_with(body, "#include <cstdlib>\n#include <initializer_list>");

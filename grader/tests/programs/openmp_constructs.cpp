@@ -526,6 +526,11 @@ bool locks() {
     b += i - 1;
     omp_unset_nest_lock(&nested);
   }
+  // A task owns the lock, and not its thread.
+  omp_set_nest_lock(&nested);
+#pragma omp task if (false) shared(b, nested)
+  b += omp_test_nest_lock(&nested);
+  omp_unset_nest_lock(&nested);
   omp_destroy_lock(&plain);
   omp_destroy_nest_lock(&nested);
   return a == sum_below_n && b == a;
