@@ -39,7 +39,7 @@ Strings libomp_stand_in_flags() {
       "GOMP_atomic_start GOMP_atomic_end GOMP_loop_ull_static_next GOMP_loop_ull_dynamic_next "
       "GOMP_loop_ull_guided_next GOMP_loop_ull_runtime_next GOMP_teams_reg omp_get_num_teams "
       "omp_get_team_num GOMP_parallel GOMP_parallel_sections GOMP_parallel_reductions "
-      "GOMP_barrier GOMP_barrier_cancel GOMP_loop_end GOMP_loop_end_cancel GOMP_loop_dynamic_next "
+      "GOMP_barrier GOMP_barrier_cancel GOMP_loop_end GOMP_loop_end_cancel "
       "GOMP_loop_end_nowait "
       "GOMP_sections_start GOMP_sections_next GOMP_sections_end GOMP_sections_end_cancel "
       "GOMP_single_start GOMP_single_copy_start GOMP_single_copy_end GOMP_taskwait GOMP_taskyield "
@@ -53,6 +53,9 @@ Strings libomp_stand_in_flags() {
        words_of("static dynamic guided runtime nonmonotonic_dynamic nonmonotonic_guided "
                 "nonmonotonic_runtime maybe_nonmonotonic_runtime")) {
     functions.push_back("GOMP_parallel_loop_" + kind);
+    if (kind != "static") {
+      functions.push_back("GOMP_loop_" + kind + "_next");
+    }
   }
   for (const std::string& action : words_of("init destroy set test unset")) {
     functions = functions + Strings{"omp_" + action + "_lock", "omp_" + action + "_nest_lock"};

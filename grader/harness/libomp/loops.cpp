@@ -7,7 +7,11 @@
 //   further chunks of an unsigned loop come from the signed call.
 // - It fails an assertion at a doacross loop with no iterations, so it gets one that is not run.
 //
+// Under a dynamic schedule, the first thread to arrive could run all of a short loop, and hide its
+// races. So a thread that has its first chunk waits for the others to ask for theirs.
+//
 // Signed and unsigned arguments alike are passed on as words.
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -17,6 +21,7 @@
 #include "harness/libomp/iterations.hpp"
 #include "harness/libomp/ordered.hpp"
 #include "harness/libomp/regions.hpp"
+#include "harness/tasks.hpp"
 
 extern "C" {
 int omp_get_level();
@@ -50,6 +55,31 @@ void** supply_team_memory(void** request) {
   return nullptr;
 }
 
+// To be called with the answer to a thread's first request in a loop, which it returns. The wait is
+// limited, since a thread may rightly stay away until the others have finished the loop.
+bool let_others_enter(bool has_chunk) {
+  constexpr unsigned loops_with_a_wait = 4;  // In each run of a region.
+  constexpr unsigned runs_with_a_wait = 4;   // After those, ever fewer runs have one.
+  constexpr int most_sleeps = 100;
+  Member& member = this_member();
+  Team& team = *member.team;
+  if (member.team_size == 1 || member.loops_entered == loops_with_a_wait ||
+      (team.earlier_runs >= runs_with_a_wait && !std::has_single_bit(team.earlier_runs))) {
+    return has_chunk;
+  }
+  const unsigned everyone = ++member.loops_entered * member.team_size;
+  ++team.loops_entered;
+  for (int i = 0; has_chunk && i < most_sleeps && team.loops_entered < everyone; ++i) {
+    sleep_briefly(100);
+  }
+  return has_chunk;
+}
+
+// A loop that starts together with its region has no other first request.
+bool after_next_request(bool has_chunk) {
+  return this_member().loops_entered == 0 ? let_others_enter(has_chunk) : has_chunk;
+}
+
 // Whether iterations.cpp hands out the loop's iterations, instead of libomp.
 bool is_own_loop(Word chunk) {
   return marks_own_loop(chunk) || this_member().is_simd_loop;
@@ -66,7 +96,7 @@ bool start_doacross_loop(std::span<Word> counts, const Start& start) {
   }
   begin_loop(is_empty ? 0 : counts[0]);
   begin_doacross_loop(counts);
-  bool has_chunk = start();
+  bool has_chunk = let_others_enter(start());
   for (Word unused = 0; has_chunk && is_empty;) {
     has_chunk = __real_GOMP_loop_dynamic_next(&unused, &unused);
   }
@@ -87,20 +117,20 @@ bool start_doacross_loop(std::span<Word> counts, const Start& start) {
 #define GENERAL_PARAMETERS Word schedule, CHUNKED_PARAMETERS, void *reductions, void **memory
 #define GENERAL_ARGUMENTS schedule, CHUNKED_ARGUMENTS, reductions, supply_team_memory(memory)
 
-#define WRAP_SIGNED(name, KIND)                                       \
-  bool __real_GOMP_loop_##name(LOOP_PARAMETERS, KIND##_PARAMETERS);   \
-  bool __wrap_GOMP_loop_##name(LOOP_PARAMETERS, KIND##_PARAMETERS) {  \
-    begin_loop(signed_iterations(LOOP_ARGUMENTS).count);              \
-    return __real_GOMP_loop_##name(LOOP_ARGUMENTS, KIND##_ARGUMENTS); \
+#define WRAP_SIGNED(name, KIND)                                                         \
+  bool __real_GOMP_loop_##name(LOOP_PARAMETERS, KIND##_PARAMETERS);                     \
+  bool __wrap_GOMP_loop_##name(LOOP_PARAMETERS, KIND##_PARAMETERS) {                    \
+    begin_loop(signed_iterations(LOOP_ARGUMENTS).count);                                \
+    return let_others_enter(__real_GOMP_loop_##name(LOOP_ARGUMENTS, KIND##_ARGUMENTS)); \
   }
 
-#define WRAP_LOOP(name, KIND)                                                     \
-  WRAP_SIGNED(name, KIND)                                                         \
-  bool __real_GOMP_loop_ull_##name(bool up, LOOP_PARAMETERS, KIND##_PARAMETERS);  \
-  bool __wrap_GOMP_loop_ull_##name(bool up, LOOP_PARAMETERS, KIND##_PARAMETERS) { \
-    begin_loop(unsigned_iterations(up, LOOP_ARGUMENTS).count);                    \
-    return up ? __real_GOMP_loop_ull_##name(up, LOOP_ARGUMENTS, KIND##_ARGUMENTS) \
-              : __real_GOMP_loop_##name(LOOP_ARGUMENTS, KIND##_ARGUMENTS);        \
+#define WRAP_LOOP(name, KIND)                                                                      \
+  WRAP_SIGNED(name, KIND)                                                                          \
+  bool __real_GOMP_loop_ull_##name(bool up, LOOP_PARAMETERS, KIND##_PARAMETERS);                   \
+  bool __wrap_GOMP_loop_ull_##name(bool up, LOOP_PARAMETERS, KIND##_PARAMETERS) {                  \
+    begin_loop(unsigned_iterations(up, LOOP_ARGUMENTS).count);                                     \
+    return let_others_enter(up ? __real_GOMP_loop_ull_##name(up, LOOP_ARGUMENTS, KIND##_ARGUMENTS) \
+                               : __real_GOMP_loop_##name(LOOP_ARGUMENTS, KIND##_ARGUMENTS));       \
   }
 
 #define WRAP_DOACROSS(name, KIND)                                                      \
@@ -109,6 +139,12 @@ bool start_doacross_loop(std::span<Word> counts, const Start& start) {
     return start_doacross_loop({counts, dimensions}, [&] {                             \
       return __real_GOMP_loop_##name(dimensions, counts, KIND##_ARGUMENTS);            \
     });                                                                                \
+  }
+
+#define WRAP_NEXT(name)                                           \
+  bool __real_GOMP_loop_##name(Word* from, Word* to);             \
+  bool __wrap_GOMP_loop_##name(Word* from, Word* to) {            \
+    return after_next_request(__real_GOMP_loop_##name(from, to)); \
   }
 
 #define WRAP_UNSIGNED_NEXT(name)                           \
@@ -143,6 +179,13 @@ WRAP_DOACROSS(ull_doacross_dynamic_start, CHUNKED)
 WRAP_DOACROSS(ull_doacross_guided_start, CHUNKED)
 WRAP_DOACROSS(ull_doacross_runtime_start, RUNTIME)
 
+WRAP_NEXT(guided_next)
+WRAP_NEXT(runtime_next)
+WRAP_NEXT(nonmonotonic_dynamic_next)
+WRAP_NEXT(nonmonotonic_guided_next)
+WRAP_NEXT(nonmonotonic_runtime_next)
+WRAP_NEXT(maybe_nonmonotonic_runtime_next)
+
 WRAP_UNSIGNED_NEXT(static_next)
 WRAP_UNSIGNED_NEXT(guided_next)
 WRAP_UNSIGNED_NEXT(runtime_next)
@@ -153,7 +196,7 @@ bool __real_GOMP_loop_ull_dynamic_start(bool up, LOOP_PARAMETERS, CHUNKED_PARAME
 bool __wrap_GOMP_loop_dynamic_start(LOOP_PARAMETERS, CHUNKED_PARAMETERS) {
   if (!is_own_loop(chunk)) {
     begin_loop(signed_iterations(LOOP_ARGUMENTS).count);
-    return __real_GOMP_loop_dynamic_start(LOOP_ARGUMENTS, CHUNKED_ARGUMENTS);
+    return let_others_enter(__real_GOMP_loop_dynamic_start(LOOP_ARGUMENTS, CHUNKED_ARGUMENTS));
   }
   start_own_loop(signed_iterations(LOOP_ARGUMENTS), chunk);
   return next_own_chunk(from, to);
@@ -162,16 +205,18 @@ bool __wrap_GOMP_loop_dynamic_start(LOOP_PARAMETERS, CHUNKED_PARAMETERS) {
 bool __wrap_GOMP_loop_ull_dynamic_start(bool up, LOOP_PARAMETERS, CHUNKED_PARAMETERS) {
   if (!is_own_loop(chunk)) {
     begin_loop(unsigned_iterations(up, LOOP_ARGUMENTS).count);
-    return up ? __real_GOMP_loop_ull_dynamic_start(up, LOOP_ARGUMENTS, CHUNKED_ARGUMENTS)
-              : __real_GOMP_loop_dynamic_start(LOOP_ARGUMENTS, CHUNKED_ARGUMENTS);
+    return let_others_enter(
+        up ? __real_GOMP_loop_ull_dynamic_start(up, LOOP_ARGUMENTS, CHUNKED_ARGUMENTS)
+           : __real_GOMP_loop_dynamic_start(LOOP_ARGUMENTS, CHUNKED_ARGUMENTS));
   }
   start_own_loop(unsigned_iterations(up, LOOP_ARGUMENTS), chunk);
   return next_own_chunk(from, to);
 }
 
 bool __wrap_GOMP_loop_dynamic_next(Word* from, Word* to) {
-  return this_member().loop.is_running ? next_own_chunk(from, to)
-                                       : __real_GOMP_loop_dynamic_next(from, to);
+  return this_member().loop.is_running
+             ? next_own_chunk(from, to)
+             : after_next_request(__real_GOMP_loop_dynamic_next(from, to));
 }
 
 bool __wrap_GOMP_loop_ull_dynamic_next(Word* from, Word* to) {

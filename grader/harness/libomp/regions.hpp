@@ -1,6 +1,7 @@
 // What the harness knows of the parallel region that a thread is in.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
 #include "harness/libomp/iterations.hpp"
@@ -8,8 +9,9 @@
 namespace forkjoin::harness {
 
 struct Team {
-  unsigned earlier_runs = 0;  // Of the same region of the program.
-  void* copied = nullptr;     // For `copyprivate`.
+  unsigned earlier_runs = 0;                // Of the same region of the program.
+  void* copied = nullptr;                   // For `copyprivate`.
+  std::atomic<unsigned> loops_entered = 0;  // The sum of its members'.
 };
 
 // One thread's part in a team.
@@ -17,7 +19,8 @@ struct Member {
   Team* team = nullptr;
   unsigned number = 0;
   unsigned team_size = 1;
-  unsigned turn = 0;  // How many `single` constructs and sections it has met.
+  unsigned turn = 0;           // How many `single` constructs and sections it has met.
+  unsigned loops_entered = 0;  // Of those that libomp shares out.
   unsigned next_section = 0;
   unsigned sections = 0;
   bool is_simd_loop = false;  // It stands for an `omp simd` loop, and libomp does not know of it.

@@ -44,7 +44,7 @@ TEST_F(OpenMp, EveryConstructPassesAndAMissingDependenceOrLockIsARace) {
 TEST_F(OpenMp, ARaceIsFoundWhicheverThreadRanTheCode) {
   const std::string program =
       read_file(source_folder() / "grader/tests/programs/openmp_hidden_races.cpp");
-  for (const Result& result : grade_runs(program, 17)) {
+  for (const Result& result : grade_runs(program, 19)) {
     SCOPED_TRACE(result.seed);
     EXPECT_VERDICT(result_json(result), result.seed == 0 ? "passed" : "race");
   }

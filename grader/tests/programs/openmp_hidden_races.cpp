@@ -146,6 +146,25 @@ bool neighbouring_iterations(bool flawed) {
   return std::ranges::count(out, 1) == n;
 }
 
+bool short_dynamic_loop(bool flawed) {
+  long cells[2] = {};
+#pragma omp parallel for schedule(dynamic)
+  for (int i = 0; i < 2; ++i) {
+    ++cells[flawed ? 0 : i];
+  }
+  return cells[0] + cells[1] == 2;
+}
+
+bool short_guided_loop(bool flawed) {
+  std::vector<long> cells(2);
+#pragma omp parallel
+#pragma omp for schedule(guided)
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    ++cells[flawed ? 0 : i];
+  }
+  return cells[0] + cells[1] == 2;
+}
+
 bool simd_distance(bool flawed) {
   std::vector<int> out(n);
   const int distance = flawed ? 3 : 4;
@@ -402,7 +421,9 @@ constexpr bool (*functions[])(bool flawed) = {two_sections,
                                               early_flush,
                                               one_sided_flush,
                                               fences_and_a_counter,
-                                              after_an_empty_loop};
+                                              after_an_empty_loop,
+                                              short_dynamic_loop,
+                                              short_guided_loop};
 
 }  // namespace
 
