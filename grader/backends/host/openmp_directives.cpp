@@ -11,7 +11,7 @@
 // - Any other loop with a static schedule that stores variables at its end keeps its schedule. The
 //   harness must know if it is empty, since every thread then stores them.
 //
-// A directive with a clause that is not listed here stays as it is.
+// A directive with a clause that would not survive the change stays as it is.
 #include "backends/host/openmp_directives.hpp"
 
 #include <fmt/format.h>
