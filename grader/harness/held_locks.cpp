@@ -29,6 +29,7 @@ constexpr std::size_t most_held_locks = 8;
 constexpr std::size_t most_lock_edges = 20'000;
 constexpr int most_steps_from_an_edge = 5'000;
 
+// NOLINTNEXTLINE(performance-enum-size)
 enum class LockNumber : std::uint32_t { none };
 
 // The outermost locks of a thread. The unused places are at the end, and zero.
