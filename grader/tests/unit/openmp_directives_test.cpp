@@ -3,7 +3,10 @@
 
 #include <algorithm>
 #include <random>
+#include <string>
+#include <utility>
 
+#include "support/openmp_markers.hpp"
 #include "support/tokens.hpp"
 #include "tests/support.hpp"
 
@@ -41,11 +44,23 @@ TEST(OpenMpDirectives, ALoopWhoseMeaningCouldChangeIsKept) {
        {"// #pragma omp simd", "auto s = R\"(\n#pragma omp simd\n)\";", "#pragma omp declare simd",
         "#pragma omp simd CLAUSES", "#pragma omp simd if(0)", "#pragma omp simd safelen(",
         "#pragma omp simd reduction(inscan, + : s)", "#pragma omp simd\n#pragma omp ordered simd",
-        "#pragma omp for", "#pragma omp for simd schedule(static, 2)",
+        "#pragma omp for", "#pragma omp for simd schedule(dynamic, 2)",
         "#pragma omp parallel for schedule(static)", "#pragma omp parallel for firstprivate(a)",
         "#pragma omp parallel for ordered", "#pragma omp parallel for\nomp_get_thread_num()",
         "#pragma omp", "#pragma\nomp simd"}) {
     EXPECT_EQ(with_rewritten_directives(std::string(text) + "\nloop();"), "") << text;
+  }
+}
+
+TEST(OpenMpDirectives, AStaticLoopThatStoresVariablesAtItsEndKeepsItsChunkSize) {
+  const std::string start = "#pragma omp for lastprivate(a) ";
+  const std::string schedule =
+      "schedule(monotonic: dynamic, " + std::to_string(static_schedule_marker);
+  for (const auto& [clause, chunk] : {std::pair("", ")"),
+                                      {"schedule(auto)", ")"},
+                                      {"schedule(monotonic: static, f(n, 2))", " + (f(n, 2)))"}}) {
+    EXPECT_EQ(tokens_of(with_rewritten_directives(start + clause + "\nloop();")),
+              tokens_of(start + schedule + chunk + "\nloop();"));
   }
 }
 
@@ -75,7 +90,9 @@ TEST(OpenMpDirectives, AnyDamageKeepsTheLinesAndTheCodeBeforeTheDirectives) {
   const std::string code = "int sum(int n) {\n";
   for_mutations_of(
       "#pragma omp simd safelen(2 * \\\n (N)), reduction(+ : s)\nfor (;;) {}\n"
-      "#pragma omp for simd schedule(static) nowait\n_Pragma(\"omp parallel for private(t)\")",
+      "#pragma omp for simd schedule(static) nowait\n"
+      "#pragma omp for linear(j) schedule(static, \\\n 2)\n_Pragma(\"omp parallel for "
+      "private(t)\")",
       [&](const std::string& text) {
         if (const std::string rewritten = with_rewritten_directives(code + text);
             !rewritten.empty()) {
