@@ -13,6 +13,7 @@
 #include "harness/held_locks.hpp"
 #include "harness/keep_caller.hpp"
 #include "harness/libomp/regions.hpp"
+#include "harness/libomp/task_order.hpp"
 
 extern "C" {
 void __tsan_mutex_create(void* mutex, unsigned flags);
@@ -26,6 +27,7 @@ void __tsan_mutex_post_unlock(void* mutex, unsigned flags);
 namespace {
 
 using forkjoin::harness::KeepCaller;
+using forkjoin::harness::TaskNode;
 
 // Of <sanitizer/tsan_interface.h>.
 constexpr unsigned is_try_lock = 1U << 4;
@@ -37,9 +39,9 @@ constexpr unsigned try_lock_failed = 1U << 5;
 thread_local int openmp_locks_held = 0;
 thread_local bool uses_locks_as_signals = false;
 
-void count_lock() {
+void count_lock(const void* lock) {
   ++openmp_locks_held;
-  forkjoin::harness::note_locked();
+  forkjoin::harness::note_locked(lock);
 }
 
 // Fits an omp_lock_t, and the zeroed word that g++ reserves for a named `critical`.
@@ -48,6 +50,7 @@ class Lock {
   void initialise() {
     word_ = initialised;
     __tsan_mutex_create(this, 0);
+    forkjoin::harness::note_new_lock(this);
   }
 
   void destroy() {
@@ -67,6 +70,9 @@ class Lock {
 
   void lock() {
     const unsigned flags = uses_locks_as_signals ? is_try_lock : 0;
+    if (!uses_locks_as_signals) {
+      forkjoin::harness::note_wanted(this);
+    }
     __tsan_mutex_pre_lock(this, flags);
     if ((word_.fetch_or(held) & held) != 0) {
       for (unsigned seen = 0; ((seen = word_.fetch_or(held | contended)) & held) != 0;) {
@@ -74,7 +80,7 @@ class Lock {
       }
     }
     __tsan_mutex_post_lock(this, flags, 0);
-    count_lock();
+    count_lock(this);
   }
 
   bool try_lock() {
@@ -82,13 +88,13 @@ class Lock {
     const bool taken = (word_.fetch_or(held) & held) == 0;
     __tsan_mutex_post_lock(this, is_try_lock | (taken ? 0 : try_lock_failed), 0);
     if (taken) {
-      count_lock();
+      count_lock(this);
     }
     return taken;
   }
 
   void unlock() {
-    forkjoin::harness::note_unlocked();
+    forkjoin::harness::note_unlocked(this);
     if (--openmp_locks_held <= 0) {
       openmp_locks_held = 0;
       uses_locks_as_signals = false;
@@ -112,23 +118,22 @@ class Lock {
 struct NestLock {
   Lock lock;
   int depth;
-  std::atomic<const void*> owner;
+  std::atomic<const TaskNode*> owner;
 };
 
 Lock unnamed_critical;
 Lock atomic_update;
-thread_local const char this_thread = 0;
 
-// Returns the new depth, or 0 if another thread holds the lock and `waits` is false.
+// Returns the new depth, or 0 if another task holds the lock and `waits` is false.
 int enter(NestLock& nest, bool waits) {
   nest.lock.require_initialised();
-  if (nest.owner != &this_thread) {
+  if (nest.owner != &TaskNode::current()) {
     if (waits) {
       nest.lock.lock();
     } else if (!nest.lock.try_lock()) {
       return 0;
     }
-    nest.owner = &this_thread;
+    nest.owner = &TaskNode::current();
   }
   return ++nest.depth;
 }

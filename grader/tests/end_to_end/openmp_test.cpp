@@ -22,13 +22,13 @@ class OpenMp : public testing::Test {
     return grade(this_machine(), exercise, file, {.runs = runs, .timing = false});
   }
 
-  static Json grade_source(const std::string& source) {
-    return result_json(grade_runs(source, 1).at(0));
+  static std::string source_with(const std::string& body, const std::string& declarations) {
+    return "#include <omp.h>\n#include <cstring>\n#include \"errand.hpp\"\n" + declarations +
+           "\nint errand(int x) {\n" + body + "\nreturn 2 * x;\n}\n";
   }
 
   static Json grade_body(const std::string& body, const std::string& declarations = "") {
-    return grade_source("#include <omp.h>\n#include <cstring>\n#include \"errand.hpp\"\n" +
-                        declarations + "\nint errand(int x) {\n" + body + "\nreturn 2 * x;\n}\n");
+    return result_json(grade_runs(source_with(body, declarations), 1).at(0));
   }
 };
 
@@ -44,7 +44,7 @@ TEST_F(OpenMp, EveryConstructPassesAndAMissingDependenceOrLockIsARace) {
 TEST_F(OpenMp, ARaceIsFoundWhicheverThreadRanTheCode) {
   const std::string program =
       read_file(source_folder() / "grader/tests/programs/openmp_hidden_races.cpp");
-  for (const Result& result : grade_runs(program, 16)) {
+  for (const Result& result : grade_runs(program, 19)) {
     SCOPED_TRACE(result.seed);
     EXPECT_VERDICT(result_json(result), result.seed == 0 ? "passed" : "race");
   }
@@ -106,21 +106,36 @@ TEST_F(OpenMp, ARaceThatTheOptimiserCouldRemoveIsFound) {
   }
 }
 
-TEST_F(OpenMp, OppositeLockOrdersAreADeadlockUnlessAThirdLockIsHeld) {
+// The two orders are kept apart by the same third lock and then by a barrier. With the other seeds
+// they have different third locks, one for only one order, and none.
+TEST_F(OpenMp, OppositeLockOrdersAreADeadlockUnlessAThirdLockOrABarrierSeparatesThem) {
   const std::string body = R"(
-    omp_lock_t locks[2];
+    const int seed = std::atoi(std::getenv("FORKJOIN_SEED"));
+    omp_lock_t locks[4];
     for (omp_lock_t& lock : locks) omp_init_lock(&lock);
-    for (int first : {0, 1}) {
-      GUARD {
-        omp_set_lock(&locks[first]);
-        omp_set_lock(&locks[1 - first]);
-        for (omp_lock_t& lock : locks) omp_unset_lock(&lock);
-      }
+    const auto lock_both = [&](int first, omp_lock_t* gate) {
+      if (gate) omp_set_lock(gate);
+      omp_set_lock(&locks[first]);
+      omp_set_lock(&locks[1 - first]);
+      omp_unset_lock(&locks[0]);
+      omp_unset_lock(&locks[1]);
+      if (gate) omp_unset_lock(gate);
+    };
+    omp_lock_t* gates[4][2] = {{&locks[2], &locks[2]}, {&locks[2], &locks[3]}, {&locks[2]}, {}};
+    #pragma omp parallel
+    {
+      #pragma omp single
+      for (int first : {0, 1}) lock_both(first, gates[seed][first]);
+      lock_both(0, nullptr);
+      #pragma omp barrier
+      lock_both(1, nullptr);
     }
     for (omp_lock_t& lock : locks) omp_destroy_lock(&lock);)";
-  const std::string header = "#include <initializer_list>\n#define GUARD ";
-  EXPECT_VERDICT(grade_body(body, header), "deadlock");
-  EXPECT_VERDICT(grade_body(body, header + "_Pragma(\"omp critical\")"), "inconclusive");
+  const std::string source = source_with(body, "#include <cstdlib>\n#include <initializer_list>");
+  for (const Result& result : grade_runs(source, 4)) {
+    SCOPED_TRACE(result.seed);
+    EXPECT_VERDICT(result_json(result), result.seed == 0 ? "passed" : "deadlock");
+  }
 }
 
 // Each thread takes the one free lock of three, and then frees the lock that the other waits for.
