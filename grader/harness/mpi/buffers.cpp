@@ -2,10 +2,15 @@
 
 #include <string_view>
 
+#include "harness/keep_caller.hpp"
 #include "harness/mpi/declared_types.hpp"
 #include "harness/mpi/rank.hpp"
 
-extern "C" [[gnu::weak]] void* __asan_region_is_poisoned(void* start, std::size_t size);
+extern "C" {
+[[gnu::weak]] void* __asan_region_is_poisoned(void* start, std::size_t size);
+[[gnu::weak]] void __tsan_read_range(const void* address, std::size_t bytes);
+[[gnu::weak]] void __tsan_write_range(const void* address, std::size_t bytes);
+}
 
 namespace forkjoin::mpi {
 namespace {
@@ -47,6 +52,17 @@ void require_allocated(const Blocks& blocks, Use use) {
   }
 }
 
+// ThreadSanitizer cannot see into MPI, whose accesses may race with another thread of the rank.
+void show_to_race_detector(const Blocks& blocks, Use use) {
+  if (__tsan_read_range == nullptr) {
+    return;
+  }
+  const harness::KeepCaller caller(self().call.site);
+  for (const Block& block : blocks) {
+    (use == Use::read ? __tsan_read_range : __tsan_write_range)(block.data(), block.size());
+  }
+}
+
 std::size_t digest_of(const Blocks& blocks) {
   std::size_t digest = 0;
   for (const Block& block : blocks) {
@@ -84,6 +100,7 @@ Blocks check_buffers(std::span<const Buffer> buffers, Use use) {
   for (const Block& block : blocks) {
     check_use_by_call(block, use);
   }
+  show_to_race_detector(blocks, use);
   return blocks;
 }
 
@@ -122,6 +139,7 @@ void PendingBuffer::require_intact() const {
                     "for a collective call's arrays of counts and displacements.",
           .places = places});
   }
+  show_to_race_detector(blocks(), use_);
   if (use_ == Use::read && digest_of(blocks()) != digest_) {
     stop({.verdict = "memory-error",
           .message = "a send buffer is changed before its transfer is completed",

@@ -1,4 +1,4 @@
-// expect: race | wrong-answer | memory-error
+// expect: race
 // `master` has no barrier, so the others read the halos while they are being filled.
 #include "hybrid_heat.hpp"
 
