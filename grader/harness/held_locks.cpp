@@ -115,6 +115,7 @@ class LockGraph {
   int steps_left_ = 0;
 };
 
+const bool seeks_lock_cycles = setting_is_on("FORKJOIN_LOCK_CYCLES");
 std::atomic<bool> lock_cycle_reported = false;
 thread_local HeldLocks locks_held = {};
 
@@ -122,7 +123,7 @@ template <typename Action>
 void with_lock_graph(const Action& action) {
   static std::atomic<bool> in_use = false;
   static LockGraph* graph = nullptr;
-  if (lock_cycle_reported || !setting_is_on("FORKJOIN_LOCK_CYCLES")) {
+  if (lock_cycle_reported || !seeks_lock_cycles) {
     return;
   }
   while (in_use.exchange(true)) {
