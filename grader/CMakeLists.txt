@@ -3,10 +3,6 @@
 # nlohmann/json, which each unit instantiates anew, so there are only a few large units.
 # The launcher builds only `grader-base`.
 
-add_subdirectory(explorer)
-add_subdirectory(gpusim)
-add_subdirectory(harness)
-
 # Adds the files that match the patterns to a target. With FORKJOIN_UNITY they are one unit.
 function(add_unit target unit)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
@@ -14,6 +10,10 @@ function(add_unit target unit)
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${unit})
   set_target_properties(${target} PROPERTIES UNITY_BUILD "${FORKJOIN_UNITY}" UNITY_BUILD_MODE GROUP)
 endfunction()
+
+add_subdirectory(explorer)
+add_subdirectory(gpusim)
+add_subdirectory(harness)
 
 # What a student's commands need. It has the largest units, which are started first.
 # handover.cpp is a member of its own, which a program with the real commands does not link.

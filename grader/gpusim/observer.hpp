@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "gpusim/vectors.hpp"
+#include "gpusim/cuda_types.hpp"
 
 namespace gpusim {
 
@@ -122,5 +122,8 @@ void report_unchecked_launch();
 
 // Reports the allocations to which no global or static variable leads.
 void report_leaks();
+
+// All allocations that have not been freed.
+std::vector<Finding> unfreed_allocations();
 
 }  // namespace gpusim

@@ -62,4 +62,4 @@ endforeach()
 # It runs at every memory access, and must end in tail calls.
 set_source_files_properties(libomp/accesses.cpp PROPERTIES COMPILE_OPTIONS -O2)
 add_custom_target(harness)
-add_dependencies(harness ${libraries} gpusim explorer explorer-tests explorer-program)
+add_dependencies(harness ${libraries} gpusim gpusim-ptx explorer explorer-tests explorer-program)

@@ -19,7 +19,7 @@ Finding out_of_bounds(const Region& region, Address address, std::size_t bytes) 
                       std::to_string(address - region.start) + " runs past the end of " +
                       describe(region);
   }
-  if (region.start == address_of(dynamic_shared)) {
+  if (region.is_dynamic_shared()) {
     finding.advice = "The third number in <<<...>>> is the size of this array, in bytes.";
   } else if (device().grid == nullptr) {
     finding.advice = "Sizes are in bytes: compare this one with that of the allocation.";
@@ -57,84 +57,101 @@ Finding explain_address(Address address, std::size_t bytes, const Region* region
   return out_of_bounds(*region, address, bytes);
 }
 
-Place place_of_pending(const Lane& lane) {
-  return place_of_lane(lane, is_read(lane.pending.use) ? "reads" : "writes");
-}
-
-Region& region_for(const Lane& lane) {
-  const PendingAccess& pending = lane.pending;
-  Region* region = device().regions.find(pending.address);
-  if (region == nullptr || !region->holds(pending.address, pending.bytes)) {
-    report_bad_address(pending.address, pending.bytes, place_of_pending(lane));
+Region& region_for(const Warp& warp, const WarpAccess& access, unsigned lane) {
+  const Address address = access.addresses[lane];
+  const auto place = [&] {
+    return place_of_thread(access.site, warp.grid->work, warp.block->unit, warp.thread(lane),
+                           is_read(access.kind.use) ? "reads" : "writes");
+  };
+  Region* region = device().regions.find(address);
+  if (region == nullptr || !region->holds(address, access.kind.bytes)) {
+    report_bad_address(address, access.kind.bytes, place());
   }
-  if (region->space == Space::constant && !is_read(pending.use)) {
+  if (region->space == Space::constant && !is_read(access.kind.use)) {
     fatal({.fault = Fault::memory,
            .message = "a kernel writes to " + describe(*region),
-           .places = {place_of_pending(lane)},
+           .places = {place()},
            .advice = "Only the host can change constant memory, with cudaMemcpyToSymbol."});
+  }
+  const int own = warp.grid->device;
+  if (region->device != own && region->space == Space::global &&
+      !device().has_peer_access.at(own).at(region->device)) {
+    fatal({.fault = Fault::memory,
+           .message = "a kernel on device " + std::to_string(own) + " uses " + describe(*region) +
+                      ", which is on device " + std::to_string(region->device),
+           .places = {place(), place_with(region->allocated, "allocated here")},
+           .advice = "Call cudaSetDevice before the allocation and before the launch. To use "
+                     "another device's memory, call cudaDeviceEnablePeerAccess first."});
   }
   return *region;
 }
 
-Mask lanes_within(const Warp& warp, Mask lanes, const Region& region) {
+Mask lanes_within(const WarpAccess& access, Mask lanes, const Region& region) {
+  const std::size_t last = region.bytes - access.kind.bytes;
   for (const unsigned lane : LanesIn(lanes)) {
-    if (const PendingAccess& pending = warp.lanes[lane]->pending;
-        !region.holds(pending.address, pending.bytes)) {
+    if (access.addresses[lane] - region.start > last) {
       lanes &= ~(1U << lane);
     }
   }
   return lanes;
 }
 
-Operation operation_of(const PendingAccess& pending, bool is_shared) {
-  if (pending.is_atomic) {
+Operation operation_of(const WarpAccess::Kind& kind, bool is_shared) {
+  if (kind.is_atomic) {
     return is_shared ? Operation::shared_atomic : Operation::global_atomic;
   }
-  if (is_read(pending.use)) {
+  if (is_read(kind.use)) {
     return is_shared ? Operation::shared_load : Operation::global_load;
   }
   return is_shared ? Operation::shared_store : Operation::global_store;
 }
 
 // A structure moves in as many instructions as its size and its alignment call for.
-void count(Warp& warp, Mask lanes, Site* site, const Region& region, const PendingAccess& pending) {
-  Address edges = pending.widest;
+void count(Warp& warp, const WarpAccess& access, Mask lanes, const Region& region) {
+  const WarpAccess::Kind& kind = access.kind;
+  const bool is_shared = region.space == Space::shared;
+  const bool may_merge =
+      (is_shared ? kind.may_merge_in_shared : kind.may_merge_in_global) && !is_relaxed(kind.use);
+  Address edges = kind.widest | kind.bytes;
   for (const unsigned lane : LanesIn(lanes)) {
-    edges |= warp.lanes[lane]->pending.address | warp.lanes[lane]->pending.bytes;
+    edges |= access.addresses[lane];
   }
   const unsigned width = 1U << std::countr_zero(edges);
-  for (std::size_t offset = 0; lanes != 0; offset += width) {
+  for (std::size_t offset = 0; offset < kind.bytes; offset += width) {
     Request request;
-    request.site = site;
-    request.operation = operation_of(pending, region.space == Space::shared);
+    request.site = access.site;
+    request.operation = operation_of(kind, is_shared);
     request.region = &region;
     request.lanes = lanes;
-    for (const unsigned lane : LanesIn(request.lanes)) {
-      const PendingAccess& own = warp.lanes[lane]->pending;
-      request.addresses[lane] = own.address + offset;
-      lanes &= offset + width < own.bytes ? ~0U : ~(1U << lane);
+    for (unsigned lane = 0; lane < 32; ++lane) {
+      request.addresses[lane] = access.addresses[lane] + offset;
     }
-    count_request(warp, request, width, pending.use == Use::read || pending.use == Use::write);
+    if (is_relaxed(kind.use)) {
+      close_requests(warp);
+    }
+    count_request(warp, request, width, may_merge);
   }
 }
 
 }  // namespace
 
-void serve_access(Warp& warp, Mask group) {
-  const PendingAccess pending = warp.lanes[first_of(group)]->pending;
-  Site* site = device().sites.at(warp.lanes[first_of(group)]->at);
-  device().sites.number_of(site);
+void serve_access(Warp& warp, WarpAccess& access) {
+  const WarpAccess::Kind& kind = access.kind;
+  device().sites.number_of(access.site);
+  access.reads_unwritten = 0;
+  access.undefined_store = nullptr;
+  access.may_race = 0;
   // One volatile store sets a flag. Many at once are data, in code that trusts a warp to stay in
   // step.
   const bool is_exchange =
-      pending.use == Use::relaxed_write && !pending.is_atomic && !std::has_single_bit(group);
+      kind.use == Use::relaxed_write && kind.is_volatile && !std::has_single_bit(access.lanes);
   std::array<std::pair<Mask, const Region*>, 2> counted{};  // Global, then shared.
-  while (group != 0) {
-    Region& region = region_for(*warp.lanes[first_of(group)]);
-    const Mask lanes = lanes_within(warp, group, region);
-    group &= ~lanes;
+  for (Mask left = access.lanes; left != 0;) {
+    Region& region = region_for(warp, access, first_of(left));
+    const Mask lanes = lanes_within(access, left, region);
+    left &= ~lanes;
     const bool is_shared = region.space == Space::shared;
-    check_accesses(warp, lanes, site, is_exchange && is_shared ? Use::write : pending.use, region,
+    check_accesses(warp, access, lanes, is_exchange && is_shared ? Use::write : kind.use, region,
                    is_shared ? use_shared(*warp.block, region).shadow : region.shadow);
     if (auto& [all, first_region] = counted[is_shared ? 1 : 0]; region.space != Space::constant) {
       first_region = all == 0 ? &region : first_region;
@@ -142,47 +159,28 @@ void serve_access(Warp& warp, Mask group) {
     }
   }
   for (const auto& [lanes, first_region] : counted) {
-    if (lanes != 0) {
-      count(warp, lanes, site, *first_region, pending);
+    if (lanes != 0 && kind.is_counted) {
+      count(warp, access, lanes, *first_region);
     }
   }
-  warp.grid->progress += is_read(pending.use) || pending.is_atomic ? 0 : 1;
+  warp.grid->progress += is_read(kind.use) || kind.is_atomic ? 0 : 1;
 }
 
-void check_host_access(Address address, std::size_t bytes, Use use) {
-  Device& state = device();
-  const std::scoped_lock lock(state.mutex);
-  Region* region = state.regions.find(address);
-  const auto place = [&] {
-    return place_with(state.sites.on_host(), is_read(use) ? "the host reads" : "the host writes");
-  };
-  if (region == nullptr && !state.regions.is_in_arena(address)) {
-    return;
-  }
-  if (region == nullptr || !region->holds(address, bytes)) {
-    report_bad_address(address, bytes, place());
-  }
-  if (!region->is_open_to_host()) {
-    fatal({.fault = Fault::memory,
-           .message = "the host's code uses " + describe(*region) + ", which is on the device",
-           .places = {place()},
-           .advice = region->is_allocation
-                         ? "Only kernels can follow a device pointer. Use cudaMemcpy on the host."
-                         : "Use cudaMemcpyToSymbol and cudaMemcpyFromSymbol on the host."});
-  }
-  if (!state.streams.is_idle()) {
-    check_outside_access(*region, address, bytes, use, 0, state.streams.host_clock());
-  }
-}
-
-void reject_variable_as_pointer(Address address) {
+void count_bulk(Warp& warp, Site* site, Address address, std::size_t bytes, bool is_store) {
+  static WarpAccess access;
+  access.kind = {.use = is_store ? Use::write : Use::read,
+                 .bytes = 16,
+                 .may_merge_in_global = false,
+                 .may_merge_in_shared = false};
+  access.site = site;
   const Region* region = device().regions.find(address);
-  if (region != nullptr && !region->name.empty() && !region->is_open_to_host() &&
-      !region->host_has_address) {
-    fatal({.fault = Fault::memory,
-           .message = "the host passes " + describe(*region) + " as if it were a device pointer",
-           .advice = "Name it in the kernel itself, copy with cudaMemcpyToSymbol, or get its "
-                     "address with cudaGetSymbolAddress."});
+  for (std::size_t offset = 0; offset < bytes && region != nullptr;) {
+    Mask lanes = 0;
+    for (unsigned lane = 0; lane < 32 && offset < bytes; ++lane, offset += 16) {
+      access.addresses[lane] = address + offset;
+      lanes |= 1U << lane;
+    }
+    count(warp, access, lanes, *region);
   }
 }
 
@@ -199,7 +197,7 @@ SharedVariable& use_shared(Block& block, Region& region) {
   for (const SharedVariable& other : block.shared) {
     bytes += other.user == block.unit && !other.region->name.empty() ? other.region->bytes : 0;
   }
-  if (bytes > cudaDeviceProp().sharedMemPerBlock) {
+  if (bytes > limits::default_shared_bytes) {
     fatal({.fault = Fault::crash,
            .message = "the kernel's __shared__ variables take " + describe_bytes(bytes) +
                       ", and a GPU allows 49152",
@@ -211,9 +209,10 @@ SharedVariable& use_shared(Block& block, Region& region) {
 
 void report_bad_address(Address address, std::size_t bytes, Place place) {
   const Regions& regions = device().regions;
+  const Grid* grid = device().grid;
   const bool is_dynamic =
-      address - address_of(dynamic_shared) < cudaDeviceProp().sharedMemPerBlockOptin;
-  const Region* region = regions.nearest(is_dynamic ? address_of(dynamic_shared) : address);
+      grid != nullptr && address - grid->dynamic_shared < limits::most_shared_bytes;
+  const Region* region = regions.nearest(is_dynamic ? grid->dynamic_shared : address);
   Finding finding = explain_address(address, bytes, region);
   finding.places = {std::move(place)};
   if (region != nullptr && region->is_allocation) {
@@ -222,6 +221,17 @@ void report_bad_address(Address address, std::size_t bytes, Place place) {
                                  : place_with(region->allocated, "allocated here"));
   }
   fatal(std::move(finding));
+}
+
+void free_in_kernel(Warp& warp, Address memory, const Site* site) {
+  Region* region = device().regions.find(memory);
+  if (region != nullptr && region->start == memory && region->is_allocation &&
+      region->freed == nullptr) {
+    close_requests(warp);
+    device().regions.release(*region, site);
+  } else if (memory != 0) {
+    fatal({.fault = Fault::memory, .message = "a kernel frees memory that is not allocated"});
+  }
 }
 
 }  // namespace gpusim

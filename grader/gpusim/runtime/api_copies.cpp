@@ -41,6 +41,25 @@ void locate(End& end, std::size_t bytes) {
   }
 }
 
+// What is sure when the call returns, by "API synchronization behavior" in CUDA's reference.
+enum class Promise : std::uint8_t { nothing, earlier_work_done, done };
+
+Promise promise_of(const End& source, const End& destination, bool is_asynchronous) {
+  const auto is_on_host = [](const End& end) {
+    return end.region == nullptr || end.region->is_open_to_host();
+  };
+  if (is_asynchronous) {
+    const bool is_within_host = !source.is_on_device() && !destination.is_on_device() &&
+                                (source.region == nullptr || destination.region == nullptr);
+    return is_within_host ? Promise::done : Promise::nothing;
+  }
+  // Pageable memory is copied to a staging buffer, from which it may still be on its way.
+  if (source.region == nullptr && !is_on_host(destination)) {
+    return Promise::earlier_work_done;
+  }
+  return is_on_host(source) || is_on_host(destination) ? Promise::done : Promise::nothing;
+}
+
 // Checks and records the ends, and then waits if CUDA would.
 cudaError_t enqueue(std::initializer_list<End*> ends, std::size_t width, std::size_t rows,
                     cudaStream_t handle, bool is_asynchronous) {
@@ -52,8 +71,8 @@ cudaError_t enqueue(std::initializer_list<End*> ends, std::size_t width, std::si
   if (width == 0 || rows == 0) {
     return cudaSuccess;
   }
+  const Clock before = streams.catch_up(*stream);
   const Work work = streams.enqueue(*stream, {}, 1);
-  bool waits = false;
   for (End* end : ends) {
     if (end->pitch < width) {
       return fail(cudaErrorInvalidPitchValue);
@@ -63,16 +82,19 @@ cudaError_t enqueue(std::initializer_list<End*> ends, std::size_t width, std::si
       check_outside_access(*end->region, end->address + (row * end->pitch), width, end->use,
                            work.first, stream->clock);
     }
-    // Even an asynchronous copy waits if it goes to memory that is not pinned.
-    const bool is_on_host = end->region == nullptr || end->region->is_open_to_host();
-    waits |= is_asynchronous ? end->region == nullptr && end->use == Use::write : is_on_host;
   }
+  const End& source = **ends.begin();
   const End& destination = **std::rbegin(ends);
-  if ((*ends.begin())->is_on_device() != destination.is_on_device()) {
+  if (source.is_on_device() != destination.is_on_device()) {
     streams.use_link(*stream, destination.is_on_device(), width * rows);
   }
-  if (waits) {
-    streams.wait_on_host(stream->clock);
+  const Promise promise = promise_of(source, destination, is_asynchronous);
+  if (promise != Promise::nothing) {
+    streams.wait_on_host(promise == Promise::done ? stream->clock : before);
+  } else if (destination.region == nullptr) {
+    device().unawaited_writes.add(destination.address,
+                                  destination.pitch == width ? width * rows : width, work.first,
+                                  nullptr);
   }
   return cudaSuccess;
 }
@@ -126,13 +148,11 @@ T* as_given(T* pointer) {
   return pointer;
 }
 
-char* variable_named(Symbol symbol) {
+char* variable_named(const void* symbol) {
   const Call guard;
-  for (const Address address : {address_of(symbol.holder), address_of(symbol.address)}) {
-    const Region* region = device().regions.find(address);
-    if (region != nullptr && region->start == address && !region->name.empty()) {
-      return as_pointer(address);
-    }
+  const Region* region = device().regions.find(address_of(symbol));
+  if (region != nullptr && region->start == address_of(symbol) && !region->name.empty()) {
+    return as_pointer(region->on_device ? region->on_device(current_device).start : region->start);
   }
   fatal({.fault = Fault::memory,
          .message = "the symbol is not a __device__ or __constant__ variable",
@@ -169,35 +189,35 @@ cudaError_t cudaMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from,
                            width, height, kind, stream, true);
 }
 
-cudaError_t cudaMemcpyToSymbol(gpusim::Symbol to, const void* from, std::size_t bytes,
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, std::size_t bytes,
                                std::size_t offset, cudaMemcpyKind kind) {
-  return gpusim::copy_rows(gpusim::variable_named(to) + offset, bytes, from, bytes, bytes, 1, kind,
-                           nullptr, false);
+  return gpusim::copy_rows(gpusim::variable_named(symbol) + offset, bytes, from, bytes, bytes, 1,
+                           kind, nullptr, false);
 }
 
-cudaError_t cudaMemcpyToSymbolAsync(gpusim::Symbol to, const void* from, std::size_t bytes,
+cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, std::size_t bytes,
                                     std::size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
-  return gpusim::copy_rows(gpusim::variable_named(to) + offset, bytes, from, bytes, bytes, 1, kind,
-                           stream, true);
+  return gpusim::copy_rows(gpusim::variable_named(symbol) + offset, bytes, from, bytes, bytes, 1,
+                           kind, stream, true);
 }
 
-cudaError_t cudaMemcpyFromSymbol(void* to, gpusim::Symbol from, std::size_t bytes,
+cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, std::size_t bytes,
                                  std::size_t offset, cudaMemcpyKind kind) {
-  return gpusim::copy_rows(to, bytes, gpusim::variable_named(from) + offset, bytes, bytes, 1, kind,
-                           nullptr, false);
+  return gpusim::copy_rows(to, bytes, gpusim::variable_named(symbol) + offset, bytes, bytes, 1,
+                           kind, nullptr, false);
 }
 
-cudaError_t cudaMemcpyFromSymbolAsync(void* to, gpusim::Symbol from, std::size_t bytes,
+cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, std::size_t bytes,
                                       std::size_t offset, cudaMemcpyKind kind,
                                       cudaStream_t stream) {
-  return gpusim::copy_rows(to, bytes, gpusim::variable_named(from) + offset, bytes, bytes, 1, kind,
-                           stream, true);
+  return gpusim::copy_rows(to, bytes, gpusim::variable_named(symbol) + offset, bytes, bytes, 1,
+                           kind, stream, true);
 }
 
-cudaError_t cudaGetSymbolAddress(gpusim::Result address, gpusim::Symbol symbol) {
+cudaError_t cudaGetSymbolAddress(void** address, const void* symbol) {
   const gpusim::Call guard;
-  *address.address = gpusim::variable_named(symbol);
-  gpusim::device().regions.find(gpusim::address_of(*address.address))->host_has_address = true;
+  *address = gpusim::variable_named(symbol);
+  gpusim::device().regions.find(gpusim::address_of(*address))->host_has_address = true;
   return cudaSuccess;
 }
 

@@ -25,6 +25,13 @@ constexpr std::array error_texts = {
     GPUSIM_ERROR(cudaErrorInvalidDevice, "invalid device ordinal"),
     GPUSIM_ERROR(cudaErrorInvalidResourceHandle, "invalid resource handle"),
     GPUSIM_ERROR(cudaErrorNotReady, "device not ready"),
+    GPUSIM_ERROR(cudaErrorInvalidSymbol, "invalid device symbol"),
+    GPUSIM_ERROR(cudaErrorInvalidDeviceFunction, "invalid device function"),
+    GPUSIM_ERROR(cudaErrorLaunchOutOfResources, "too many resources requested for launch"),
+    GPUSIM_ERROR(cudaErrorPeerAccessAlreadyEnabled, "peer access is already enabled"),
+    GPUSIM_ERROR(cudaErrorPeerAccessNotEnabled, "peer access has not been enabled"),
+    GPUSIM_ERROR(cudaErrorCooperativeLaunchTooLarge, "too many blocks in cooperative launch"),
+    GPUSIM_ERROR(cudaErrorNotSupported, "operation not supported"),
     GPUSIM_ERROR(cudaErrorUnknown, "unknown error"),
 };
 #undef GPUSIM_ERROR
@@ -33,24 +40,19 @@ const ErrorText& text_of(cudaError_t error) {
   return *std::ranges::find(error_texts.begin(), error_texts.end() - 1, error, &ErrorText::error);
 }
 
-cudaError_t require_device(int number) {
-  const Call guard;
-  return number == 0 ? cudaSuccess : fail(cudaErrorInvalidDevice);
-}
-
 }  // namespace
 }  // namespace gpusim
 
 cudaError_t cudaPeekAtLastError() {
   const gpusim::Call guard;
   gpusim::device().refused_launch.reset();
-  return gpusim::device().last_error;
+  return gpusim::last_error;
 }
 
 cudaError_t cudaGetLastError() {
   const gpusim::Call guard;
   const cudaError_t error = cudaPeekAtLastError();
-  gpusim::device().last_error = cudaSuccess;
+  gpusim::last_error = cudaSuccess;
   return error;
 }
 
@@ -63,17 +65,21 @@ const char* cudaGetErrorString(cudaError_t error) {
 }
 
 cudaError_t cudaGetDeviceCount(int* count) {
-  *count = 1;
+  *count = gpusim::device().count;
   return cudaSuccess;
 }
 
 cudaError_t cudaGetDevice(int* number) {
-  *number = 0;
+  *number = gpusim::current_device;
   return cudaSuccess;
 }
 
 cudaError_t cudaSetDevice(int number) {
-  return gpusim::require_device(number);
+  const cudaError_t error = gpusim::require_device(number);
+  if (error == cudaSuccess) {
+    gpusim::current_device = number;
+  }
+  return error;
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) {
@@ -95,41 +101,4 @@ cudaError_t cudaRuntimeGetVersion(int* version) {
 
 cudaError_t cudaDriverGetVersion(int* version) {
   return cudaRuntimeGetVersion(version);
-}
-
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int number) {
-  *properties = {};
-  return gpusim::require_device(number);
-}
-
-cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int number) {
-  const cudaDeviceProp all;
-  const std::map<cudaDeviceAttr, std::size_t> values = {
-      {cudaDevAttrMaxThreadsPerBlock, all.maxThreadsPerBlock},
-      {cudaDevAttrMaxBlockDimX, all.maxThreadsDim[0]},
-      {cudaDevAttrMaxBlockDimY, all.maxThreadsDim[1]},
-      {cudaDevAttrMaxBlockDimZ, all.maxThreadsDim[2]},
-      {cudaDevAttrMaxGridDimX, all.maxGridSize[0]},
-      {cudaDevAttrMaxGridDimY, all.maxGridSize[1]},
-      {cudaDevAttrMaxGridDimZ, all.maxGridSize[2]},
-      {cudaDevAttrMaxSharedMemoryPerBlock, all.sharedMemPerBlock},
-      {cudaDevAttrTotalConstantMemory, all.totalConstMem},
-      {cudaDevAttrWarpSize, all.warpSize},
-      {cudaDevAttrMaxRegistersPerBlock, all.regsPerBlock},
-      {cudaDevAttrMultiProcessorCount, all.multiProcessorCount},
-      {cudaDevAttrL2CacheSize, all.l2CacheSize},
-      {cudaDevAttrMaxThreadsPerMultiProcessor, all.maxThreadsPerMultiProcessor},
-      {cudaDevAttrComputeCapabilityMajor, all.major},
-      {cudaDevAttrComputeCapabilityMinor, all.minor},
-      {cudaDevAttrMaxSharedMemoryPerMultiprocessor, all.sharedMemPerMultiprocessor},
-      {cudaDevAttrMaxRegistersPerMultiprocessor, all.regsPerMultiprocessor},
-      {cudaDevAttrManagedMemory, all.managedMemory},
-      {cudaDevAttrConcurrentManagedAccess, all.concurrentManagedAccess},
-      {cudaDevAttrMaxSharedMemoryPerBlockOptin, all.sharedMemPerBlockOptin},
-      {cudaDevAttrMaxBlocksPerMultiprocessor, all.maxBlocksPerMultiProcessor}};
-  if (!values.contains(attribute)) {
-    gpusim::unsupported("the device attribute " + std::to_string(attribute));
-  }
-  *value = values.at(attribute);
-  return gpusim::require_device(number);
 }

@@ -5,19 +5,19 @@
 namespace gpusim {
 namespace {
 
-cudaError_t allocate(Result memory, std::size_t bytes, Space space) {
+cudaError_t allocate(void** memory, std::size_t bytes, Space space) {
   const Call guard;
-  if (memory.address == nullptr) {
+  if (memory == nullptr) {
     return fail(cudaErrorInvalidValue);
   }
   observer::on_allocation(bytes);
   const Region* region =
       bytes == 0 ? nullptr : device().regions.allocate(bytes, 0, space, device().sites.on_host());
-  *memory.address = region == nullptr ? nullptr : as_pointer(region->start);
+  *memory = region == nullptr ? nullptr : as_pointer(region->start);
   return region == nullptr && bytes > 0 ? fail(cudaErrorMemoryAllocation) : cudaSuccess;
 }
 
-cudaError_t release(void* memory, bool as_pinned) {
+cudaError_t deallocate(void* memory, bool as_pinned) {
   const Call guard;
   if (memory == nullptr) {
     return cudaSuccess;
@@ -55,29 +55,29 @@ void* allocate_at_offset(std::size_t bytes, std::size_t offset) {
 using gpusim::device;
 using gpusim::Space;
 
-cudaError_t cudaMalloc(gpusim::Result memory, std::size_t bytes) {
+cudaError_t cudaMalloc(void** memory, std::size_t bytes) {
   return gpusim::allocate(memory, bytes, Space::global);
 }
 
-cudaError_t cudaMallocAsync(gpusim::Result memory, std::size_t bytes, cudaStream_t /*stream*/) {
+cudaError_t cudaMallocAsync(void** memory, std::size_t bytes, cudaStream_t /*stream*/) {
   return gpusim::allocate(memory, bytes, Space::global);
 }
 
-cudaError_t cudaMallocPitch(gpusim::Result memory, std::size_t* pitch, std::size_t width,
+cudaError_t cudaMallocPitch(void** memory, std::size_t* pitch, std::size_t width,
                             std::size_t height) {
   *pitch = (width + 511) / 512 * 512;
   return gpusim::allocate(memory, *pitch * height, Space::global);
 }
 
-cudaError_t cudaMallocManaged(gpusim::Result memory, std::size_t bytes, unsigned /*flags*/) {
+cudaError_t cudaMallocManaged(void** memory, std::size_t bytes, unsigned /*flags*/) {
   return gpusim::allocate(memory, bytes, Space::managed);
 }
 
-cudaError_t cudaMallocHost(gpusim::Result memory, std::size_t bytes, unsigned /*flags*/) {
+cudaError_t cudaMallocHost(void** memory, std::size_t bytes) {
   return gpusim::allocate(memory, bytes, Space::pinned);
 }
 
-cudaError_t cudaHostAlloc(gpusim::Result memory, std::size_t bytes, unsigned /*flags*/) {
+cudaError_t cudaHostAlloc(void** memory, std::size_t bytes, unsigned /*flags*/) {
   return gpusim::allocate(memory, bytes, Space::pinned);
 }
 
@@ -97,8 +97,8 @@ cudaError_t cudaHostUnregister(void* memory) {
   return cudaDeviceSynchronize();
 }
 
-cudaError_t cudaHostGetDevicePointer(gpusim::Result on_device, void* on_host, unsigned /*flags*/) {
-  *on_device.address = on_host;
+cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned /*flags*/) {
+  *on_device = on_host;
   return cudaSuccess;
 }
 
@@ -106,22 +106,22 @@ cudaError_t cudaFree(void* memory) {
   if (memory != nullptr) {
     cudaDeviceSynchronize();
   }
-  return gpusim::release(memory, false);
+  return gpusim::deallocate(memory, false);
 }
 
 cudaError_t cudaFreeAsync(void* memory, cudaStream_t /*stream*/) {
-  return gpusim::release(memory, false);
+  return gpusim::deallocate(memory, false);
 }
 
 cudaError_t cudaFreeHost(void* memory) {
   cudaDeviceSynchronize();
-  return gpusim::release(memory, true);
+  return gpusim::deallocate(memory, true);
 }
 
 cudaError_t cudaMemGetInfo(std::size_t* available, std::size_t* total) {
   const gpusim::Call guard;
-  *total = cudaDeviceProp().totalGlobalMem;
-  *available = *total - device().regions.bytes_in_use();
+  *total = gpusim::limits::global_bytes;
+  *available = *total - device().regions.bytes_in_use(gpusim::current_device);
   return cudaSuccess;
 }
 
@@ -132,39 +132,19 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
   if (region == nullptr || region->freed != nullptr) {
     *attributes = {cudaMemoryTypeUnregistered, -2, nullptr, same};
   } else if (region->is_open_to_host()) {
-    *attributes = {region->space == Space::managed ? cudaMemoryTypeManaged : cudaMemoryTypeHost, 0,
-                   same, same};
+    *attributes = {region->space == Space::managed ? cudaMemoryTypeManaged : cudaMemoryTypeHost,
+                   region->device, same, same};
   } else {
-    *attributes = {cudaMemoryTypeDevice, 0, same, nullptr};
+    *attributes = {cudaMemoryTypeDevice, region->device, same, nullptr};
   }
-  return cudaSuccess;
-}
-
-cudaError_t cudaMemPrefetchAsync(const void* /*memory*/, std::size_t /*bytes*/, int /*number*/,
-                                 cudaStream_t /*stream*/) {
-  return cudaSuccess;
-}
-
-cudaError_t cudaMemPrefetchAsync(const void* /*memory*/, std::size_t /*bytes*/,
-                                 cudaMemLocation /*location*/, unsigned /*flags*/,
-                                 cudaStream_t /*stream*/) {
-  return cudaSuccess;
-}
-
-cudaError_t cudaMemAdvise(const void* /*memory*/, std::size_t /*bytes*/,
-                          cudaMemoryAdvise /*advice*/, int /*number*/) {
-  return cudaSuccess;
-}
-
-cudaError_t cudaMemAdvise(const void* /*memory*/, std::size_t /*bytes*/,
-                          cudaMemoryAdvise /*advice*/, cudaMemLocation /*location*/) {
   return cudaSuccess;
 }
 
 cudaError_t cudaDeviceReset() {
   const gpusim::Call guard;
   for (const auto& [start, region] : device().regions.all()) {
-    if (region->is_allocation && region->freed == nullptr) {
+    if (region->is_allocation && region->freed == nullptr &&
+        region->device == gpusim::current_device) {
       device().regions.release(*region, device().sites.on_host());
     }
   }

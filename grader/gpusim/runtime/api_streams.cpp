@@ -24,7 +24,7 @@ using gpusim::Streams;
 
 cudaError_t cudaDeviceSynchronize() {
   const gpusim::Call guard;
-  gpusim::device().streams.wait_for_all();
+  gpusim::device().streams.wait_for_device();
   return cudaSuccess;
 }
 
@@ -72,21 +72,19 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* argument) {
-  const cudaError_t error = cudaStreamSynchronize(stream);
-  if (error == cudaSuccess) {
-    function(argument);
-  }
-  return error;
+  return gpusim::with(stream, [&](CUstream_st& found, Streams&) {
+    gpusim::run_host_function(found, function, argument);
+  });
 }
 
-cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
-  const gpusim::Call guard;
-  *event = gpusim::device().streams.create_event((flags & cudaEventDisableTiming) == 0);
-  return cudaSuccess;
+cudaError_t cudaEventCreate(cudaEvent_t* event) {
+  return cudaEventCreateWithFlags(event, cudaEventDefault);
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
-  return cudaEventCreate(event, flags);
+  const gpusim::Call guard;
+  *event = gpusim::device().streams.create_event((flags & cudaEventDisableTiming) == 0);
+  return cudaSuccess;
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {

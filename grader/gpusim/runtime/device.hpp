@@ -1,13 +1,22 @@
-// All that the simulator remembers from one call to the next.
+// All that the simulator remembers from one call to the next, for all its devices.
 #pragma once
 
 #include <mutex>
 #include <optional>
 
+#include "gpusim/runtime/faults.hpp"
 #include "gpusim/runtime/findings.hpp"
 #include "gpusim/runtime/grid.hpp"
+#include "gpusim/runtime/host_accesses.hpp"
+#include "gpusim/runtime/limits.hpp"
 
 namespace gpusim {
+
+// What the program has done with one kernel.
+struct KernelHistory {
+  std::optional<std::size_t> shared_limit;  // Of dynamic shared memory, if it has been set.
+  unsigned launches = 0;
+};
 
 struct Device {
   std::recursive_mutex mutex;
@@ -15,14 +24,18 @@ struct Device {
   Regions regions;
   Streams streams;
   Findings findings;
+  UnawaitedWrites unawaited_writes;
 
-  std::optional<Grid> prepared;  // A kernel has been called, and its <<<...>>> comes next.
-  Grid* grid = nullptr;          // The running one.
+  int count = 1;
+  int multiprocessors = limits::multiprocessors;
+  std::array<std::array<bool, limits::most_devices>, limits::most_devices> has_peer_access{};
+
+  Grid* grid = nullptr;  // The running one.
   std::vector<std::unique_ptr<Block>> spare_blocks;
-  std::unordered_map<Address, std::size_t> shared_limits;  // By kernel, where one has been raised.
+  std::unordered_map<Address, KernelHistory> kernels;
 
-  cudaError_t last_error = cudaSuccess;
-  std::optional<Finding> refused_launch;  // Until the program asks for the error.
+  std::optional<Finding> refused_launch;       // Until the program asks for the error.
+  void (*report_unlaunched_kernel)() = [] {};  // Only the g++ front end can have one.
 };
 
 // Made on first use, which may be in a static initialiser, and never destroyed.
@@ -31,22 +44,36 @@ inline Device& device() {
   return *only;
 }
 
+// CUDA keeps these for each thread of the host.
+inline thread_local int current_device = 0;
+inline thread_local cudaError_t last_error = cudaSuccess;
+
 // One call of the CUDA runtime. The host's threads take turns.
 class Call {
  public:
-  Call() : lock_(device().mutex) {
-    if (running != nullptr) {
+  Call() {
+    if (running_host_function != nullptr) {
+      fatal({.fault = Fault::crash,
+             .message = "a host function that a stream runs calls CUDA",
+             .advice = "Such a function must make no call of the CUDA runtime."});
+    }
+    lock_ = std::unique_lock(device().mutex);
+    if (device().grid != nullptr) {
       unsupported("launches or runtime calls inside a kernel");
     }
   }
 
  private:
-  std::scoped_lock<std::recursive_mutex> lock_;
+  std::unique_lock<std::recursive_mutex> lock_;
 };
 
 // Keeps the error for cudaGetLastError, and returns it.
 inline cudaError_t fail(cudaError_t error) {
-  return device().last_error = error;
+  return last_error = error;
+}
+
+inline cudaError_t require_device(int number) {
+  return number >= 0 && number < device().count ? cudaSuccess : fail(cudaErrorInvalidDevice);
 }
 
 }  // namespace gpusim

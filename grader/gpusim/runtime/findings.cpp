@@ -1,7 +1,6 @@
 #include "gpusim/runtime/findings.hpp"
 
 #include "gpusim/runtime/device.hpp"
-#include "gpusim/runtime/trial.hpp"
 
 namespace gpusim {
 namespace {
@@ -19,7 +18,7 @@ std::string tuple_text(uint3 values, dim3 size) {
 }
 
 std::string index_text(unsigned rank, dim3 size) {
-  return tuple_text({rank % size.x, rank / size.x % size.y, rank / size.x / size.y}, size);
+  return tuple_text(index_in(size, rank), size);
 }
 
 void name_the_launch(Finding& finding) {
@@ -69,10 +68,14 @@ void Findings::deliver() {
 }
 
 void fatal(Finding finding) {
-  end_trial_if_this_is_one();
+  const Findings& findings = device().findings;
+  if (findings.before_fatal != nullptr) {
+    findings.before_fatal();
+  }
   if (finding.places.empty()) {
-    finding.places = {running != nullptr ? place_of_lane(*running, "")
-                                         : place_of(device().sites.on_host())};
+    const bool is_running = device().grid != nullptr && findings.place_of_running_code != nullptr;
+    const Place place = is_running ? findings.place_of_running_code() : Place();
+    finding.places = {place.file.empty() ? place_of(device().sites.on_host()) : place};
   }
   name_the_launch(finding);
   device().findings.deliver();
@@ -90,10 +93,15 @@ Place place_with(const Site* site, std::string note) {
   return place;
 }
 
-Place place_of_lane(const Lane& lane, const std::string& action) {
-  const Warp& warp = *lane.warp;
-  const std::string name = name_of_thread(warp.grid->work, warp.block->unit, lane.thread);
-  return place_with(device().sites.at(lane.at), action.empty() ? name : name + " " + action);
+Place place_of_lane(const Warp& warp, unsigned lane, const std::string& action) {
+  return place_of_thread(warp.block->threads->site_of(warp, lane), warp.grid->work,
+                         warp.block->unit, warp.thread(lane), action);
+}
+
+Place place_of_thread(const Site* site, const Work& work, Unit unit, unsigned thread,
+                      const std::string& action) {
+  const std::string name = name_of_thread(work, unit, thread);
+  return place_with(site, action.empty() ? name : name + " " + action);
 }
 
 std::string name_of_thread(const Work& work, Unit unit, unsigned thread) {
@@ -109,7 +117,7 @@ std::string describe(const Region& region) {
   constexpr std::array<const char*, 5> spaces = {"global", "constant", "managed", "pinned",
                                                  "shared"};
   const std::string memory = describe_bytes(region.bytes) + " of " +
-                             (region.start == address_of(dynamic_shared) ? "dynamic " : "") +
+                             (region.is_dynamic_shared() ? "dynamic " : "") +
                              spaces.at(static_cast<std::size_t>(region.space)) + " memory";
   return region.name.empty() ? "an array with " + memory : "`" + region.name + "` (" + memory + ")";
 }

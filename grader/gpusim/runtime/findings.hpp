@@ -8,7 +8,7 @@
 
 namespace gpusim {
 
-struct Lane;
+struct Warp;
 
 // A finding that later events of the same launch may withdraw.
 struct TentativeFinding {
@@ -28,6 +28,10 @@ class Findings {
   void add(const Site* first, const Site* second, TentativeFinding suspicion);
   void deliver();
 
+  // The front end sets these. The first gives no file if none of a kernel's code is running.
+  Place (*place_of_running_code)() = nullptr;
+  void (*before_fatal)() = nullptr;
+
  private:
   std::set<std::pair<const Site*, const Site*>> seen_;
   std::set<const Site*> racing_;
@@ -42,7 +46,9 @@ class Findings {
 Place place_with(const Site* site, std::string note);
 
 // With a note such as "block 3, thread 17 writes".
-Place place_of_lane(const Lane& lane, const std::string& action);
+Place place_of_lane(const Warp& warp, unsigned lane, const std::string& action);
+Place place_of_thread(const Site* site, const Work& work, Unit unit, unsigned thread,
+                      const std::string& action);
 std::string name_of_thread(const Work& work, Unit unit, unsigned thread);
 
 // "`tile`, 4096 bytes of shared memory"

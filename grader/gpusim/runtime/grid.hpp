@@ -1,23 +1,13 @@
-// The state of a running launch: its blocks, their warps, and the lanes of each.
+// The state of a running launch: its blocks and their warps. A front end runs the threads' code.
 #pragma once
 
 #include <bit>
 #include <chrono>
 #include <unordered_map>
 
-#include "gpusim/runtime/fiber.hpp"
 #include "gpusim/runtime/regions.hpp"
 #include "gpusim/runtime/streams.hpp"
 #include "gpusim/runtime/traffic.hpp"
-#include "gpusim/warps.hpp"
-
-// The kernel's threadIdx, blockIdx, blockDim and gridDim.
-extern "C" {
-extern uint3 gpusim_thread_index;
-extern uint3 gpusim_block_index;
-extern uint3 gpusim_block_size;
-extern uint3 gpusim_grid_size;
-}
 
 namespace gpusim {
 
@@ -28,7 +18,11 @@ inline unsigned first_of(Mask lanes) {
   return std::countr_zero(lanes);
 }
 
-// For `for (const unsigned lane : Each(mask))`.
+inline bool has_lane(Mask lanes, unsigned lane) {
+  return (lanes >> lane & 1) != 0;
+}
+
+// For `for (const unsigned lane : LanesIn(mask))`.
 class LanesIn {
  public:
   explicit LanesIn(Mask lanes) : lanes_(lanes) {}
@@ -43,119 +37,96 @@ class LanesIn {
   Mask lanes_;
 };
 
-struct Warp;
+inline uint3 index_in(dim3 size, std::uint64_t rank) {
+  return {static_cast<unsigned>(rank % size.x), static_cast<unsigned>(rank / size.x % size.y),
+          static_cast<unsigned>(rank / size.x / size.y)};
+}
+
+inline std::uint64_t volume_of(dim3 size) {
+  return std::uint64_t{size.x} * size.y * size.z;
+}
+
 struct Block;
 struct Grid;
 
-// Why a lane that could go on has stopped.
-enum class Stop : std::uint8_t { back_edge, access, warp_operation };
-
-// The access that a lane is about to make.
-struct PendingAccess {
-  Address address = 0;
-  std::size_t bytes = 0;
-  Use use = Use::read;
-  std::uint8_t widest = 16;  // The most that one instruction could move, as far as the type shows.
-  bool is_atomic = false;
-  bool may_be_guessed = false;
+// What a lane gives to an operation of its warp, or gets from it.
+struct LaneValue {
+  std::uint64_t bits = 0;
+  std::uint32_t origin = 0;  // If it is undefined, the front end's number for the cause.
 };
 
-// What a lane passes to a shuffle, a vote or another operation of its warp.
 struct WarpOperands {
-  WarpOperation warp_operation = WarpOperation::sync;
+  WarpOperation operation = WarpOperation::sync;
   Mask mask = 0;
-  std::uint64_t value = 0;
-  unsigned lane = 0;
-  int width = 32;
+  LaneValue value;
+  unsigned source = 0;  // The lane that a shuffle reads.
 };
 
-// A store that races, unless it turns out to leave the memory as it was.
-struct PossibleRace {
-  PendingAccess store;
-  const Region* region = nullptr;
-  Shadow* shadow = nullptr;
-  Access earlier;
-  Access mine;
-  bool has_seen_load = false;
-  std::array<char, 64> old{};
-};
-
-// Tells a lane that waits in a loop from one that works in a loop.
-struct Spin {
-  std::uint64_t state = 0;
-  std::uint64_t progress = 0;
-  unsigned checks = 0;
-  bool is_polling = false;
+// Why the parked lanes of a warp wait.
+struct Wait {
+  const Site* site = nullptr;
+  bool is_polling = false;  // If not, they are in a loop that changes nothing.
   Address polled = 0;
-  Position poll;
 };
 
-// The loop that a lane last iterated, and how often in a row since a barrier.
-struct Loop {
-  Position end;
-  Address start = 0;
-  unsigned iterations = 0;
-};
-
-struct alignas(64) Lane {
-  static constexpr int spin_check_interval = 1024;
-
-  explicit Lane(unsigned colour) : stack(colour) {}
-
-  Position position() const {
-    return back_edges_followed < back_edge_count ? back_edges[back_edges_followed] : at;
-  }
-
-  Stack stack;
-  Warp* warp = nullptr;
-  Position at;
-  Address ending_call = 0;  // The frame of a function that has announced its return.
-  int until_spin_check = spin_check_interval;
-  std::uint8_t back_edge_count = 0;
-  std::uint8_t back_edges_followed = 0;
-  Stop stop = Stop::back_edge;
-  bool has_polled = false;
-  bool is_stuck = false;  // It has been in just this state before, and memory has not changed.
-  bool has_possible_race = false;
-  std::uint16_t thread = 0;  // Its number in the block.
-  uint3 index{};
-  Fiber fiber;
-  // The back edges of loops that the lane has run past, and that its warp has yet to follow.
-  std::array<Position, 8> back_edges;
-  Loop loop;
-  PendingAccess pending;
-  std::array<std::pair<Address, Site*>, 2> last_reads;
-  WarpOperands operands;
-  std::uint64_t answer = 0;
-  Spin spin;
-  PossibleRace possible_race;
+// What a warp knows of the order of accesses: see races.cpp.
+struct WarpOrder {
+  // Accesses before these times are ordered: for the whole warp, and for [lane][by this lane].
+  Time synced = 0;
+  std::vector<std::array<Time, 32>> synced_pairs;
+  Time fenced = 0;
+  Time seen = 0;      // Of the latest relaxed write that the warp has read.
+  Time acquired = 0;  // As `seen`, at its last fence that reaches beyond the block.
 };
 
 struct Warp {
   Block* block = nullptr;
   Grid* grid = nullptr;
-  std::array<Lane*, 32> lanes{};
+  unsigned number = 0;  // In the block.
 
   // A living lane is in one of the next five sets.
   Mask alive = 0;
-  Mask released = 0;  // Can run on at once.
+  Mask released = 0;  // Has just been allowed to go on.
   Mask ready = 0;     // Waits for its turn.
   Mask at_barrier = 0;
   Mask at_warp_operation = 0;
   Mask parked = 0;  // Spins, and lets others run.
   Mask ended = 0;   // Since the last barrier.
   std::uint64_t progress_when_parked = 0;
+  Wait wait;
 
-  // Accesses before these times are ordered: for the whole warp, and for [lane][by this lane].
-  Time synced = 0;
-  std::vector<std::array<Time, 32>> synced_pairs;
-  Time fenced = 0;
-  Time acquired = 0;  // Of the latest relaxed write that the warp has seen.
-
+  WarpOrder order;
   std::vector<Request> open_requests;
+  std::array<WarpOperands, 32> operands;
+  std::array<LaneValue, 32> answers;
+  std::array<std::array<std::pair<Address, Site*>, 2>, 32> last_reads;
+
+  unsigned thread(unsigned lane) const { return (32 * number) + lane; }
 };
 
-// A `__shared__` variable is an ordinary static one, which the running block has to itself.
+// Runs the code of one block after another.
+class Threads {
+ public:
+  virtual ~Threads() = default;
+
+  // All lanes of the block's warps have been released.
+  virtual void start(Block& block) = 0;
+
+  // Runs the lanes that are released or ready, for a short time.
+  virtual void step(Warp& warp) = 0;
+
+  // Where a living lane is.
+  virtual const Site* site_of(const Warp& warp, unsigned lane) const = 0;
+
+  // What a lane gets from a shuffle whose source takes no part in it.
+  virtual LaneValue value_of_absent_lane(Warp& warp, unsigned lane) = 0;
+
+  // All living threads are at one barrier. Gives one that has ended after iterating past it, if
+  // any.
+  virtual std::optional<unsigned> find_thread_past_barrier(const Block& block) = 0;
+};
+
+// A `__shared__` variable has one address, which the running block has to itself.
 struct SharedVariable {
   Region* region = nullptr;
   Unit user = 0;
@@ -163,16 +134,27 @@ struct SharedVariable {
   std::vector<char> saved_bytes;
 };
 
+// The first thread to reach a barrier.
+struct Arrival {
+  Address barrier = 0;  // Tells barriers of the source apart. 0 if none has been reached.
+  const Site* site = nullptr;
+  unsigned thread = 0;
+};
+
 struct Block {
   Unit unit = 0;
   uint3 index{};
   std::chrono::steady_clock::time_point started;
-  std::vector<std::unique_ptr<Lane>> lanes;  // Kept from one launch to the next.
+  std::unique_ptr<Threads> threads;  // Kept from one launch to the next.
   std::vector<Warp> warps;
   std::deque<SharedVariable> shared;
   Time synced = 0;
-  Time acquired = 0;        // By any warp, before the last barrier.
-  std::uint64_t votes = 0;  // At the last barrier.
+  Time seen = 0;  // By any warp, before the last barrier.
+  Time acquired = 0;
+  std::array<Arrival, 2> arrivals;  // The second is at another barrier.
+  unsigned votes_so_far = 0;
+  unsigned votes = 0;   // At the last barrier,
+  unsigned voters = 0;  // and the threads that passed it.
 };
 
 // The accesses of a block that __threadfence has made visible to the others.
@@ -181,20 +163,30 @@ struct Fences {
   std::array<Time, 32> warps{};
 };
 
-// A piece of a kernel's body, which holds its arguments.
-struct alignas(64) Arguments {
-  std::array<char, 64> bytes;
+// What the runtime must know of a kernel's code.
+struct KernelTraits {
+  Address address = 0;           // Any number that stands for this kernel alone.
+  std::size_t most_threads = 0;  // From __launch_bounds__; 0 without.
+  std::size_t static_shared_bytes = 0;
+  bool has_restrict = false;
+  bool may_guess = true;  // It may have an atomic operation that confirms a plain read.
 };
 
 struct Grid {
-  Kernel kernel;
-  std::vector<Arguments> body;
-  void (*call)(void*) = nullptr;
-  Address kernel_address = 0;
-  const Site* launched = nullptr;
+  virtual ~Grid() = default;
+  virtual std::unique_ptr<Threads> new_threads() const = 0;
 
+  // Before the first block, and after the last.
+  virtual void begin() {}
+  virtual void conclude() {}
+
+  KernelTraits kernel;
   Launch launch;
-  std::size_t shared_bytes = 0;
+  std::size_t shared_bytes = 0;  // Dynamic.
+  Address dynamic_shared = 0;
+  Site* launched = nullptr;
+
+  int device = 0;
   Work work;
   Clock clock;
   Unit first_unfinished = 0;
@@ -206,10 +198,6 @@ struct Grid {
   long long cycles = 0;
   std::unordered_map<Unit, Fences> fences;
   std::unordered_map<std::uint64_t, std::size_t> traffic_index;
-  Fiber scheduler;
 };
-
-// The lane whose code this thread of the host is running, if any.
-extern constinit thread_local Lane* running;
 
 }  // namespace gpusim

@@ -63,25 +63,42 @@ class Search {
   std::unordered_set<Address> seen_;
 };
 
+bool is_unfreed(const Region& region) {
+  return region.is_allocation && region.freed == nullptr;
+}
+
+Finding leak_of(const Region& region) {
+  return {.fault = Fault::memory,
+          .message = describe(region) + " is never freed",
+          .places = {place_with(region.allocated, "allocated here")},
+          .advice = region.space == Space::pinned ? "Free it with cudaFreeHost."
+                                                  : "Free it with cudaFree."};
+}
+
 }  // namespace
 
 void report_leaks() {
   const Call guard;
-  if (device().regions.bytes_in_use() == 0) {
-    return;
-  }
-  const Search search;
+  std::unique_ptr<Search> search;
   for (const auto& [start, region] : device().regions.all()) {
-    if (region->is_allocation && region->freed == nullptr && !search.has_reached(*region)) {
-      device().findings.add(
-          region->allocated, nullptr,
-          {{.fault = Fault::memory,
-            .message = describe(*region) + " is never freed",
-            .places = {place_with(region->allocated, "allocated here")},
-            .advice = region->space == Space::pinned ? "Free it with cudaFreeHost."
-                                                     : "Free it with cudaFree."}});
+    if (is_unfreed(*region) && !search) {
+      search = std::make_unique<Search>();
+    }
+    if (is_unfreed(*region) && !search->has_reached(*region)) {
+      device().findings.add(region->allocated, nullptr, {leak_of(*region)});
     }
   }
+}
+
+std::vector<Finding> unfreed_allocations() {
+  const Call guard;
+  std::vector<Finding> leaks;
+  for (const auto& [start, region] : device().regions.all()) {
+    if (is_unfreed(*region)) {
+      leaks.push_back(leak_of(*region));
+    }
+  }
+  return leaks;
 }
 
 }  // namespace gpusim

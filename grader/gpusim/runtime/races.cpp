@@ -18,10 +18,6 @@
 namespace gpusim {
 namespace {
 
-bool is_relaxed(Use use) {
-  return use == Use::relaxed_read || use == Use::relaxed_write;
-}
-
 bool conflict(Use earlier, Use later) {
   if (earlier == Use::agreed_write) {
     return !is_read(later);
@@ -39,51 +35,55 @@ const char* verb_of(Use use, bool past) {
 // For two accesses that neither a finished launch, a barrier nor program order puts in order.
 // Fences are followed with one time for each warp, not one for each pair of threads. That can miss
 // a race, but never invents one.
-[[gnu::noinline]] bool is_ordered_otherwise(const Access& earlier, const Warp& own,
-                                            unsigned thread) {
+[[gnu::noinline]] bool is_ordered_otherwise(const Access& earlier, const Warp& own, unsigned thread,
+                                            bool needs_fence) {
   const Block& block = *own.block;
   const Grid& grid = *own.grid;
   if (earlier.unit < grid.work.first) {
     return device().streams.unfinished(earlier.unit, grid.clock) == nullptr;
   }
   const unsigned warp = earlier.thread / 32;
-  const bool has_acquired = earlier.time < std::max(own.acquired, block.acquired);
+  const WarpOrder& order = own.order;
+  const bool has_seen = earlier.time < std::max(order.seen, block.seen);
   if (earlier.unit != block.unit) {
+    const bool has_acquired =
+        needs_fence ? earlier.time < std::max(order.acquired, block.acquired) : has_seen;
     const auto fences = has_acquired ? grid.fences.find(earlier.unit) : grid.fences.end();
     return fences != grid.fences.end() &&
            earlier.time < std::max(fences->second.block, fences->second.warps[warp]);
   }
   if (warp == thread / 32 &&
-      (earlier.time < own.synced ||
-       (!own.synced_pairs.empty() &&
-        earlier.time < own.synced_pairs[thread % 32][earlier.thread % 32]))) {
+      (earlier.time < order.synced ||
+       (!order.synced_pairs.empty() &&
+        earlier.time < order.synced_pairs[thread % 32][earlier.thread % 32]))) {
     return true;
   }
-  return has_acquired && earlier.time < block.warps[warp].fenced;
+  return has_seen && earlier.time < block.warps[warp].order.fenced;
+}
+
+const char* name_of(WorkKind kind) {
+  constexpr std::array names = {"copy", "kernel", "host function"};
+  return names.at(static_cast<std::size_t>(kind));
 }
 
 Place place_of_access(const Access& access, const Work& work, bool past) {
-  const std::string who =
-      work.is_launch ? name_of_thread(work, access.unit, access.thread) : "a copy";
+  const std::string who = work.kind == WorkKind::launch
+                              ? name_of_thread(work, access.unit, access.thread)
+                              : std::string("a ") + name_of(work.kind);
   return place_with(device().sites.numbered(access.site), who + " " + verb_of(access.use, past));
 }
 
-void report_unawaited(const Access& earlier, const Work& work, const Site* site, Place place,
-                      const Region& region) {
-  device().findings.add(
-      site, device().sites.numbered(earlier.site),
-      {{.fault = Fault::race,
-        .message = describe(region) + " is used before the " +
-                   (work.is_launch ? "kernel" : "copy") + " that " + verb_of(earlier.use, false) +
-                   " it has been waited for",
-        .places = {std::move(place), place_of_access(earlier, work, false),
-                   place_with(work.site, "that kernel is launched here")},
-        .advice = "Launches and asynchronous copies return at once, and only those in one stream "
-                  "run in order. Wait with cudaStreamSynchronize or cudaDeviceSynchronize, or make "
-                  "one stream wait for another with an event."}});
-}
-
-const char* advice_on_race(const Access& earlier, const Access& mine, Space space) {
+const char* advice_on_race(const Warp& warp, const Access& earlier, const Access& mine,
+                           Space space) {
+  if (is_relaxed(earlier.use) && is_relaxed(mine.use)) {
+    return "An atomic operation of block scope, such as atomicAdd_block, is atomic only among the "
+           "threads of one block. Where several blocks use the value, use device scope.";
+  }
+  if (earlier.unit != mine.unit && is_ordered_otherwise(earlier, warp, mine.thread, false)) {
+    return "The writer fences before it sets the flag, but the reader needs a fence too: a plain "
+           "load may give a stale value from its SM's cache. Call __threadfence() after the flag "
+           "has been seen, or read the flag with acquire ordering.";
+  }
   if (earlier.use == Use::write && mine.use == Use::write && space != Space::shared) {
     return "Two threads store different values in one element. Work out the index for each of them "
            "by hand: should one of the two be storing at all?";
@@ -105,9 +105,9 @@ const char* advice_on_race(const Access& earlier, const Access& mine, Space spac
          "it. If several threads update one value, use an atomic operation.";
 }
 
-[[gnu::noinline]] void report_race(const Lane& lane, const Access& earlier, const Access& mine,
+[[gnu::noinline]] void report_race(const Warp& warp, const Access& earlier, const Access& mine,
                                    const Region& region, Address address) {
-  const Grid& grid = *lane.warp->grid;
+  const Grid& grid = *warp.grid;
   const Site* site = device().sites.numbered(mine.site);
   const Site* other = device().sites.numbered(earlier.site);
   const Site* guess = mine.use == Use::read && earlier.use == Use::relaxed_write ? site : nullptr;
@@ -119,7 +119,7 @@ const char* advice_on_race(const Access& earlier, const Access& mine, Space spac
   const Place place = place_of_access(mine, grid.work, false);
   if (is_older) {
     report_unawaited(earlier, *device().streams.unfinished(earlier.unit, grid.clock), site, place,
-                     region);
+                     describe(region));
     return;
   }
   device().findings.add(
@@ -128,57 +128,34 @@ const char* advice_on_race(const Access& earlier, const Access& mine, Space spac
                    .message = "two GPU threads use byte " + std::to_string(address - region.start) +
                               " of " + describe(region) + ", one writes, and nothing orders them",
                    .places = {place, place_of_access(earlier, grid.work, true)},
-                   .advice = advice_on_race(earlier, mine, region.space)},
+                   .advice = advice_on_race(warp, earlier, mine, region.space)},
        .unless_a_guess = guess});
 }
 
-// Many threads may set a flag to the same value. Whether they do is known only after the store.
-[[gnu::noinline]] void check_conflict(Lane& lane, Access earlier, Access mine, const Region& region,
-                                      Shadow& shadow) {
-  const PendingAccess& pending = lane.pending;
-  if (mine.use != Use::write || earlier.unit < lane.warp->grid->work.first ||
-      pending.bytes > lane.possible_race.old.size()) {
-    report_race(lane, earlier, mine, region, pending.address);
-  } else if (!lane.has_possible_race) {
-    lane.has_possible_race = true;
-    lane.possible_race = {pending, &region, &shadow, earlier, mine};
-  }
-}
+// The bytes of an access that one cell covers.
+struct Piece {
+  std::size_t offset = 0;  // In the access.
+  std::size_t bytes = 0;
+};
 
 // Any other kind of write, such as a relaxed one or the host's, has replaced the poison.
-[[gnu::noinline]] void check_unwritten(const Lane& lane, const Site* site, const Region& region) {
-  const Address address = lane.pending.address;
+bool holds_poison(Address address, std::size_t bytes, const Region& region) {
   const std::size_t skipped = region.is_open_to_host() ? 0 : address % 4;
-  const std::size_t length =
-      region.is_open_to_host() ? 4 : std::min(lane.pending.bytes, 4 - skipped);
-  if (std::memcmp(as_pointer((address / 4 * 4) + skipped),
-                  reinterpret_cast<const char*>(&poison) + skipped, length) != 0 ||
-      !device().findings.is_new(site, nullptr)) {
-    return;
-  }
-  device().findings.add(
-      site, nullptr,
-      {.finding =
-           {.fault = Fault::memory,
-            .message = "a GPU thread reads byte " + std::to_string(address - region.start) +
-                       " of " + describe(region) + ", which nothing has written",
-            .places = {place_of_lane(lane, "reads")},
-            .advice =
-                region.space == Space::shared
-                    ? "Shared memory starts with whatever was there. Is every cell written first? "
-                      "A thread with no element to load must still store something, such as 0."
-                    : "A new allocation holds whatever was there. Copy the input to "
-                      "it, or clear it with cudaMemset."},
-       .unless_it_races = site});
+  const std::size_t length = region.is_open_to_host() ? 4 : std::min(bytes, 4 - skipped);
+  return std::memcmp(as_pointer((address / 4 * 4) + skipped),
+                     reinterpret_cast<const char*>(&poison) + skipped, length) == 0;
 }
 
-void note_guesses(Lane& lane, Site* site) {
-  if (lane.pending.use == Use::read) {
-    lane.last_reads = {{{lane.pending.address, site}, lane.last_reads[0]}};
-  } else if (lane.pending.may_be_guessed) {
-    for (const auto& [address, read] : lane.last_reads) {
-      if (address == lane.pending.address) {
-        read->is_guess = true;
+void note_guesses(Warp& warp, const WarpAccess& access, Mask lanes) {
+  for (const unsigned lane : LanesIn(lanes)) {
+    auto& last_reads = warp.last_reads[lane];
+    if (access.kind.use == Use::read) {
+      last_reads = {{{access.addresses[lane], access.site}, last_reads[0]}};
+    } else if (access.kind.may_be_guessed) {
+      for (const auto& [address, read] : last_reads) {
+        if (address == access.addresses[lane]) {
+          read->is_guess = true;
+        }
       }
     }
   }
@@ -187,32 +164,43 @@ void note_guesses(Lane& lane, Site* site) {
 // What the lanes of one request have in common.
 class Checker {
  public:
-  Checker(Warp& warp, Site* site, Use use, const Region& region, Shadow& shadow)
-      : warp_(warp), site_(site), region_(region), shadow_(shadow), synced_(warp.block->synced) {
-    mine_ =
-        Access{.unit = warp.block->unit, .time = warp.grid->now, .site = site->number, .use = use};
+  Checker(Warp& warp, WarpAccess& access, Use use, const Region& region, Shadow& shadow)
+      : warp_(warp),
+        access_(access),
+        region_(region),
+        shadow_(shadow),
+        synced_(warp.block->synced),
+        mine_{.unit = warp.block->unit,
+              .time = warp.grid->now,
+              .site = access.site->number,
+              .use = use,
+              .is_block_scoped = access.kind.is_block_scoped},
+        reads_(is_read(use) || access.kind.is_atomic),
+        // A store depends on the flag that allowed it, and these loads pass the SM's cache.
+        needs_fence_(use == Use::read && !access.kind.bypasses_cache) {
     // What earlier blocks left in the shadow of shared memory means nothing.
     const bool is_shared = region.space == Space::shared;
     first_of_launch_ = is_shared ? mine_.unit : warp.grid->work.first;
     first_unfinished_ = is_shared ? mine_.unit : warp.grid->first_unfinished;
     first_valid_write_ = is_shared ? mine_.unit : region.starts_uninitialised();
-    for (unsigned earlier = 0; earlier <= static_cast<unsigned>(Use::agreed_write); ++earlier) {
+    for (unsigned earlier = 0; earlier <= static_cast<unsigned>(Use::undefined_write); ++earlier) {
       conflicting_uses_ |= conflict(static_cast<Use>(earlier), use) ? 1U << earlier : 0;
     }
   }
 
-  void check(Lane& lane) {
-    const PendingAccess& pending = lane.pending;
-    mine_.thread = lane.thread;
-    note_guesses(lane, site_);
-    const std::size_t offset = region_.shadow_offset(pending.address);
-    if (Cell* cell = pending.bytes == 4 ? shadow_.word_at(offset) : nullptr) {
-      check_cell(lane, *cell, true);
+  void check(unsigned lane) {
+    const std::size_t bytes = access_.kind.bytes;
+    mine_.thread = warp_.thread(lane);
+    const std::size_t offset = region_.shadow_offset(access_.addresses[lane]);
+    if (Cell* cell = bytes == 4 ? shadow_.word_at(offset) : nullptr) {
+      check_cell(lane, *cell, {0, 4});
       return;
     }
-    bool is_first = true;
-    shadow_.for_each(offset, pending.bytes,
-                     [&](Cell& cell) { check_cell(lane, cell, std::exchange(is_first, false)); });
+    Piece piece;
+    shadow_.for_each(offset, bytes, [&](Cell& cell, std::size_t cell_bytes) {
+      piece = {piece.offset + piece.bytes, cell_bytes};
+      check_cell(lane, cell, piece);
+    });
   }
 
  private:
@@ -220,47 +208,90 @@ class Checker {
     return earlier.unit < first_unfinished_ ||
            (earlier.unit == mine_.unit &&
             (earlier.time < synced_ || earlier.thread == mine_.thread)) ||
-           is_ordered_otherwise(earlier, warp_, mine_.thread);
+           is_ordered_otherwise(earlier, warp_, mine_.thread, needs_fence_);
   }
 
-  [[gnu::always_inline]] void compare(Lane& lane, const Access& earlier) const {
-    if ((conflicting_uses_ >> static_cast<unsigned>(earlier.use) & 1) != 0 &&
-        !comes_after(earlier)) {
-      check_conflict(lane, earlier, mine_, region_, shadow_);
+  [[gnu::always_inline]] bool races_with(const Access& earlier) const {
+    const bool is_out_of_scope = (earlier.is_block_scoped || mine_.is_block_scoped) &&
+                                 earlier.unit != mine_.unit &&
+                                 !(is_read(earlier.use) && is_read(mine_.use));
+    return ((conflicting_uses_ >> static_cast<unsigned>(earlier.use) & 1) != 0 ||
+            is_out_of_scope) &&
+           !comes_after(earlier);
+  }
+
+  // Many threads may set a flag to the same value, and read it then. Whether they do is known only
+  // after the store. A store that races only with a read is a fault whatever its value.
+  [[gnu::noinline]] void report(unsigned lane, const Cell& cell, const Access& earlier) const {
+    const Address address = access_.addresses[lane];
+    const bool follows_agreement = cell.write.use == Use::agreed_write &&
+                                   cell.write.unit == mine_.unit && cell.write.time >= synced_;
+    if (mine_.use != Use::write || earlier.unit < warp_.grid->work.first ||
+        (is_read(earlier.use) && !follows_agreement)) {
+      report_race(warp_, earlier, mine_, region_, address);
+    } else if (!has_lane(access_.may_race, lane)) {
+      access_.may_race |= 1U << lane;
+      access_.possible_races[lane] = {address, access_.kind.bytes, &region_, &shadow_, earlier,
+                                      mine_};
     }
   }
 
-  // Only the first cell must have been written: a structure may have padding.
-  [[gnu::always_inline]] void check_cell(Lane& lane, Cell& cell, bool is_first) const {
+  [[gnu::noinline]] void note_unwritten(unsigned lane, const Cell& cell, Piece piece) const {
+    const bool is_stored = cell.write.unit >= first_valid_write_;
+    if (piece.offset >= 32 || (!is_stored && !holds_poison(access_.addresses[lane] + piece.offset,
+                                                           piece.bytes, region_))) {
+      return;
+    }
+    if (is_stored) {
+      access_.undefined_store = device().sites.numbered(cell.write.site);
+    }
+    std::uint32_t& bytes = access_.unwritten_bytes[lane];
+    bytes = has_lane(access_.reads_unwritten, lane) ? bytes : 0;
+    bytes |= ((std::uint64_t{1} << std::min<std::size_t>(piece.bytes, 32)) - 1) << piece.offset;
+    access_.reads_unwritten |= 1U << lane;
+  }
+
+  [[gnu::always_inline]] void check_cell(unsigned lane, Cell& cell, Piece piece) const {
     const Use use = mine_.use;
     const bool holds_relaxed_write =
         cell.second.use == Use::relaxed_write && cell.second.unit >= first_of_launch_;
-    if (cell.write.unit < first_valid_write_ && is_first &&
-        (is_read(use) || lane.pending.is_atomic)) {
-      check_unwritten(lane, site_, region_);
+    if (reads_ &&
+        (cell.write.unit < first_valid_write_ || cell.write.use == Use::undefined_write)) {
+      note_unwritten(lane, cell, piece);
     }
-    if (holds_relaxed_write && (use == Use::relaxed_read || lane.pending.is_atomic)) {
-      warp_.acquired = std::max(warp_.acquired, cell.second.time);
+    if (holds_relaxed_write && reads_ && is_relaxed(use)) {
+      warp_.order.seen = std::max(warp_.order.seen, cell.second.time);
     }
-    compare(lane, cell.write);
-    compare(lane, cell.first);
-    compare(lane, cell.second);
+    if (races_with(cell.write)) {
+      report(lane, cell, cell.write);
+    } else if (races_with(cell.first)) {
+      report(lane, cell, cell.first);
+    }
+    if (races_with(cell.second) &&
+        !(is_read(cell.second.use) && has_lane(access_.may_race, lane))) {
+      report(lane, cell, cell.second);
+    }
     // Of the reads, the cell keeps the oldest that is not ordered before this one, and the newest.
-    if (use == Use::write) {
+    if (use == Use::write || use == Use::undefined_write) {
       cell = Cell{mine_, Access(), Access()};
-    } else if (use != Use::relaxed_write && comes_after(cell.first)) {
+    } else if (use == Use::relaxed_write) {
+      cell.second = mine_;
+      cell.write.use = cell.write.use == Use::undefined_write ? Use::write : cell.write.use;
+    } else if (comes_after(cell.first)) {
       cell.first = mine_;
-    } else if (use == Use::relaxed_write || !holds_relaxed_write) {
+    } else if (!holds_relaxed_write) {
       cell.second = mine_;
     }
   }
 
   Warp& warp_;
-  Site* site_;
+  WarpAccess& access_;
   const Region& region_;
   Shadow& shadow_;
   Time synced_;
   Access mine_;
+  bool reads_;
+  bool needs_fence_;
   Unit first_of_launch_ = 0;
   Unit first_unfinished_ = 0;
   Unit first_valid_write_ = 0;
@@ -269,33 +300,41 @@ class Checker {
 
 }  // namespace
 
-void check_accesses(Warp& warp, Mask lanes, Site* site, Use use, const Region& region,
+void check_accesses(Warp& warp, WarpAccess& access, Mask lanes, Use use, const Region& region,
                     Shadow& shadow) {
-  Checker checker(warp, site, use, region, shadow);
+  if (warp.grid->kernel.may_guess) {
+    note_guesses(warp, access, lanes);
+  }
+  Checker checker(warp, access, use, region, shadow);
   for (const unsigned lane : LanesIn(lanes)) {
-    checker.check(*warp.lanes[lane]);
+    checker.check(lane);
   }
 }
 
-void note_old_value(Lane& lane) {
-  PossibleRace& possible_race = lane.possible_race;
-  std::memcpy(possible_race.old.data(), as_pointer(possible_race.store.address),
-              possible_race.store.bytes);
+void resolve_possible_race(const Warp& warp, const PossibleRace& race, bool has_changed_memory) {
+  if (has_changed_memory) {
+    report_race(warp, race.earlier, race.mine, *race.region, race.address);
+    return;
+  }
+  race.shadow->for_each(
+      race.region->shadow_offset(race.address), race.bytes,
+      [](Cell& cell, std::size_t /*bytes*/) { cell.write.use = Use::agreed_write; });
 }
 
-void resolve_possible_race(Lane& lane, bool stops_for_load) {
-  PossibleRace& possible_race = lane.possible_race;
-  const PendingAccess& store = possible_race.store;
-  if (std::memcmp(possible_race.old.data(), as_pointer(store.address), store.bytes) != 0) {
-    report_race(lane, possible_race.earlier, possible_race.mine, *possible_race.region,
-                store.address);
-  } else if (stops_for_load && !std::exchange(possible_race.has_seen_load, true)) {
-    return;  // A structure's copy announces its store, then its load, and only then does both.
-  } else {
-    possible_race.shadow->for_each(possible_race.region->shadow_offset(store.address), store.bytes,
-                                   [](Cell& cell) { cell.write.use = Use::agreed_write; });
-  }
-  lane.has_possible_race = false;
+void report_unawaited(const Access& earlier, const Work& work, const Site* site, Place place,
+                      const std::string& memory) {
+  const std::string name = name_of(work.kind);
+  device().findings.add(
+      site, device().sites.numbered(earlier.site),
+      {{.fault = Fault::race,
+        .message = memory + " is used before the " + name + " that " + verb_of(earlier.use, false) +
+                   " it has been waited for",
+        .places = {std::move(place), place_of_access(earlier, work, false),
+                   place_with(work.site, "that " + name + " is launched here")},
+        .advice = "Launches and asynchronous copies return at once, and even cudaMemcpy may return "
+                  "before ordinary host memory has reached the device. Only work in one stream "
+                  "runs in order. Wait with cudaStreamSynchronize or cudaDeviceSynchronize, or "
+                  "make one stream wait for another with an event."}});
 }
 
 void check_outside_access(Region& region, Address address, std::size_t bytes, Use use, Unit unit,
@@ -306,58 +345,71 @@ void check_outside_access(Region& region, Address address, std::size_t bytes, Us
   const Access mine{
       .unit = unit, .site = unit == 0 ? 0 : device().sites.number_of(site), .use = use};
   bool has_reported = false;
-  region.shadow.for_each(region.shadow_offset(address), bytes, [&](Cell& cell) {
-    for (const Access* earlier : {&cell.write, &cell.first, &cell.second}) {
-      const bool may_clash = earlier->unit >= settled && earlier->unit != unit && !has_reported &&
-                             !(is_read(earlier->use) && is_read(use));
-      if (const Work* work = may_clash ? streams.unfinished(earlier->unit, clock) : nullptr) {
-        has_reported = true;
-        site = site == nullptr ? device().sites.on_host() : site;
-        const std::string who = unit == 0 ? "the host " : "a copy ";
-        report_unawaited(*earlier, *work, site, place_with(site, who + verb_of(use, false)),
-                         region);
-      }
-    }
-    if (unit != 0 && use == Use::write) {
-      cell = Cell{mine, Access(), Access()};
-    } else if (unit != 0) {
-      cell.first = mine;
-    }
-  });
+  region.shadow.for_each(
+      region.shadow_offset(address), bytes, [&](Cell& cell, std::size_t /*bytes*/) {
+        for (const Access* earlier : {&cell.write, &cell.first, &cell.second}) {
+          const bool may_clash = earlier->unit >= settled && earlier->unit != unit &&
+                                 !has_reported && !(is_read(earlier->use) && is_read(use));
+          if (const Work* work = may_clash ? streams.unfinished(earlier->unit, clock) : nullptr) {
+            has_reported = true;
+            site = site == nullptr ? device().sites.on_host() : site;
+            const std::string who =
+                unit == 0 || running_host_function != nullptr ? "the host " : "a copy ";
+            report_unawaited(*earlier, *work, site, place_with(site, who + verb_of(use, false)),
+                             describe(region));
+          }
+        }
+        if (unit != 0 && use == Use::write) {
+          cell = Cell{mine, Access(), Access()};
+        } else if (unit != 0) {
+          cell.first = mine;
+        }
+      });
 }
 
 void order_block(Block& block) {
   block.synced = ++block.warps[0].grid->now;
   for (const Warp& warp : block.warps) {
-    block.acquired = std::max(block.acquired, warp.acquired);
+    block.seen = std::max(block.seen, warp.order.seen);
+    block.acquired = std::max(block.acquired, warp.order.acquired);
   }
 }
 
 void order_lanes(Warp& warp, Mask lanes) {
   const Time now = ++warp.grid->now;
   if (lanes == warp.alive) {
-    warp.synced = now;
+    warp.order.synced = now;
     return;
   }
-  warp.synced_pairs.resize(32);
+  warp.order.synced_pairs.resize(32);
   std::array<Time, 32> known{};
   for (const unsigned lane : LanesIn(lanes)) {
-    std::ranges::transform(known, warp.synced_pairs[lane], known.begin(), std::ranges::max);
+    std::ranges::transform(known, warp.order.synced_pairs[lane], known.begin(), std::ranges::max);
     known[lane] = now;
   }
   for (const unsigned lane : LanesIn(lanes)) {
-    warp.synced_pairs[lane] = known;
+    warp.order.synced_pairs[lane] = known;
   }
 }
 
-void order_by_fence(Warp& warp, bool beyond_the_block) {
+void release(Warp& warp, bool beyond_the_block) {
   const Block& block = *warp.block;
-  warp.fenced = ++warp.grid->now;
+  warp.order.fenced = ++warp.grid->now;
   if (beyond_the_block) {
     Fences& fences = warp.grid->fences[block.unit];
     fences.block = block.synced;
-    fences.warps[&warp - block.warps.data()] = warp.fenced;
+    fences.warps[warp.number] = warp.order.fenced;
   }
+}
+
+void acquire(Warp& warp, bool beyond_the_block) {
+  if (beyond_the_block) {
+    warp.order.acquired = std::max({warp.order.acquired, warp.order.seen, warp.block->seen});
+  }
+}
+
+void acquire_from_barrier(Warp& warp) {
+  warp.order.seen = warp.grid->now;
 }
 
 }  // namespace gpusim

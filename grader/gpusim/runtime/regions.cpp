@@ -5,11 +5,15 @@
 #include <cstring>
 #include <new>
 
+#include "gpusim/runtime/device.hpp"
+
 namespace gpusim {
 namespace {
 
 // A multiple of the page size on every processor.
 constexpr std::size_t granule = 65536;
+
+constexpr std::size_t shared_window_bytes = std::size_t{1} << 32;
 
 std::size_t distance_between(const Region& region, Address address) {
   const Address end = region.start + region.bytes;
@@ -35,7 +39,10 @@ void Region::fill_with_poison() const {
   std::memcpy(words + (length / 4), &poison, length % 4);
 }
 
-Regions::Regions() : arena_(reserve_addresses(arena_bytes)), unused_(arena_) {}
+Regions::Regions()
+    : arena_(reserve_addresses(arena_bytes)),
+      unused_(arena_ + shared_window_bytes),
+      unused_shared_(arena_) {}
 
 Region& Regions::add(Region region) {
   std::unique_ptr<Region>& entry = regions_[region.start];
@@ -45,16 +52,18 @@ Region& Regions::add(Region region) {
 
 Region* Regions::allocate(std::size_t bytes, std::size_t offset, Space space, const Site* site) {
   const std::size_t gap = ((bytes + offset) / granule + 1) * granule;
-  if (bytes > cudaDeviceProp().totalGlobalMem - bytes_in_use_ || !is_in_arena(unused_ + 3 * gap)) {
+  std::size_t& in_use = bytes_in_use_.at(current_device);
+  if (bytes > limits::global_bytes - in_use || !is_in_arena(unused_ + 3 * gap)) {
     return nullptr;
   }
   Region& region = add({.start = unused_ + gap + offset,
                         .bytes = bytes,
                         .space = space,
                         .is_allocation = true,
+                        .device = current_device,
                         .allocated = site});
   unused_ += 3 * gap;
-  bytes_in_use_ += bytes;
+  in_use += bytes;
   region.fill_with_poison();
   return &region;
 }
@@ -62,9 +71,23 @@ Region* Regions::allocate(std::size_t bytes, std::size_t offset, Space space, co
 void Regions::release(Region& region, const Site* site) {
   region.freed = site;
   region.shadow = {};
-  bytes_in_use_ -= region.bytes;
+  bytes_in_use_.at(region.device) -= region.bytes;
   const Address first = arena_ + ((region.start - arena_) / granule * granule);
   madvise(as_pointer(first), region.start + region.bytes - first, MADV_DONTNEED);
+}
+
+Region& Regions::define(std::size_t bytes, Space space, const std::string& name) {
+  Address& unused = space == Space::shared ? unused_shared_ : unused_;
+  const std::size_t gap = ((bytes / granule) + 1) * granule;
+  unused += 3 * gap;
+  if (unused_shared_ - arena_ > shared_window_bytes || !is_in_arena(unused)) {
+    unsupported("so many variables on the device");
+  }
+  return add({.start = unused - (2 * gap),
+              .bytes = bytes,
+              .space = space,
+              .name = name,
+              .device = current_device});
 }
 
 Region& Regions::adopt(Address start, std::size_t bytes, Space space, const char* name) {

@@ -1,11 +1,13 @@
 // The memory that a kernel may use: allocations, and variables that live on the device.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
 
-#include "gpusim/kernels.hpp"
+#include "gpusim/include/gpusim/kinds.hpp"
+#include "gpusim/runtime/limits.hpp"
 #include "gpusim/runtime/shadow.hpp"
 #include "gpusim/runtime/sites.hpp"
 
@@ -32,6 +34,9 @@ struct Region {
   std::string name;  // Of a variable.
   bool is_allocation = false;
   bool host_has_address = false;  // Of a variable, from cudaGetSymbolAddress.
+  int device = 0;
+  // If the region is only the host's name for a variable: gives the variable on a device.
+  std::function<Region&(int device)> on_device;
   const Site* allocated = nullptr;
   const Site* freed = nullptr;
   Shadow shadow;  // Each block has its own for shared memory.
@@ -41,6 +46,7 @@ struct Region {
   }
   bool is_open_to_host() const { return space == Space::managed || space == Space::pinned; }
   bool starts_uninitialised() const { return is_allocation || space == Space::shared; }
+  bool is_dynamic_shared() const { return space == Space::shared && name.empty(); }
   std::size_t shadow_offset(Address address) const { return address - (start / 4 * 4); }
   void fill_with_poison() const;
 };
@@ -54,6 +60,11 @@ class Regions {
   // Null if the device's memory is used up.
   Region* allocate(std::size_t bytes, std::size_t offset, Space space, const Site* site);
   void release(Region& region, const Site* site);
+
+  // A variable of a PTX module, zeroed. The address of a shared one is within 32 bits of
+  // shared_window().
+  Region& define(std::size_t bytes, Space space, const std::string& name);
+  Address shared_window() const { return arena_; }
 
   // Memory that is the program's own. It is added only once.
   Region& adopt(Address start, std::size_t bytes, Space space, const char* name);
@@ -72,7 +83,7 @@ class Regions {
     return is_in_arena(address) || (address >= lowest_variable_ && address < variables_end_);
   }
 
-  std::size_t bytes_in_use() const { return bytes_in_use_; }
+  std::size_t bytes_in_use(int device) const { return bytes_in_use_.at(device); }
   const std::map<Address, std::unique_ptr<Region>>& all() const { return regions_; }
 
  private:
@@ -82,9 +93,10 @@ class Regions {
 
   Address arena_;
   Address unused_;
+  Address unused_shared_;
   Address lowest_variable_ = ~Address{0};
   Address variables_end_ = 0;
-  std::size_t bytes_in_use_ = 0;
+  std::array<std::size_t, limits::most_devices> bytes_in_use_{};
   std::map<Address, std::unique_ptr<Region>> regions_;
 };
 

@@ -1,5 +1,4 @@
-// Runs a grid: block after block, warp after warp, and within a warp the earliest instruction
-// first.
+// Runs a grid: block after block, and warp after warp.
 #pragma once
 
 #include "gpusim/runtime/grid.hpp"
@@ -8,7 +7,7 @@ namespace gpusim {
 
 void run_grid(Grid& grid);
 
-// How many such blocks a multiprocessor holds. Registers are not considered.
-int blocks_per_multiprocessor(unsigned threads, std::size_t shared_bytes);
+// How many such blocks a multiprocessor holds.
+int blocks_per_multiprocessor(const KernelTraits& kernel, unsigned threads, std::size_t dynamic_shared_bytes);
 
 }  // namespace gpusim

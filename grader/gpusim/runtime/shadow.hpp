@@ -16,21 +16,27 @@ using Time = std::uint32_t;
 enum class Use : std::uint8_t {
   read,
   write,
-  relaxed_read,   // Through a volatile pointer.
-  relaxed_write,  // The same, or an atomic operation.
-  agreed_write,   // By several threads, all with the same value.
+  relaxed_read,     // Through a volatile pointer.
+  relaxed_write,    // The same, or an atomic operation.
+  agreed_write,     // By several threads, all with the same value.
+  undefined_write,  // Of a value that is itself undefined.
 };
 
 inline bool is_read(Use use) {
   return use == Use::read || use == Use::relaxed_read;
 }
 
+inline bool is_relaxed(Use use) {
+  return use == Use::relaxed_read || use == Use::relaxed_write;
+}
+
 struct Access {
   Unit unit = 0;  // 0 if there has been none.
   Time time = 0;
-  std::uint32_t site : 19 = 0;
+  std::uint32_t site : 18 = 0;
   std::uint32_t thread : 10 = 0;
   Use use : 3 = Use::read;
+  bool is_block_scoped : 1 = false;  // Relaxed only towards threads of its own block.
 };
 
 struct Cell {
@@ -43,7 +49,7 @@ struct Cell {
 // only once a part of a word is used.
 class Shadow {
  public:
-  // Calls `visit` on each cell of the range, in order.
+  // Calls `visit` on each cell of the range, in order, with the number of its bytes.
   template <typename Visit>
   void for_each(std::size_t offset, std::size_t bytes, Visit visit) {
     for (const std::size_t end = offset + bytes; offset < end;) {
@@ -51,7 +57,7 @@ class Shadow {
       const std::size_t length = std::min(end - offset, page_bytes - start);
       Page& page = page_for(offset / page_bytes, start | length);
       for (std::size_t i = start >> page.shift; i < (start + length) >> page.shift; ++i) {
-        visit(page.cells[i]);
+        visit(page.cells[i], std::size_t{1} << page.shift);
       }
       offset += length;
     }

@@ -34,15 +34,22 @@ Place look_up(Address pc) {
   (fields >> place.line).ignore();
   std::getline(fields, place.file, '\t');
   std::getline(fields, function);
-  const bool is_library = place.file.starts_with("/usr/include/") ||
-                          place.file.find("/include/c++/") != std::string::npos ||
-                          place.file.find("gpusim-headers/") != std::string::npos ||
-                          place.file.find("libsanitizer/") != std::string::npos ||
-                          !observer::is_users_file(place.file);
-  return place.line <= 0 || is_library || is_copy_function(function) ? Place() : place;
+  return place.line <= 0 || !is_users_source(place.file) || is_copy_function(function) ? Place()
+                                                                                       : place;
 }
 
 }  // namespace
+
+bool is_users_source(const std::string& file) {
+  // nvcc names its own folders from that of its programs, or by the name of the target.
+  constexpr std::array libraries = {"/include/c++/", "gpusim-headers/", "libsanitizer/",
+                                    "/bin/../",      "/include/cccl/",  "-linux/include/",
+                                    ".cudafe1.",     "nvcc_internal_"};
+  return !file.empty() && !file.starts_with("/usr/include/") &&
+         std::ranges::none_of(
+             libraries, [&](const char* part) { return file.find(part) != std::string::npos; }) &&
+         observer::is_users_file(file);
+}
 
 bool operator<(Position first, Position second) {
   while (first.caller != second.caller) {
@@ -65,7 +72,7 @@ Site* Sites::find_or_add(Position position) {
 }
 
 Site* Sites::on_host() {
-  std::array<void*, 16> stack{};
+  std::array<void*, 64> stack{};
   Site* site = root();
   for (int frame = backtrace(stack.data(), stack.size()) - 1; frame >= 0; --frame) {
     site = at({site, reinterpret_cast<Address>(stack[frame])});
@@ -73,7 +80,7 @@ Site* Sites::on_host() {
   return site;
 }
 
-std::uint32_t Sites::number_of(Site* site) {
+std::uint32_t Sites::number_of(const Site* site) {
   if (site->number == 0 && numbered_.size() < most_numbers) {
     site->number = numbered_.size();
     numbered_.push_back(site);

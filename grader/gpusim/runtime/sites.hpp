@@ -18,8 +18,8 @@ struct Site {
   Site* caller = nullptr;
   Address pc = 0;
   int depth = 0;
-  std::uint32_t number = 0;  // Given out by Sites::number_of.
-  bool is_guess = false;     // A read that an atomic operation has been seen to confirm.
+  mutable std::uint32_t number = 0;  // Given out by Sites::number_of.
+  bool is_guess = false;             // A read that an atomic operation has been seen to confirm.
   int trials = 0;
   std::vector<std::unique_ptr<Site>> callees;
   mutable std::optional<Place> place;
@@ -39,7 +39,7 @@ bool operator<(Position first, Position second);
 class Sites {
  public:
   // As many as an entry of the shadow memory can name.
-  static constexpr std::uint32_t most_numbers = 1 << 19;
+  static constexpr std::uint32_t most_numbers = 1 << 18;
 
   Site* root() { return &root_; }
 
@@ -55,15 +55,18 @@ class Sites {
   // Where the host's code has called the simulator.
   Site* on_host();
 
-  std::uint32_t number_of(Site* site);
-  Site* numbered(std::uint32_t number) const { return numbered_[number]; }
+  std::uint32_t number_of(const Site* site);
+  const Site* numbered(std::uint32_t number) const { return numbered_[number]; }
 
  private:
   static Site* find_or_add(Position position);
 
   Site root_;
   std::array<Site*, 4096> recent_{};
-  std::vector<Site*> numbered_ = {&root_};
+  std::vector<const Site*> numbered_ = {&root_};
 };
+
+// Whether a finding may name a line of this file: it is not of a library or of the simulator.
+bool is_users_source(const std::string& file);
 
 }  // namespace gpusim

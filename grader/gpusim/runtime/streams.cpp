@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "gpusim/runtime/findings.hpp"
+#include "gpusim/runtime/device.hpp"
 
 namespace gpusim {
 namespace {
@@ -33,14 +33,9 @@ void join(Clock& clock, const Clock& other) {
   }
 }
 
-Streams::Streams() {
-  create(true);
-  create(true);  // cudaStreamPerThread
-}
-
 cudaStream_t Streams::create(bool is_blocking) {
   streams_.push_back(std::make_unique<CUstream_st>(
-      CUstream_st{.index = streams_.size(), .is_blocking = is_blocking}));
+      CUstream_st{.index = streams_.size(), .device = current_device, .is_blocking = is_blocking}));
   host_.resize(streams_.size());
   return streams_.back().get();
 }
@@ -50,9 +45,18 @@ cudaEvent_t Streams::create_event(bool has_timing) {
   return events_.back().get();
 }
 
-cudaStream_t Streams::resolve(cudaStream_t handle) const {
-  const auto number = reinterpret_cast<Address>(handle);
-  return number <= 2 ? streams_[number / 2].get() : if_alive(streams_, handle);
+cudaStream_t Streams::resolve(cudaStream_t handle) {
+  if (handle != nullptr && handle != cudaStreamLegacy && handle != cudaStreamPerThread) {
+    return if_alive(streams_, handle);
+  }
+  thread_local std::array<cudaStream_t, limits::most_devices> of_this_thread{};
+  cudaStream_t& stream =
+      (handle == cudaStreamPerThread ? of_this_thread : defaults_).at(current_device);
+  if (stream == nullptr) {
+    stream = create(true);
+    stream->is_default = handle != cudaStreamPerThread;
+  }
+  return stream;
 }
 
 cudaEvent_t Streams::resolve(cudaEvent_t handle) const {
@@ -62,7 +66,8 @@ cudaEvent_t Streams::resolve(cudaEvent_t handle) const {
 const Clock& Streams::catch_up(CUstream_st& stream) {
   join(stream.clock, host_);
   for (const std::unique_ptr<CUstream_st>& other : streams_) {
-    if (stream.is_blocking && other->is_blocking && (stream.index == 0 || other->index == 0)) {
+    if (stream.is_blocking && other->is_blocking && stream.device == other->device &&
+        (stream.is_default || other->is_default)) {
       join(stream.clock, other->clock);
     }
   }
@@ -116,8 +121,14 @@ void Streams::wait_on_host(const Clock& clock) {
   }
 }
 
-void Streams::wait_for_all() {
-  wait_on_host(Clock(streams_.size(), next_unit_));
+void Streams::wait_for_device() {
+  Clock clock;
+  for (const std::unique_ptr<CUstream_st>& stream : streams_) {
+    if (stream->device == current_device) {
+      join(clock, stream->clock);
+    }
+  }
+  wait_on_host(clock);
 }
 
 const Work* Streams::unfinished(Unit unit, const Clock& clock) const {

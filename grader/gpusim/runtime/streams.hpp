@@ -10,7 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "gpusim/api_types.hpp"
+#include "gpusim/cuda_types.hpp"
+#include "gpusim/runtime/limits.hpp"
 #include "gpusim/runtime/shadow.hpp"
 #include "gpusim/runtime/sites.hpp"
 
@@ -19,14 +20,16 @@ namespace gpusim {
 // For each stream, the unit before which all its work is known to be done.
 using Clock = std::vector<Unit>;
 
-// A launch, with a unit for each block, or a copy, with one.
+enum class WorkKind : std::uint8_t { copy, launch, host_function };
+
+// A launch has a unit for each block, and other work has one.
 struct Work {
   Unit first = 0;
   Unit end = 0;
-  bool is_launch = false;
+  WorkKind kind = WorkKind::copy;
   dim3 grid;
   dim3 block;
-  const Site* site = nullptr;  // Of the launch.
+  const Site* site = nullptr;  // Where a launch or a host function was issued.
   std::uint64_t ends_at = 0;   // In copy time: see observer.hpp.
 };
 
@@ -34,7 +37,9 @@ struct Work {
 
 struct CUstream_st {
   std::size_t index = 0;
-  bool is_blocking = true;  // It and the default stream wait for each other.
+  int device = 0;
+  bool is_default = false;
+  bool is_blocking = true;  // It and its device's default stream wait for each other.
   bool is_destroyed = false;
   gpusim::Clock clock;
   std::deque<gpusim::Work> pending;  // What the host has not waited for.
@@ -50,13 +55,12 @@ namespace gpusim {
 
 class Streams {
  public:
-  Streams();
-
+  // On the current device, as are the default streams.
   cudaStream_t create(bool is_blocking);
   cudaEvent_t create_event(bool has_timing);
 
   // Null if there is no such stream or event.
-  cudaStream_t resolve(cudaStream_t handle) const;
+  cudaStream_t resolve(cudaStream_t handle);
   cudaEvent_t resolve(cudaEvent_t handle) const;
 
   // Brings the stream's clock up to all that its next piece of work has to wait for.
@@ -68,7 +72,7 @@ class Streams {
   std::uint64_t copy_time() const;
 
   void wait_on_host(const Clock& clock);
-  void wait_for_all();
+  void wait_for_device();
   const Clock& host_clock() const { return host_; }
   bool is_idle() const { return pending_ == 0; }
 
@@ -81,8 +85,9 @@ class Streams {
  private:
   std::uint64_t time_when_done(const Clock& clock) const;
 
-  std::vector<std::unique_ptr<CUstream_st>> streams_;  // The first is the default stream.
+  std::vector<std::unique_ptr<CUstream_st>> streams_;
   std::vector<std::unique_ptr<CUevent_st>> events_;
+  std::array<cudaStream_t, limits::most_devices> defaults_{};
   Clock host_;
   Unit next_unit_ = 1;
   std::size_t pending_ = 0;

@@ -8,7 +8,6 @@
 
 #include "gpusim/runtime/device.hpp"
 #include "gpusim/runtime/races.hpp"
-#include "gpusim/runtime/trial.hpp"
 
 namespace gpusim {
 namespace {
@@ -25,23 +24,6 @@ std::string mask_text(Mask mask) {
   std::array<char, 16> text{};
   std::snprintf(text.data(), text.size(), "0x%08x", mask);
   return text.data();
-}
-
-// A lane that would read beyond its part of the warp keeps its own value.
-unsigned source_of(unsigned lane, const WarpOperands& operands) {
-  const unsigned first = lane & ~(operands.width - 1U);
-  const unsigned end = first + operands.width;
-  const unsigned given = operands.lane % 32;
-  switch (operands.warp_operation) {
-    case WarpOperation::shuffle_up:
-      return lane >= first + given ? lane - given : lane;
-    case WarpOperation::shuffle_down:
-      return lane + given < end ? lane + given : lane;
-    case WarpOperation::shuffle_xor:
-      return (lane ^ given) < end ? lane ^ given : lane;
-    default:
-      return first + (given & (operands.width - 1U));
-  }
 }
 
 std::int64_t combine(WarpOperation warp_operation, std::int64_t first, std::int64_t second) {
@@ -65,7 +47,7 @@ template <typename Test>
 Mask lanes_where(const Warp& warp, Mask lanes, Test test) {
   Mask chosen = 0;
   for (const unsigned lane : LanesIn(lanes)) {
-    chosen |= test(warp.lanes[lane]->operands) ? 1U << lane : 0;
+    chosen |= test(warp.operands[lane]) ? 1U << lane : 0;
   }
   return chosen;
 }
@@ -74,14 +56,23 @@ Mask lanes_where(const Warp& warp, Mask lanes, Test test) {
 std::uint64_t warp_wide_result(const Warp& warp, Mask lanes, WarpOperation warp_operation) {
   if (warp_operation == WarpOperation::ballot) {
     return lanes_where(warp, lanes,
-                       [](const WarpOperands& operands) { return operands.value != 0; });
+                       [](const WarpOperands& operands) { return operands.value.bits != 0; });
   }
-  std::uint64_t total = warp.lanes[first_of(lanes)]->operands.value;
+  std::uint64_t total = warp.operands[first_of(lanes)].value.bits;
   for (const unsigned lane :
        LanesIn(warp_operation >= WarpOperation::add ? lanes & (lanes - 1) : 0)) {
-    total = combine(warp_operation, total, warp.lanes[lane]->operands.value);
+    total = combine(warp_operation, total, warp.operands[lane].value.bits);
   }
   return total;
+}
+
+void complete_shuffle(Warp& warp, Mask lanes) {
+  for (const unsigned lane : LanesIn(lanes)) {
+    const unsigned source = warp.operands[lane].source;
+    warp.answers[lane] = has_lane(lanes, source)
+                             ? warp.operands[source].value
+                             : warp.block->threads->value_of_absent_lane(warp, lane);
+  }
 }
 
 void complete_operation(Warp& warp, Mask lanes, WarpOperation warp_operation) {
@@ -90,41 +81,50 @@ void complete_operation(Warp& warp, Mask lanes, WarpOperation warp_operation) {
     order_lanes(warp, lanes);
     return;
   }
-  const std::uint64_t common = warp_wide_result(warp, lanes, warp_operation);
-  for (const unsigned number : LanesIn(lanes)) {
-    Lane& lane = *warp.lanes[number];
-    lane.answer = common;
-    if (warp_operation <= WarpOperation::shuffle_xor) {
-      const unsigned source = source_of(number, lane.operands);
-      lane.answer = (lanes >> source & 1) != 0 ? warp.lanes[source]->operands.value
-                                               : undefined_value(lane, source);
-    } else if (warp_operation == WarpOperation::match) {
-      lane.answer = lanes_where(warp, lanes, [&](const WarpOperands& operands) {
-        return operands.value == lane.operands.value;
+  if (warp_operation <= WarpOperation::shuffle_xor) {
+    complete_shuffle(warp, lanes);
+    return;
+  }
+  LaneValue common{warp_wide_result(warp, lanes, warp_operation)};
+  // A program may ignore some bits of a ballot or a match, but no term of a reduction.
+  for (const unsigned lane : LanesIn(warp_operation >= WarpOperation::add ? lanes : 0)) {
+    common.origin = std::max(common.origin, warp.operands[lane].value.origin);
+  }
+  for (const unsigned lane : LanesIn(lanes)) {
+    warp.answers[lane] = common;
+    if (warp_operation == WarpOperation::match) {
+      warp.answers[lane].bits = lanes_where(warp, lanes, [&](const WarpOperands& operands) {
+        return operands.value.bits == warp.operands[lane].value.bits;
       });
     }
   }
 }
 
+Mask lanes_at_same_operation(const Warp& warp, Mask waiting) {
+  const WarpOperands& first = warp.operands[first_of(waiting)];
+  return lanes_where(warp, waiting, [&](const WarpOperands& operands) {
+    return operands.operation == first.operation && operands.mask == first.mask;
+  });
+}
+
 // A thread may return before a barrier. It may not iterate a loop past one at which others wait.
-void detect_skipped_barrier(const Block& block, const Lane& waiting) {
-  const Loop& own = waiting.loop;
-  if (own.iterations == 0 || waiting.at < Position{own.end.caller, own.start} ||
-      own.end < waiting.at) {
-    return;
+void check_barrier(const Block& block) {
+  const Work& work = block.warps[0].grid->work;
+  const auto place_of_arrival = [&](const Arrival& arrival) {
+    return place_of_thread(arrival.site, work, block.unit, arrival.thread, "waits");
+  };
+  if (const std::optional<unsigned> thread = block.threads->find_thread_past_barrier(block)) {
+    fatal({.fault = Fault::deadlock,
+           .message = name_of_thread(work, block.unit, *thread) +
+                      " goes past a barrier at which other threads wait",
+           .places = {place_of_arrival(block.arrivals[0])},
+           .advice = about_barriers});
   }
-  for (const Warp& warp : block.warps) {
-    for (const unsigned number : LanesIn(warp.ended)) {
-      const Lane& lane = *warp.lanes[number];
-      if (lane.loop.start == own.start && lane.loop.end.caller == own.end.caller &&
-          lane.loop.iterations > own.iterations) {
-        const std::string skipper = name_of_thread(warp.grid->work, block.unit, lane.thread);
-        fatal({.fault = Fault::deadlock,
-               .message = skipper + " goes past a barrier at which other threads wait",
-               .places = {place_of_lane(waiting, "waits")},
-               .advice = about_barriers});
-      }
-    }
+  if (block.arrivals[1].barrier != 0) {
+    fatal({.fault = Fault::deadlock,
+           .message = "the threads of a block wait at different barriers",
+           .places = {place_of_arrival(block.arrivals[0]), place_of_arrival(block.arrivals[1])},
+           .advice = about_barriers});
   }
 }
 
@@ -132,44 +132,46 @@ void detect_skipped_barrier(const Block& block, const Lane& waiting) {
 
 void join_warp_operation(Warp& warp, Mask group) {
   warp.ready &= ~group;
-  for (const unsigned number : LanesIn(group)) {
-    Lane& lane = *warp.lanes[number];
-    const WarpOperands& operands = lane.operands;
-    if (operands.warp_operation == WarpOperation::active_mask) {
-      lane.answer = group;
-      warp.released |= 1U << number;
+  for (const unsigned lane : LanesIn(group)) {
+    const WarpOperands& operands = warp.operands[lane];
+    if (operands.operation == WarpOperation::active_mask) {
+      warp.answers[lane] = {group};
+      warp.released |= 1U << lane;
       continue;
     }
-    if ((operands.mask >> number & 1) == 0) {
+    if (!has_lane(operands.mask, lane)) {
       fatal({.fault = Fault::memory,
-             .message = "undefined behaviour: lane " + std::to_string(number) +
+             .message = "undefined behaviour: lane " + std::to_string(lane) +
                         " calls a warp function with the mask " + mask_text(operands.mask) +
                         ", which leaves it out",
-             .places = {place_of_lane(lane, "")},
+             .places = {place_of_lane(warp, lane, "")},
              .advice = about_masks});
     }
-    if (operands.width > 32 || operands.width < 1 || !std::has_single_bit(0U + operands.width)) {
-      fatal({.fault = Fault::memory,
-             .message = "undefined behaviour: a shuffle of width " + std::to_string(operands.width),
-             .places = {place_of_lane(lane, "")},
-             .advice = "The width must be a power of two, up to 32."});
-    }
-    warp.at_warp_operation |= 1U << number;
+    warp.at_warp_operation |= 1U << lane;
   }
 }
 
 void complete_warp_operations(Warp& warp) {
   for (Mask left = warp.at_warp_operation; left != 0;) {
-    const WarpOperands& first = warp.lanes[first_of(left)]->operands;
-    const Mask present = lanes_where(warp, left, [&](const WarpOperands& operands) {
-      return operands.warp_operation == first.warp_operation && operands.mask == first.mask;
-    });
+    const WarpOperands& first = warp.operands[first_of(left)];
+    const Mask present = lanes_at_same_operation(warp, left);
     left &= ~present;
     if (present == (first.mask & warp.alive)) {
-      complete_operation(warp, present, first.warp_operation);
+      complete_operation(warp, present, first.operation);
       warp.at_warp_operation &= ~present;
       warp.released |= present;
     }
+  }
+}
+
+void arrive_at_barrier(Warp& warp, Mask lanes, Address barrier, const Site* site, unsigned votes) {
+  Block& block = *warp.block;
+  warp.ready &= ~lanes;
+  warp.at_barrier |= lanes;
+  block.votes_so_far += votes;
+  const bool is_other = block.arrivals[0].barrier != 0 && block.arrivals[0].barrier != barrier;
+  if (Arrival& arrival = block.arrivals[is_other ? 1 : 0]; arrival.barrier == 0) {
+    arrival = {barrier, site, warp.thread(first_of(lanes))};
   }
 }
 
@@ -177,48 +179,38 @@ bool pass_barrier(Block& block) {
   if (std::ranges::any_of(block.warps, [](auto& warp) { return warp.at_barrier != warp.alive; })) {
     return false;
   }
-  const Lane* first = nullptr;
-  std::uint64_t votes = 0;
-  for (const Warp& warp : block.warps) {
-    for (const unsigned number : LanesIn(warp.alive)) {
-      Lane& lane = *warp.lanes[number];
-      if (first == nullptr) {
-        first = &lane;
-        detect_skipped_barrier(block, lane);
-      }
-      lane.loop.iterations = 0;
-      votes += lane.answer;
-      if (lane.at != first->at) {
-        fatal({.fault = Fault::deadlock,
-               .message = "the threads of a block wait at different barriers",
-               .places = {place_of_lane(*first, "waits"), place_of_lane(lane, "waits")},
-               .advice = about_barriers});
-      }
-    }
-  }
+  check_barrier(block);
   order_block(block);
-  block.votes = votes;
+  block.arrivals = {};
+  block.votes = std::exchange(block.votes_so_far, 0);
+  block.voters = 0;
   for (Warp& warp : block.warps) {
     close_requests(warp);
+    block.voters += std::popcount(warp.alive);
     warp.ended = 0;
     warp.released = std::exchange(warp.at_barrier, 0);
   }
   return true;
 }
 
+void park(Warp& warp, Mask lanes, const Wait& wait) {
+  warp.ready &= ~lanes;
+  warp.parked |= lanes;
+  warp.progress_when_parked = warp.grid->progress;
+  warp.wait = wait;
+}
+
 void report_stalled_block(const Block& block) {
   const Warp& warp = *std::ranges::find_if(
       block.warps, [](const Warp& one) { return one.at_warp_operation != 0; });
-  const Lane& lane = *warp.lanes[first_of(warp.at_warp_operation)];
-  const Mask present = lanes_where(warp, warp.at_warp_operation, [&](const WarpOperands& operands) {
-    return operands.warp_operation == lane.operands.warp_operation &&
-           operands.mask == lane.operands.mask;
-  });
-  const unsigned missing = first_of(lane.operands.mask & warp.alive & ~present);
+  const unsigned lane = first_of(warp.at_warp_operation);
+  const Mask mask = warp.operands[lane].mask;
+  const unsigned missing =
+      first_of(mask & warp.alive & ~lanes_at_same_operation(warp, warp.at_warp_operation));
   fatal({.fault = Fault::deadlock,
-         .message = "the mask " + mask_text(lane.operands.mask) + " names lane " +
-                    std::to_string(missing) + ", which never makes the same call with that mask",
-         .places = {place_of_lane(lane, "waits"), place_of_lane(*warp.lanes[missing], "waits")},
+         .message = "the mask " + mask_text(mask) + " names lane " + std::to_string(missing) +
+                    ", which never makes the same call with that mask",
+         .places = {place_of_lane(warp, lane, "waits"), place_of_lane(warp, missing, "waits")},
          .advice = about_masks});
 }
 

@@ -176,7 +176,6 @@ void align_to_window(Request& request, unsigned width) {
 void count_request(Warp& warp, Request& request, unsigned width, bool may_merge) {
   std::vector<Request>& open_requests = warp.open_requests;
   if (!may_merge) {
-    close_requests(warp);
     align_to_window(request, width);
     tally(*warp.grid, request);
     return;

@@ -147,7 +147,7 @@ std::string translate(std::string_view preprocessed, std::string_view for_host) 
 const forkjoin::Strings& renamed_functions() {
   static const forkjoin::Strings names = forkjoin::words_of(
       "memcpy memmove memset malloc free _Znwm _Znam _ZdlPv _ZdaPv clock __assert_fail "
-      "__sanitizer_cov_trace_pc");
+      "pthread_mutex_unlock sem_post __sanitizer_cov_trace_pc");
   return names;
 }
 

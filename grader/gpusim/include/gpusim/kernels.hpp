@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "gpusim/api_types.hpp"
+#include "gpusim/kinds.hpp"
 
 // Being const keeps the compiler from reporting each read. The simulator writes them under their
 // other names.
@@ -50,8 +51,6 @@ GPUSIM_STORE(__stwt)
 #undef GPUSIM_STORE
 
 namespace gpusim {
-
-enum class Space : std::uint8_t { global, constant, managed, pinned, shared };
 
 // What every `extern __shared__` array refers to.
 extern char dynamic_shared[];

@@ -3,24 +3,9 @@
 
 #include <cstdint>
 
-namespace gpusim {
+#include "gpusim/kinds.hpp"
 
-enum class WarpOperation : std::uint8_t {
-  sync,
-  shuffle,
-  shuffle_up,
-  shuffle_down,
-  shuffle_xor,
-  ballot,
-  match,
-  add,
-  min,
-  max,
-  bit_and,
-  bit_or,
-  bit_xor,
-  active_mask,
-};
+namespace gpusim {
 
 // Waits for the lanes in `mask`. A shuffle also has a lane or a distance, and a width.
 std::uint64_t call_warp_operation(WarpOperation warp_operation, unsigned mask,

@@ -1,4 +1,4 @@
-#include "gpusim/runtime/fiber.hpp"
+#include "gpusim/native/fiber.hpp"
 
 #include <sys/mman.h>
 #include <ucontext.h>

@@ -1,11 +1,14 @@
 // Stand-ins for the library functions that a kernel may call. The build renames the calls of the
 // user's file to these: see renamed_functions() in translate/translate.cpp.
+#include <pthread.h>
+#include <semaphore.h>
+
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
 
+#include "gpusim/native/hooks.hpp"
 #include "gpusim/runtime/device.hpp"
-#include "gpusim/runtime/hooks.hpp"
 
 namespace gpusim {
 namespace {
@@ -16,16 +19,9 @@ void* allocate_in_kernel(std::size_t bytes, Address pc) {
   return region == nullptr ? nullptr : as_pointer(region->start);
 }
 
-void free_in_kernel(void* memory, Address pc) {
+void free_by_lane(void* memory, Address pc) {
   running->at.pc = pc;
-  Region* region = device().regions.nearest(address_of(memory));
-  if (region != nullptr && region->start == address_of(memory) && region->is_allocation &&
-      region->freed == nullptr) {
-    close_requests(*running->warp);
-    device().regions.release(*region, device().sites.at(running->at));
-  } else if (memory != nullptr) {
-    fatal({.fault = Fault::memory, .message = "a kernel frees memory that is not allocated"});
-  }
+  free_in_kernel(*running->warp, address_of(memory), device().sites.at(running->at));
 }
 
 }  // namespace
@@ -51,7 +47,7 @@ void* gpusim_malloc(std::size_t bytes) {
 }
 
 void gpusim_free(void* memory) {
-  running != nullptr ? free_in_kernel(memory, GPUSIM_CALLER) : std::free(memory);
+  running != nullptr ? free_by_lane(memory, GPUSIM_CALLER) : std::free(memory);
 }
 
 void* gpusim__Znwm(std::size_t bytes) {
@@ -63,11 +59,22 @@ void* gpusim__Znam(std::size_t bytes) {
 }
 
 void gpusim__ZdlPv(void* memory) {
-  running != nullptr ? free_in_kernel(memory, GPUSIM_CALLER) : operator delete(memory);
+  running != nullptr ? free_by_lane(memory, GPUSIM_CALLER) : operator delete(memory);
 }
 
 void gpusim__ZdaPv(void* memory) {
-  running != nullptr ? free_in_kernel(memory, GPUSIM_CALLER) : operator delete[](memory);
+  running != nullptr ? free_by_lane(memory, GPUSIM_CALLER) : operator delete[](memory);
+}
+
+// With these a host function in a stream can tell the host how far the stream has come.
+int gpusim_pthread_mutex_unlock(pthread_mutex_t* mutex) {
+  note_host_signal();
+  return pthread_mutex_unlock(mutex);
+}
+
+int gpusim_sem_post(sem_t* semaphore) {
+  note_host_signal();
+  return sem_post(semaphore);
 }
 
 std::clock_t gpusim_clock() {
@@ -78,7 +85,7 @@ void gpusim___assert_fail(const char* condition) {
   if (running != nullptr) {
     running->at.pc = GPUSIM_CALLER;
   }
-  fatal({.fault = Fault::crash, .message = std::string("an assertion failed: ") + condition});
+  fatal(failed_assertion(condition));
 }
 
 }  // extern "C"

@@ -6,13 +6,14 @@
 // Every so many iterations a lane hashes its stack. Brent's cycle detection on these hashes, while
 // no memory changes, shows that it is stuck. A lane that is stuck or polls is parked, so that
 // others run.
-#include "gpusim/runtime/lanes.hpp"
+#include "gpusim/native/lanes.hpp"
 
 #include <cstring>
 #include <string_view>
 
 #include "gpusim/runtime/device.hpp"
 #include "gpusim/runtime/races.hpp"
+#include "gpusim/runtime/synchronisation.hpp"
 
 namespace gpusim {
 
@@ -23,16 +24,13 @@ namespace {
 // So that a lane that polls lets others run after a few iterations.
 constexpr int poll_weight = Lane::spin_check_interval / 8;
 
-Mask bit_of(const Lane& lane) {
-  return 1U << (lane.thread % 32);
-}
-
 // Goes straight from one released lane to the next, and from the last to the scheduler.
-[[gnu::always_inline]] inline void switch_to_next(Warp& warp, Fiber& from) {
-  Fiber* to = &warp.grid->scheduler;
+[[gnu::always_inline]] inline void switch_to_next(const Lane& any, Fiber& from) {
+  Warp& warp = *any.warp;
+  Fiber* to = &grid_of(warp).scheduler;
   running = nullptr;
   if (warp.released != 0) {
-    Lane& next = *warp.lanes[first_of(warp.released)];
+    Lane& next = *any.lanes_of_warp[first_of(warp.released)];
     warp.released &= warp.released - 1;
     running = &next;
     gpusim_thread_index = next.index;
@@ -41,20 +39,33 @@ Mask bit_of(const Lane& lane) {
   switch_fibers(from, *to);
 }
 
-[[gnu::noipa]] void suspend(Lane& lane) {
-  if (lane.has_possible_race) [[unlikely]] {
-    const bool is_ready = (lane.warp->ready & bit_of(lane)) != 0;
-    resolve_possible_race(lane, is_ready && lane.stop == Stop::access && is_read(lane.pending.use));
-  }
-  switch_to_next(*lane.warp, lane.fiber);
-  lane.back_edge_count = 0;
-  lane.back_edges_followed = 0;
-  if (lane.has_possible_race) {
-    note_old_value(lane);
+[[gnu::noinline]] void resolve_store(Lane& lane) {
+  UnresolvedStore& store = lane.unresolved_store;
+  const bool has_changed =
+      std::memcmp(store.old.data(), as_pointer(store.race.address), store.race.bytes) != 0;
+  const bool stops_for_load = (lane.warp->ready & lane.bit()) != 0 && lane.stop == Stop::access &&
+                              is_read(lane.pending.kind.use);
+  // A structure's copy announces its store, then its load, and only then does both.
+  if (has_changed || !stops_for_load || std::exchange(store.has_seen_load, true)) {
+    resolve_possible_race(*lane.warp, store.race, has_changed);
+    lane.has_unresolved_store = false;
   }
 }
 
-[[gnu::noinline]] void run_kernel(const Grid& grid) {
+[[gnu::noipa]] void suspend(Lane& lane) {
+  if (lane.has_unresolved_store) [[unlikely]] {
+    resolve_store(lane);
+  }
+  switch_to_next(lane, lane.fiber);
+  lane.back_edge_count = 0;
+  lane.back_edges_followed = 0;
+  if (lane.has_unresolved_store) {
+    UnresolvedStore& store = lane.unresolved_store;
+    std::memcpy(store.old.data(), as_pointer(store.race.address), store.race.bytes);
+  }
+}
+
+[[gnu::noinline]] void run_kernel(const NativeGrid& grid) {
   auto* body = static_cast<Arguments*>(
       __builtin_alloca_with_align(grid.body.size() * sizeof(Arguments), 8 * alignof(Arguments)));
   // Not memcpy, which AddressSanitizer makes slow.
@@ -69,9 +80,9 @@ Mask bit_of(const Lane& lane) {
 [[noreturn]] void run_threads_forever() {
   Lane& lane = *running;
   while (true) {
-    run_kernel(*lane.warp->grid);
-    lane.warp->alive &= ~bit_of(lane);
-    lane.warp->ended |= bit_of(lane);
+    run_kernel(grid_of(*lane.warp));
+    lane.warp->alive &= ~lane.bit();
+    lane.warp->ended |= lane.bit();
     ++lane.warp->grid->progress;
     suspend(lane);
   }
@@ -93,15 +104,16 @@ Mask bit_of(const Lane& lane) {
 [[gnu::noinline]] void pause_after_iteration(Lane& lane, Address end) {
   const Address start = std::exchange(lane.at.pc, end);
   bool parks = false;
+  bool is_polling = false;
   if (lane.until_spin_check <= 0) {
     lane.until_spin_check = Lane::spin_check_interval;
     detect_spin(lane, address_of(__builtin_frame_address(0)));
-    lane.spin.is_polling = std::exchange(lane.has_polled, false);
-    parks = lane.spin.is_polling || lane.is_stuck;
+    is_polling = std::exchange(lane.has_polled, false);
+    parks = is_polling || lane.is_stuck;
   }
   if (parks) {
-    lane.warp->parked |= bit_of(lane);
-    lane.warp->progress_when_parked = lane.warp->grid->progress;
+    park(*lane.warp, lane.bit(),
+         {device().sites.at(is_polling ? lane.spin.poll : lane.at), is_polling, lane.spin.polled});
     suspend(lane);
   } else {
     stop_for(Stop::back_edge, lane, end);
@@ -117,20 +129,21 @@ std::unique_ptr<Lane> new_lane(unsigned thread) {
   return lane;
 }
 
-[[gnu::noipa]] void run_released(Warp& warp) {
-  switch_to_next(warp, warp.grid->scheduler);
+[[gnu::noipa]] void run_released(const Lane& any) {
+  switch_to_next(any, grid_of(*any.warp).scheduler);
 }
 
 void stop_for(Stop stop, Lane& lane, Address pc) {
   lane.stop = stop;
   lane.at.pc = pc;
-  lane.warp->ready |= bit_of(lane);
+  lane.warp->ready |= lane.bit();
   suspend(lane);
 }
 
-void stop_at_barrier(Lane& lane, Address pc) {
+void stop_at_barrier(Lane& lane, Address pc, bool vote) {
   lane.at.pc = pc;
-  lane.warp->at_barrier |= bit_of(lane);
+  const Site* site = device().sites.at(lane.at);
+  arrive_at_barrier(*lane.warp, lane.bit(), address_of(site), site, vote ? 1 : 0);
   suspend(lane);
 }
 

@@ -1,6 +1,6 @@
 // The calls that g++ puts into code for UndefinedBehaviorSanitizer, so that they name the thread.
+#include "gpusim/native/hooks.hpp"
 #include "gpusim/runtime/device.hpp"
-#include "gpusim/runtime/hooks.hpp"
 
 namespace gpusim {
 namespace {
@@ -38,22 +38,17 @@ struct Misalignment {
   unsigned char log_alignment;
 };
 
-[[noreturn]] void report_undefined(Address pc, const std::string& message, const char* advice) {
+[[noreturn]] void report_undefined(Address pc, Finding finding) {
   if (running != nullptr) {
     running->at.pc = pc;
   }
-  fatal({.fault = Fault::memory, .message = message, .advice = advice});
+  fatal(std::move(finding));
 }
 
 }  // namespace
 
 void report_misaligned(Address address, std::size_t alignment, Address pc) {
-  report_undefined(pc,
-                   "misaligned access: the type needs an address that is a multiple of " +
-                       std::to_string(alignment) + ", and this one leaves " +
-                       std::to_string(address % alignment) + " over",
-                   "Cast to a wider type, such as float4, only where the address is a multiple of "
-                   "that type's size. Treat the elements before and after one by one.");
+  report_undefined(pc, misaligned_access(address, alignment));
 }
 
 extern "C" {
@@ -63,23 +58,17 @@ void __ubsan_handle_type_mismatch_v1(const Misalignment* data, Address address) 
 }
 
 void __ubsan_handle_out_of_bounds(const TwoTypes* data, Address index) {
-  report_undefined(
-      GPUSIM_CALLER,
-      "out of bounds: index " + data->second->show(index) + " of an array " + data->first->text(),
-      "Each index must be less than its own dimension of the array.");
+  report_undefined(GPUSIM_CALLER,
+                   index_out_of_bounds(data->second->show(index), data->first->text()));
 }
 
 void __ubsan_handle_shift_out_of_bounds(const TwoTypes* data, Address /*value*/, Address shift) {
-  report_undefined(GPUSIM_CALLER,
-                   "undefined behaviour: a value of type " + std::string(data->first->text()) +
-                       " is shifted by " + data->second->show(shift),
-                   "Shift by less than the number of bits in the type, or use a wider one.");
+  report_undefined(GPUSIM_CALLER, shift_too_far(std::string("type ") + data->first->text(),
+                                                data->second->show(shift)));
 }
 
 void __ubsan_handle_divrem_overflow(const void* /*data*/, Address /*a*/, Address /*b*/) {
-  report_undefined(GPUSIM_CALLER, "undefined behaviour: an integer is divided by zero",
-                   "The host stops there, and a GPU carries on with a meaningless result. Check "
-                   "the divisor first.");
+  report_undefined(GPUSIM_CALLER, division_by_zero());
 }
 
 // C++ leaves it undefined, and a GPU gives the nearest value in range.

@@ -1,4 +1,4 @@
-#include "gpusim/runtime/trial.hpp"
+#include "gpusim/native/trial.hpp"
 
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -6,6 +6,7 @@
 
 #include <string_view>
 
+#include "gpusim/native/lane.hpp"
 #include "gpusim/runtime/device.hpp"
 
 namespace gpusim {
@@ -38,7 +39,8 @@ void start_trial(const Lane& lane, unsigned source) {
                                  MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   digest_of_copy = static_cast<std::uint64_t*>(page);
   *digest_of_copy = 0;
-  first_reader = new Place(place_of_lane(lane, "reads lane " + std::to_string(source)));
+  first_reader = new Place(
+      place_of_lane(*lane.warp, lane.thread % 32, "reads lane " + std::to_string(source)));
   copy = fork();
   if (copy < 0) {
     unsupported("shuffles from absent lanes where it cannot start a process");
@@ -47,6 +49,7 @@ void start_trial(const Lane& lane, unsigned source) {
   if (is_the_copy) {
     close(STDOUT_FILENO);
     close(STDERR_FILENO);
+    device().findings.before_fatal = [] { _exit(0); };  // The copy must never report anything.
   }
 }
 
@@ -72,18 +75,9 @@ void conclude_trial() {
   }
   const std::unique_ptr<Place> place(std::exchange(first_reader, nullptr));
   if (*digest_of_copy != digest) {
-    fatal({.fault = Fault::memory,
-           .message = "a shuffle reads a lane that takes no part in it, and the result depends on "
-                      "that undefined value",
-           .places = {*place},
-           .advice = "Keep all 32 lanes in the shuffle, and give those with no element a value "
-                     "that changes nothing, such as 0 for a sum."});
-  }
-}
-
-void end_trial_if_this_is_one() {
-  if (is_the_copy) {
-    _exit(0);
+    Finding finding = shuffle_from_absent_lane();
+    finding.places = {*place};
+    fatal(std::move(finding));
   }
 }
 

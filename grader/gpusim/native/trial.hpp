@@ -16,7 +16,4 @@ std::uint64_t undefined_value(const Lane& lane, unsigned source);
 // At the end of a launch.
 void conclude_trial();
 
-// For a fault that ends the run. The copy must never report anything.
-void end_trial_if_this_is_one();
-
 }  // namespace gpusim

@@ -2,11 +2,13 @@
 #include <cstring>
 
 #include "gpusim/atomics.hpp"
+#include "gpusim/native/hooks.hpp"
+#include "gpusim/native/lanes.hpp"
 #include "gpusim/runtime/accesses.hpp"
 #include "gpusim/runtime/device.hpp"
-#include "gpusim/runtime/hooks.hpp"
-#include "gpusim/runtime/lanes.hpp"
 #include "gpusim/runtime/races.hpp"
+#include "gpusim/runtime/synchronisation.hpp"
+#include "gpusim/warps.hpp"
 
 namespace gpusim {
 namespace {
@@ -25,8 +27,7 @@ Lane& this_lane() {
 // The number of threads that voted yes.
 [[gnu::always_inline]] inline int vote_at_barrier(bool yes, Address pc) {
   Lane& lane = this_lane();
-  lane.answer = yes ? 1 : 0;
-  stop_at_barrier(lane, pc);
+  stop_at_barrier(lane, pc, yes);
   return lane.warp->block->votes;
 }
 
@@ -35,7 +36,25 @@ void fence(bool beyond_the_block, Address pc) {
   Lane& lane = this_lane();
   stop_for(Stop::back_edge, lane, pc);
   close_requests(*lane.warp);
-  order_by_fence(*lane.warp, beyond_the_block);
+  release(*lane.warp, beyond_the_block);
+  acquire(*lane.warp, beyond_the_block);
+}
+
+// A lane that would read beyond its part of the warp keeps its own value.
+unsigned source_of(unsigned lane, WarpOperation warp_operation, unsigned operand, unsigned width) {
+  const unsigned first = lane & ~(width - 1U);
+  const unsigned end = first + width;
+  const unsigned given = operand % 32;
+  switch (warp_operation) {
+    case WarpOperation::shuffle_up:
+      return lane >= first + given ? lane - given : lane;
+    case WarpOperation::shuffle_down:
+      return lane + given < end ? lane + given : lane;
+    case WarpOperation::shuffle_xor:
+      return (lane ^ given) < end ? lane ^ given : lane;
+    default:
+      return first + (given & (width - 1U));
+  }
 }
 
 }  // namespace
@@ -63,9 +82,15 @@ int end_variable(const volatile void* address, std::size_t bytes, Space space, c
 std::uint64_t call_warp_operation(WarpOperation warp_operation, unsigned mask, std::uint64_t value,
                                   unsigned lane, int width) {
   Lane& own = this_lane();
-  own.operands = {warp_operation, mask, value, lane, width};
+  if (width > 32 || width < 1 || !std::has_single_bit(0U + width)) {
+    own.at.pc = GPUSIM_CALLER;
+    fatal(shuffle_of_bad_width(width));
+  }
+  const unsigned number = own.thread % 32;
+  own.warp->operands[number] = {
+      warp_operation, mask, {value}, source_of(number, warp_operation, lane, width)};
   stop_for(Stop::warp_operation, own, GPUSIM_CALLER);
-  return own.answer;
+  return own.warp->answers[number].bits;
 }
 
 unsigned own_lane() {
@@ -94,15 +119,13 @@ void begin_atomic(void* address, void* old, std::size_t bytes, bool may_be_guess
     report_misaligned(address_of(address), bytes, lane.at.pc);
   }
   if (lane.stack.holds(address_of(address))) {
-    fatal({.fault = Fault::memory,
-           .message = "an atomic operation on a thread's own local variable",
-           .advice = "Atomic operations work only on global and shared memory."});
+    fatal(atomic_on_local_variable());
   }
-  lane.pending = {.address = address_of(address),
-                  .bytes = bytes,
-                  .use = Use::relaxed_write,
-                  .is_atomic = true,
-                  .may_be_guessed = may_be_guessed};
+  lane.pending = {address_of(address),
+                  {.use = Use::relaxed_write,
+                   .bytes = bytes,
+                   .is_atomic = true,
+                   .may_be_guessed = may_be_guessed}};
   stop_for(Stop::access, lane, lane.at.pc);
   std::memcpy(old, address, bytes);
 }
@@ -119,7 +142,7 @@ void end_atomic(void* address, const void* next, std::size_t bytes) {
 }  // namespace gpusim
 
 void __syncthreads() {
-  gpusim::stop_at_barrier(gpusim::this_lane(), GPUSIM_CALLER);
+  gpusim::stop_at_barrier(gpusim::this_lane(), GPUSIM_CALLER, false);
 }
 
 int __syncthreads_count(int predicate) {
@@ -157,5 +180,5 @@ long long clock64() {
 
 void __trap() {
   gpusim::this_lane().at.pc = GPUSIM_CALLER;
-  gpusim::fatal({.fault = gpusim::Fault::crash, .message = "a kernel called __trap()"});
+  gpusim::fatal(gpusim::trapped());
 }

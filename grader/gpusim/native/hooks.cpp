@@ -1,14 +1,15 @@
 // The calls that g++ puts into code for ThreadSanitizer and for coverage. They come here instead.
-#include "gpusim/runtime/hooks.hpp"
+#include "gpusim/native/hooks.hpp"
 
+#include "gpusim/native/lanes.hpp"
 #include "gpusim/runtime/accesses.hpp"
 #include "gpusim/runtime/device.hpp"
-#include "gpusim/runtime/lanes.hpp"
 
 extern "C" {
 extern const char __executable_start[];
 extern const char __data_start[];
 
+void __asan_get_shadow_mapping(std::size_t* scale, std::size_t* offset);
 void* __asan_region_is_poisoned(void* start, std::size_t bytes);
 void __asan_report_error(void* pc, void* frame, void* stack, void* address, int is_write,
                          std::size_t bytes);
@@ -31,14 +32,34 @@ bool is_read_only(Address address) {
                    is_in(gpusim_block_size) || is_in(gpusim_grid_size);
 }
 
+// AddressSanitizer's shadow has a zero for each aligned 8 bytes that may all be used.
+bool is_plainly_addressable(Address address) {
+  static const auto [scale, offset] = [] {
+    std::pair<std::size_t, std::size_t> mapping;
+    __asan_get_shadow_mapping(&mapping.first, &mapping.second);
+    return mapping;
+  }();
+  return *as_pointer((address >> scale) + offset) == 0;
+}
+
 // The host's own heap is left to AddressSanitizer.
 [[gnu::noinline]] void observe_host(Address address, std::size_t bytes, Use use, Address pc) {
   if (is_unobserved) {
     return;
   }
-  if (device().regions.may_be_on_device(address)) {
+  if (use == Use::relaxed_write) {
+    note_host_signal();
+  }
+  const Device& state = device();
+  if (state.regions.may_be_on_device(address) || state.unawaited_writes.may_have_any() ||
+      running_host_function != nullptr) {
     check_host_access(address, bytes, use);
-  } else if (void* bad = __asan_region_is_poisoned(as_pointer(address), bytes)) {
+  }
+  if (bytes <= 8 && is_plainly_addressable(address) &&
+      is_plainly_addressable(address + bytes - 1)) {
+    return;
+  }
+  if (void* bad = __asan_region_is_poisoned(as_pointer(address), bytes)) {
     void* frame = __builtin_frame_address(0);
     __asan_report_error(as_pointer(pc), frame, frame, bad, is_read(use) ? 0 : 1, bytes);
   }
@@ -53,7 +74,11 @@ bool is_read_only(Address address) {
   if (use == Use::relaxed_read) {
     note_poll(lane, address);
   }
-  lane.pending = {address, bytes, use, static_cast<std::uint8_t>(widest)};
+  lane.pending = {address,
+                  {.use = use,
+                   .bytes = bytes,
+                   .widest = static_cast<std::uint8_t>(widest),
+                   .is_volatile = is_relaxed(use)}};
   stop_for(Stop::access, lane, pc);
 }
 
@@ -94,11 +119,13 @@ using gpusim::Use;
 // The host's code uses these, in std::atomic and std::shared_ptr for instance.
 #define GPUSIM_FETCH(bits, T, name, builtin)                 \
   T __tsan_atomic##bits##_##name(T* address, T value, int) { \
+    gpusim::note_host_signal();                              \
     return builtin(address, value, __ATOMIC_SEQ_CST);        \
   }
 
 #define GPUSIM_SWAP_IF_EQUAL(bits, T, strength)                                                   \
   bool __tsan_atomic##bits##_compare_exchange_##strength(T* address, T* old, T value, int, int) { \
+    gpusim::note_host_signal();                                                                   \
     return __atomic_compare_exchange_n(address, old, value, false, __ATOMIC_SEQ_CST,              \
                                        __ATOMIC_SEQ_CST);                                         \
   }
@@ -108,6 +135,7 @@ using gpusim::Use;
     return __atomic_load_n(address, __ATOMIC_SEQ_CST);         \
   }                                                            \
   void __tsan_atomic##bits##_store(T* address, T value, int) { \
+    gpusim::note_host_signal();                                \
     __atomic_store_n(address, value, __ATOMIC_SEQ_CST);        \
   }                                                            \
   GPUSIM_FETCH(bits, T, exchange, __atomic_exchange_n)         \
@@ -158,9 +186,7 @@ void __tsan_func_entry(Address caller) {
     lane->ending_call = 0;
     if (lane->stack.is_too_deep(gpusim::address_of(__builtin_frame_address(0)))) {
       lane->at.pc = GPUSIM_CALLER;
-      gpusim::fatal({.fault = gpusim::Fault::crash,
-                     .message = "a GPU thread ran out of stack",
-                     .advice = "Look for a recursion without end, or a very large local array."});
+      gpusim::fatal(gpusim::stack_overflow());
     }
   }
 }

@@ -1,7 +1,7 @@
 // What the functions that the instrumented code calls have in common.
 #pragma once
 
-#include "gpusim/runtime/grid.hpp"
+#include "gpusim/native/lane.hpp"
 
 // The instruction after the call of the function that this stands in.
 #define GPUSIM_CALLER gpusim::address_of(__builtin_return_address(0))

@@ -1,0 +1,58 @@
+// Keeps in the PTX what nvcc's optimiser would erase. translate/checks.cpp puts these calls into the
+// user's file, and ptx/instructions/markers.cpp reads the instructions that they leave.
+#pragma once
+#pragma GCC system_header
+
+namespace gpusim {
+
+// 0 for what is not an array, and for the arrays of one element that stand for longer ones.
+template <typename T>
+inline constexpr unsigned long long extent_of = 0;
+template <typename T, decltype(sizeof 0) N>
+inline constexpr unsigned long long extent_of<T[N]> = N > 1 ? N : 0;
+template <typename T>
+inline constexpr unsigned long long extent_of<T&> = extent_of<T>;
+template <typename T>
+inline constexpr unsigned long long extent_of<T&&> = extent_of<T>;
+
+__device__ __forceinline__ void report_index(long long index, unsigned long long extent) {
+  asm volatile("{.reg .b64 gpusim_index; add.s64 gpusim_index, %0, %1;} trap;" ::"l"(index), "l"(extent));
+  __builtin_unreachable();
+}
+
+// `Slack` is 1 where only an address is taken, which may be that of the end.
+template <typename Array, int Slack, typename Index>
+__host__ __device__ __forceinline__ constexpr Index checked_index(Index index) {
+#ifdef __CUDA_ARCH__
+  if constexpr (extent_of<Array> != 0) {
+    if (static_cast<unsigned long long>(index) >= extent_of<Array> + Slack) {
+      report_index(static_cast<long long>(index), extent_of<Array>);
+    }
+  }
+#endif
+  return index;
+}
+
+template <int Loop>
+__device__ __forceinline__ void mark_loop() {
+  asm volatile("{.reg .b64 gpusim_loop; mov.b64 gpusim_loop, %0;}" ::"n"(Loop) : "memory");
+}
+
+// In the condition of a loop that has a barrier, or that does nothing but wait.
+template <int Loop>
+__host__ __device__ __forceinline__ constexpr void count_loop_test() {
+#ifdef __CUDA_ARCH__
+  if (!__builtin_is_constant_evaluated()) {
+    mark_loop<Loop>();
+  }
+#endif
+}
+
+// Or the optimiser would drop the accesses to a shared variable that is never read, or never written.
+__host__ __device__ __forceinline__ void keep_accesses(const volatile void* variable) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" ::"l"(variable) : "memory");
+#endif
+}
+
+}  // namespace gpusim
