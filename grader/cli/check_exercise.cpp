@@ -21,6 +21,7 @@ std::vector<Result> grade_and_record(Context& context, const Exercise& exercise,
   if (!chosen.note.empty()) {
     fmt::print(arguments.reports.json ? stderr : stdout, "{}\n\n", wrap("Note: " + chosen.note, 0));
   }
+  context.prepare_nvcc_for(exercise);
   GradeOptions options = grade_options(arguments.grading);
   options.on_progress = [&](const std::string& activity) {
     show_activity(fmt::format("{}: {} ...", exercise.id, activity));

@@ -22,7 +22,11 @@ struct FormatArguments {
   bool json = false;
 };
 int list(Context& context, const FormatArguments& arguments);
-int doctor(Context& context, const FormatArguments& arguments);
+
+struct DoctorArguments : FormatArguments {
+  bool get_nvcc = false;
+};
+int doctor(Context& context, const DoctorArguments& arguments);
 
 struct CheckArguments {
   Strings names;  // Of exercises and chapters.

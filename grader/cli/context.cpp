@@ -129,4 +129,22 @@ const Machine& Context::machine() {
   return *machine_;
 }
 
+void Context::prepare_nvcc(NvccConsent consent) {
+  if (machine_before_nvcc_) {
+    return;
+  }
+  const Machine& before = machine();
+  tools_ = set_up_nvcc(before, {.places = usual_nvcc_places(),
+                                .consent = consent,
+                                .installer = usual_nvcc_installer(tools_)});
+  machine_before_nvcc_ =
+      std::exchange(machine_, std::make_unique<Machine>(tools_, before.cache(), before.secrets()));
+}
+
+void Context::prepare_nvcc_for(const Exercise& exercise, NvccConsent consent) {
+  if (model_info(exercise.manifest.model).languages.at(0) == Language::cuda) {
+    prepare_nvcc(consent);
+  }
+}
+
 }  // namespace forkjoin

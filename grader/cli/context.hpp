@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "cli/nvcc_setup.hpp"
 #include "course/course.hpp"
 #include "toolchain/machine.hpp"
 
@@ -32,6 +33,11 @@ class Context {
   const std::vector<Exercise>& exercises();
   const Machine& machine();
 
+  // Gives tools() and machine() a usable nvcc, or none. Call one of these before CUDA is compiled,
+  // and call machine() again afterwards. Only the first call has an effect.
+  void prepare_nvcc(NvccConsent consent = usual_nvcc_consent());
+  void prepare_nvcc_for(const Exercise& exercise, NvccConsent consent = usual_nvcc_consent());
+
   // For a command that has the whole screen. Call it before machine().
   void build_parts_silently() { tools_.announce_build = nullptr; }
 
@@ -48,6 +54,7 @@ class Context {
   std::vector<Exercise> exercises_;
   std::unique_ptr<TemporaryFolder> passing_cache_;
   std::unique_ptr<Machine> machine_;
+  std::unique_ptr<Machine> machine_before_nvcc_;  // A caller may still refer to it.
 };
 
 }  // namespace forkjoin

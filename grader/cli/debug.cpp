@@ -35,6 +35,7 @@ std::optional<LastRun> run_to_debug(Context& context, const Exercise& exercise,
 
 int debug(Context& context, const DebugArguments& arguments) {
   const Exercise& exercise = resolve_exercise(context, arguments.name);
+  context.prepare_nvcc_for(exercise);
   std::optional<LastRun> run = run_to_debug(context, exercise, arguments);
   if (!run) {
     fmt::print("There is nothing to debug until the file builds.\n");

@@ -108,6 +108,9 @@ int run_example(Context& context, const RunArguments& arguments) {
   if (is_known) {
     header_folders.push_back(example->source.parent_path());
   }
+  if (needs.cuda) {
+    context.prepare_nvcc();
+  }
   const bool on_gpu = needs.cuda && context.machine().uses_gpu(take_device(passed_on));
   if (!on_gpu && needs.gpu) {
     refuse_without_gpu(context.machine(), source);

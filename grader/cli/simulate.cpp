@@ -12,6 +12,7 @@ int simulate_file(Context& context, const ProgramArguments& arguments) {
 
 int simulate_with_headers(Context& context, const ProgramArguments& arguments,
                           const Paths& folders) {
+  context.prepare_nvcc();
   show_activity("simulating ...");
   Simulation simulation{{.file = arguments.file, .verdict = Verdict::inconclusive}, {}};
   if (const auto problem = simulator_problem(context.machine())) {

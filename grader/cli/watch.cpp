@@ -20,6 +20,8 @@ int watch(Context& context, const WatchArguments& arguments) {
     throw UsageError("`watch` needs a terminal; `forkjoin check` grades once without one");
   }
   if (first != nullptr) {
+    context.prepare_nvcc_for(*first);
+    context.prepare_nvcc(NvccConsent::forbidden);  // For later exercises, when it cannot ask.
     resolve_model(first->manifest.model, context.machine(), device);  // It may reject the device.
     const fs::path lesson = context.course() / "chapters/00-start/README.md";
     if (load_progress(context.workspace()).empty() && fs::exists(lesson)) {

@@ -3,11 +3,15 @@
 #include "course/verdict.hpp"
 #include "study/progress.hpp"
 
+#include "toolchain/nvcc_search.hpp"
+
 namespace forkjoin {
 
 const Machine& this_machine() {
   static const Toolchain tools = load_toolchain(program_folder() / "toolchain.txt");
-  static const Machine machine(tools, tools.build_folder / "cache", {});
+  static const fs::path cache = tools.build_folder / "cache";
+  static const Machine machine(with_usable_nvcc(Machine(tools, cache, {}), usual_nvcc_places()),
+                               cache, {});
   return machine;
 }
 
@@ -21,6 +25,8 @@ fs::path fixture_course() {
 
 Command plain_command(const Strings& arguments, const fs::path& folder) {
   Command command{.arguments = arguments, .folder = folder};
+  command.environment = {"FORKJOIN_GET_NVCC=no",
+                         "FORKJOIN_CUDA=" + usual_nvcc_places().own.folder.string()};
   for (const char* name : {"PATH", "LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES"}) {
     if (!environment_variable(name).empty()) {
       command.environment.push_back(name + ("=" + environment_variable(name)));

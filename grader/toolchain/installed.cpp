@@ -31,6 +31,8 @@ bool is_same_cuda(const Toolchain& tools) {
 void fit_cuda(Toolchain& tools) {
   if (!are_here({tools.nvcc, tools.cuda_folder, tools.cuda_runtime}) || !is_same_cuda(tools)) {
     tools.nvcc = tools.cuda_folder = tools.gpu_probe = tools.compute_sanitizer = fs::path();
+    tools.cuda_runtime.clear();
+    tools.nvcc_version.clear();
   }
   if (!is_here(tools.compute_sanitizer)) {
     tools.compute_sanitizer.clear();

@@ -28,7 +28,8 @@ Paths library_path() {
 
 Paths toolchain_folders(const Toolchain& tools) {
   Paths prefixes = {"/", "/usr", "/usr/local", "/usr/local/nvidia"};
-  for (const fs::path& tool : {tools.compiler, tools.nm, tools.nvcc, tools.mpirun}) {
+  for (const fs::path& tool :
+       {tools.compiler, tools.nm, tools.nvcc, tools.nvcc_host_compiler, tools.mpirun}) {
     if (!tool.empty()) {
       prefixes.push_back(prefix_of(tool));
     }
@@ -60,6 +61,15 @@ Paths toolchain_folders(const Toolchain& tools) {
   return folders;
 }
 
+std::string why_no_gpu_back_end(const Toolchain& tools) {
+  if (!tools.nvcc_problem.empty()) {
+    return tools.nvcc_problem;
+  }
+  return tools.nvcc.empty() ? "Forkjoin was built without a usable CUDA Toolkit"
+                            : "this nvcc serves only the simulator; for the GPU, Forkjoin must be "
+                              "built with a CUDA Toolkit that accepts its g++";
+}
+
 }  // namespace
 
 Machine::Machine(Toolchain tools, fs::path cache, const Paths& secrets)
@@ -72,6 +82,8 @@ Machine::Machine(Toolchain tools, fs::path cache, const Paths& secrets)
     secret = fs::weakly_canonical(secret);
   }
   readable_ = without_secrets(toolchain_folders(tools_), secrets_);
+  // These hold only what was downloaded, and a container keeps them in the workspace, a secret.
+  readable_.insert(readable_.end(), tools_.fetched_folders.begin(), tools_.fetched_folders.end());
   isolation_ = strongest_isolation(tool({tools_.compiler, "--version"}, {}));
 }
 
@@ -129,7 +141,7 @@ Gpu Machine::find_gpu() const {
   const bool has_driver = fs::exists("/dev/nvidiactl") || fs::exists("/dev/dxg");
   if (tools_.gpu_probe.empty()) {
     return {.why_absent =
-                has_driver ? "the CUDA Toolkit is not installed" : "no NVIDIA GPU on this machine"};
+                has_driver ? why_no_gpu_back_end(tools_) : "no NVIDIA GPU on this machine"};
   }
   if (std::getenv("CUDA_VISIBLE_DEVICES") != nullptr &&
       environment_variable("CUDA_VISIBLE_DEVICES").empty()) {

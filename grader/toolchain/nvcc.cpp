@@ -43,11 +43,25 @@ class Nvcc final : public Compiler {
 
 }  // namespace
 
+const fs::path& nvcc_host_compiler(const Toolchain& tools) {
+  return tools.nvcc_host_compiler.empty() ? tools.compiler : tools.nvcc_host_compiler;
+}
+
 Strings nvcc_command(const Toolchain& tools, const std::string& architecture) {
-  return Strings{
-             tools.nvcc, "-ccbin", tools.compiler, "--extended-lambda", "--expt-relaxed-constexpr",
-             "-lineinfo"} +
-         (architecture.empty() ? Strings() : Strings{"-arch=" + architecture});
+  Strings command = {tools.nvcc,
+                     "-ccbin",
+                     nvcc_host_compiler(tools),
+                     "--extended-lambda",
+                     "--expt-relaxed-constexpr",
+                     "-lineinfo"};
+  if (!tools.nvcc_host_compiler.empty()) {  // It may not search where GoogleTest is.
+    const fs::path prefix = tools.compiler.parent_path().parent_path();
+    command.push_back(for_host_compiler + ("-idirafter" + (prefix / "include").string()));
+  }
+  if (!architecture.empty()) {
+    command.push_back("-arch=" + architecture);
+  }
+  return command;
 }
 
 std::shared_ptr<const Compiler> make_nvcc(const Toolchain& tools, const std::string& architecture) {

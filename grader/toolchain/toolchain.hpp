@@ -60,9 +60,14 @@ struct Toolchain {
   fs::path libomp_headers;
   fs::path archer;
   fs::path thrust;  // The folder that holds thrust/.
+  // An nvcc does not imply that a GPU can be used: that takes `gpu_probe` and `cuda_runtime` too.
+  // These are CMake's findings until toolchain/nvcc_search.hpp has chosen one that works.
   fs::path nvcc;
   fs::path cuda_folder;  // Of the toolkit itself: `nvcc` may be a script that stands elsewhere.
   std::string nvcc_version;
+  fs::path nvcc_host_compiler;  // Empty if nvcc accepts `compiler`.
+  std::string nvcc_problem;     // Why each nvcc that was rejected is not usable.
+  Paths fetched_folders;        // Those of the above that Forkjoin downloaded.
   fs::path compute_sanitizer;
   fs::path cuda_runtime;
   fs::path gpu_probe;

@@ -51,6 +51,7 @@ int author_verify(Context& context, const AuthorVerifyArguments& arguments) {
   };
   Strings faulty;
   for (const Exercise& exercise : named_or_all(context, arguments.names)) {
+    context.prepare_nvcc_for(exercise, NvccConsent::forbidden);
     if (!verify_exercise(context.machine(), exercise, options)) {
       faulty.push_back(exercise.id);
     }
@@ -67,6 +68,9 @@ int author_calibrate(Context& context, const AuthorCalibrateArguments& arguments
   std::erase_if(exercises, [](const Exercise& one) { return !one.manifest.has(Check::speed); });
   if (exercises.empty()) {
     throw UsageError("none of these exercises is timed; `forkjoin list --json` shows which are");
+  }
+  for (const Exercise& exercise : exercises) {
+    context.prepare_nvcc_for(exercise, NvccConsent::forbidden);
   }
   return calibrate(context.machine(), exercises, grade_options(arguments.grading), arguments.fresh)
              ? 0

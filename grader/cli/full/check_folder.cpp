@@ -14,6 +14,7 @@ Result grade_found(Context& context, const Submission& student, const Exercise& 
                    const CheckArguments& arguments) {
   const fs::path folder = fs::absolute(*arguments.from);
   const GradeOptions options = grade_options(arguments.grading);
+  context.prepare_nvcc_for(exercise);
   if (!student.answers.contains(exercise.id)) {
     if (student.wrong_shapes.contains(exercise.id)) {
       fmt::print(stderr, "{}\n", wrap("Note: " + student.wrong_shapes.at(exercise.id) + ".", 0));

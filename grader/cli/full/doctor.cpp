@@ -9,6 +9,7 @@
 #include "backends/simulator/simulation.hpp"
 #include "cli/commands.hpp"
 #include "intake/archive.hpp"
+#include "report/command_name.hpp"
 #include "report/json.hpp"
 #include "report/layout.hpp"
 #include "report/style.hpp"
@@ -24,6 +25,22 @@ struct Capability {
   std::string turns_off;
   std::string fix;
 };
+
+Capability examine_nvcc(const Toolchain& tools) {
+  std::string detail = fmt::format("nvcc {} in {}", tools.nvcc_version, tools.cuda_folder.string());
+  if (!tools.nvcc_host_compiler.empty()) {
+    detail += ", with " + tools.nvcc_host_compiler.string();
+  }
+  if (tools.gpu_probe.empty()) {
+    detail += "; for the simulator only";
+  }
+  Strings reasons = {tools.nvcc_problem, why_nvcc_was_not_fetched(usual_nvcc_places().own)};
+  std::erase(reasons, "");
+  return {"cuda-toolkit", !tools.nvcc.empty(), detail,
+          fmt::format("compiling CUDA with nvcc, which catches a missing __device__ ({})",
+                      reasons.empty() ? "nvcc is not installed" : join(reasons, "; ")),
+          fmt::format("run `{} doctor --get-nvcc`, which needs no root", command_name())};
+}
 
 std::vector<Capability> examine(const Machine& machine) {
   const Toolchain& tools = machine.tools();
@@ -52,9 +69,7 @@ std::vector<Capability> examine(const Machine& machine) {
        fmt::format("CUDA without a GPU, and its race check and budgets ({})",
                    simulator.value_or("")),
        "set CXX to g++ 12 or 13, and report this"},
-      {"cuda-toolkit", !tools.nvcc.empty(), "nvcc " + tools.nvcc_version,
-       "nvcc's opinion on CUDA files, which catches a missing __device__",
-       "install the CUDA Toolkit and put nvcc on the PATH"},
+      examine_nvcc(tools),
       {"gpu", machine.gpu().present(), machine.gpu().name,
        fmt::format("timing CUDA and Thrust exercises ({})", machine.gpu().why_absent),
        "use a machine with an NVIDIA GPU, its driver and the CUDA Toolkit"},
@@ -95,7 +110,9 @@ void print_as_json(const Machine& machine, const std::vector<Capability>& capabi
 
 }  // namespace
 
-int doctor(Context& context, const FormatArguments& arguments) {
+int doctor(Context& context, const DoctorArguments& arguments) {
+  forget_nvcc_trials(context.machine());
+  context.prepare_nvcc(arguments.get_nvcc ? NvccConsent::required : NvccConsent::forbidden);
   const Machine& machine = context.machine();
   const std::vector<Capability> capabilities = examine(machine);
   if (arguments.json) {

@@ -57,6 +57,11 @@ class ClassRun {
       require_isolation(context.machine().isolation(), assignment_,
                         {arguments_.allow_unconfined, arguments_.allow_network});
     }
+    if (arguments_.merge.empty()) {  // Before Slurm's shards start, and before the first answer.
+      for (const Assigned& assigned : assignment_.exercises) {
+        context.prepare_nvcc_for(assigned.exercise);
+      }
+    }
     read_work();
     options_ = {
         .seed = arguments.grading.seed ? parsed.seed : 0,

@@ -42,6 +42,9 @@ int handout(Context& context, const HandoutArguments& arguments) {
 
 int gradescope(Context& context, const GradescopeArguments& arguments) {
   const Assignment assignment = assignment_to_publish(context, arguments.assignment);
+  for (const Assigned& assigned : assignment.exercises) {  // The image's set-up has fetched it.
+    context.prepare_nvcc_for(assigned.exercise, NvccConsent::forbidden);
+  }
   if (!arguments.run.empty()) {
     grade_for_gradescope(context.machine(), assignment, arguments.run, arguments.out);
     return 0;

@@ -33,7 +33,7 @@ int check_folder(Context& context, const CheckArguments& /*arguments*/) {
   hand_over(context);
 }
 
-int doctor(Context& context, const FormatArguments& /*arguments*/) {
+int doctor(Context& context, const DoctorArguments& /*arguments*/) {
   hand_over(context);
 }
 

@@ -34,7 +34,9 @@ void define_doctor(CommandTable& table) {
   const auto [command, arguments] =
       table.add(table.root, "doctor", "Show what this machine can check", doctor);
   command->add_flag("--json", arguments.json, "Print JSON");
-  table.examples[command] = {{"doctor", "See what is missing, and how to get it"}};
+  command->add_flag("--get-nvcc", arguments.get_nvcc, "Download NVIDIA's compiler if none works");
+  table.examples[command] = {{"doctor", "See what is missing, and how to get it"},
+                             {"doctor --get-nvcc", "Get nvcc, which needs no root and no GPU"}};
 }
 
 void define_selftest(CommandTable& table) {
