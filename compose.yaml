@@ -22,6 +22,18 @@ services:
     environment:
       FORKJOIN_COMMAND: docker compose run --rm forkjoin
 
+  # Downloads NVIDIA's compiler into .cache/, once. Only this service has a network.
+  get-nvcc:
+    <<: *course
+    profiles: [get-nvcc]
+    build:
+      context: .
+      dockerfile: docker/Dockerfile
+    network_mode: bridge
+    command: [doctor, --get-nvcc]
+    environment:
+      FORKJOIN_COMMAND: docker compose run --rm forkjoin
+
   cuda:
     <<: *course
     profiles: [cuda]  # So that `docker compose build` leaves it out.

@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - gxx
+  - gxx<16  # nvcc 13.0 accepts no newer one.
   - binutils
   - cmake
   - ninja
@@ -19,6 +19,7 @@ dependencies:
   - zlib
   - cmark-gfm
   - libarchive
+  - pip
   - unzip
   - xlsx2csv
   - libseccomp

@@ -39,6 +39,9 @@ USER student
 FROM tools AS course
 COPY --from=build /installed /usr/local
 COPY docker/entrypoint.sh /usr/local/libexec/forkjoin-entrypoint
+# For an image of your own, with NVIDIA's compiler. Its licence does not let you publish that one.
+ARG GET_NVCC=no
+RUN if [ "$GET_NVCC" = yes ]; then forkjoin doctor --get-nvcc && rm -rf /root/.cache; fi
 ENV LANG=C.UTF-8
 USER 1000:1000
 WORKDIR /workspace

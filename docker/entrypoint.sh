@@ -40,12 +40,16 @@ warn_of_another_version() {
   done
 }
 
+has_network() {
+  [[ $(wc --lines </proc/net/route) -gt 1 ]] || grep --quiet --invert-match ' lo$' /proc/net/ipv6_route
+} 2>/dev/null
+
 saves_work() {
   [[ " $* " != *" --help "* && -z ${FORKJOIN_WORK:-} &&
     ! ${1:-} =~ ^(doctor|grade|gradescope|handout|help|selftest|simulate|-h|--version)$ ]]
 }
 
-if saves_work "$@"; then
+if saves_work "$@" || [[ " $* " == *" --get-nvcc "* && -z ${FORKJOIN_CUDA:-} ]]; then
   require_own_workspace
 fi
 
@@ -57,4 +61,7 @@ else
 fi
 # Compiled tests outlast the container.
 export XDG_CACHE_HOME=${XDG_CACHE_HOME:-$workspace/.cache}
+# So does NVIDIA's compiler, even for root.
+export FORKJOIN_CUDA=${FORKJOIN_CUDA:-$XDG_CACHE_HOME/forkjoin-cuda}
+has_network || export FORKJOIN_GET_NVCC=${FORKJOIN_GET_NVCC:-offline}
 exec forkjoin "$@"

@@ -9,6 +9,8 @@ permissions:
 
 env:
   GRADE: grade submissions --assignment assignment.yaml
+  # A shard with GPU exercises downloads nvcc, and fails rather than grade them without it.
+  FORKJOIN_GET_NVCC: "yes"
 
 jobs:
   shard:

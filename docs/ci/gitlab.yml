@@ -26,6 +26,9 @@ shard:
   rules:
     - exists: [assignment.yaml]
   parallel: 4
+  variables:
+    # A shard with GPU exercises downloads nvcc, and fails rather than grade them without it.
+    FORKJOIN_GET_NVCC: "yes"
   script: >-
     .forkjoin/forkjoin grade submissions --assignment assignment.yaml --out parts
     --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL"

@@ -15,7 +15,7 @@ fi
 # As root, the grader installs its packages unasked, and can make namespaces on any runner.
 as_root=()
 if ((EUID != 0)) && sudo -n true 2>/dev/null; then
-  as_root=(sudo --preserve-env=GITHUB_STEP_SUMMARY)
+  as_root=(sudo --preserve-env=GITHUB_STEP_SUMMARY --preserve-env=FORKJOIN_GET_NVCC)
 fi
 
 status=0

@@ -15,7 +15,8 @@ if [[ -e $llvm/libarcher_static.a ]]; then
     -Wl,-z,nodelete,--whole-archive $llvm/libarcher_static.a -Wl,--no-whole-archive
 fi
 
-# This builds all of the grader, and compiles the tests ahead of the students.
+# This builds all of the grader, and compiles the tests ahead of the students. At the first GPU
+# exercise it also downloads nvcc into the image.
 course/forkjoin doctor
 status=0
 course/forkjoin check --all --solution --no-timing || status=$?
