@@ -1,0 +1,45 @@
+// Each thread computes eight results in one column.
+#include "gpu_matmul.hpp"
+
+constexpr int tile = 64;
+constexpr int k_tile = 8;
+constexpr int threads = 512;
+
+__device__ float element(const float* matrix, int row, int col, int rows, int cols) {
+  return row < rows && col < cols ? matrix[row * cols + col] : 0;
+}
+
+__global__ void product_kernel(const float* a, const float* b, float* c, int rows, int cols,
+                               int depth) {
+  __shared__ float a_tile[tile][k_tile];
+  __shared__ float b_tile[k_tile][tile];
+  const int top = blockIdx.y * tile;
+  const int left = blockIdx.x * tile;
+  const int x = threadIdx.x % tile;
+  const int y = threadIdx.x / tile * 8;
+  float sums[8] = {};
+  for (int base = 0; base < depth; base += k_tile) {
+    for (int at = threadIdx.x; at < tile * k_tile; at += threads) {
+      a_tile[at / k_tile][at % k_tile] =
+          element(a, top + at / k_tile, base + at % k_tile, rows, depth);
+      b_tile[at / tile][at % tile] = element(b, base + at / tile, left + at % tile, depth, cols);
+    }
+    __syncthreads();
+    for (int k = 0; k < k_tile; ++k) {
+      for (int i = 0; i < 8; ++i) {
+        sums[i] += a_tile[y + i][k] * b_tile[k][x];
+      }
+    }
+    __syncthreads();
+  }
+  for (int i = 0; i < 8; ++i) {
+    if (top + y + i < rows && left + x < cols) {
+      c[(top + y + i) * cols + left + x] = sums[i];
+    }
+  }
+}
+
+void gpu_matmul(const float* a, const float* b, float* c, int rows, int cols, int depth) {
+  const dim3 blocks((cols + tile - 1) / tile, (rows + tile - 1) / tile);
+  product_kernel<<<blocks, threads>>>(a, b, c, rows, cols, depth);
+}

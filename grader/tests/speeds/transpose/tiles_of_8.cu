@@ -1,0 +1,27 @@
+// Tiles of 8 x 8 in blocks of 64 threads, so every row of a tile is one sector.
+#include "transpose.hpp"
+
+constexpr int side = 8;
+
+__global__ void transpose_kernel(const float* in, float* out, int rows, int cols) {
+  __shared__ float tile[side][side];
+  const int top = blockIdx.y * side;
+  const int left = blockIdx.x * side;
+  const int x = threadIdx.x;
+  for (int y = threadIdx.y; y < side; y += blockDim.y) {
+    if (top + y < rows && left + x < cols) {
+      tile[y][x] = in[(top + y) * cols + left + x];
+    }
+  }
+  __syncthreads();
+  for (int y = threadIdx.y; y < side; y += blockDim.y) {
+    if (left + y < cols && top + x < rows) {
+      out[(left + y) * rows + top + x] = tile[x][y];
+    }
+  }
+}
+
+void transpose(const float* in, float* out, int rows, int cols) {
+  const dim3 blocks((cols + side - 1) / side, (rows + side - 1) / side);
+  transpose_kernel<<<blocks, dim3(side, side)>>>(in, out, rows, cols);
+}
