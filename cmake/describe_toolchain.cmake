@@ -62,6 +62,7 @@ explorer=$<${own_file}:explorer>
 explorer_tests=$<${own_file}:explorer-tests>
 explorer_program=$<${own_file}:explorer-program>
 simulator=$<${own_file}:gpusim>
+ptx_interpreter=$<${own_file}:gpusim-ptx>
 simulator_headers=${sources}/grader/gpusim/include
 simulator_probe=${sources}/grader/gpusim/probe.cu
 libomp=${LIBOMP_LIBRARY}

@@ -27,17 +27,6 @@ std::string unescape(std::string_view field) {
   return text;
 }
 
-// A file, a line and a note in turn.
-std::vector<Place> places_in(const Strings& record, std::size_t first) {
-  std::vector<Place> places;
-  for (std::size_t i = first; i + 2 < record.size(); i += 3) {
-    places.push_back({.line = leading_number<int>(record[i + 1]).value_or(0),
-                      .note = field(record, i + 2),
-                      .file = field(record, i)});
-  }
-  return places;
-}
-
 Verdict fault_named(const std::string& name) {
   const Verdict verdict = verdict_named(name).value_or(Verdict::crash);
   return verdict == Verdict::passed ? Verdict::crash : verdict;
@@ -160,6 +149,16 @@ Strings test_names_in(const std::vector<Strings>& records) {
     }
   }
   return names;
+}
+
+std::vector<Place> places_in(const Strings& record, std::size_t first) {
+  std::vector<Place> places;
+  for (std::size_t i = first; i + 2 < record.size(); i += 3) {
+    places.push_back({.line = leading_number<int>(record[i + 1]).value_or(0),
+                      .note = field(record, i + 2),
+                      .file = field(record, i)});
+  }
+  return places;
 }
 
 Transcript read_transcript(const std::vector<Strings>& records) {

@@ -20,6 +20,9 @@ std::string field(const Strings& record, std::size_t index);
 // Labels and texts in turn, from the field `first` on.
 std::vector<Fact> facts_in(const Strings& record, std::size_t first);
 
+// Files, lines and notes in turn, from the field `first` on.
+std::vector<Place> places_in(const Strings& record, std::size_t first);
+
 struct Transcript {
   bool booted = false;  // The harness started, so the sanitizers did.
   bool finished = false;

@@ -114,6 +114,9 @@ std::uint64_t copy_time();
 // Device memory that starts `offset` bytes after a well-aligned address. cudaFree frees it.
 void* allocate_at_offset(std::size_t bytes, std::size_t offset);
 
+// Whether this thread is inside the simulator.
+bool is_in_runtime_call();
+
 // From any thread: the running kernel, if any, is to end the run and say where it was.
 void note_time_is_up();
 

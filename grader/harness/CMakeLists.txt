@@ -31,7 +31,7 @@ target_link_libraries(harness-test PRIVATE GTest::gtest)
 target_link_libraries(harness-benchmark PRIVATE benchmark::benchmark)
 
 if(CUDAToolkit_FOUND)
-  add_library(harness-cuda-device STATIC device_cuda.cpp parallel_calls_cuda.cpp)
+  add_library(harness-cuda-device STATIC device_cuda.cpp)
   target_link_libraries(harness-cuda-device PRIVATE CUDA::cudart_static GTest::gtest)
   list(APPEND libraries harness-cuda-device)
 endif()

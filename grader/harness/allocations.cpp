@@ -9,7 +9,9 @@ extern "C" [[gnu::weak]] int __sanitizer_install_malloc_and_free_hooks(
 
 std::size_t forkjoin::bytes_allocated_by(const std::function<void()>& call) {
   static const int installed = __sanitizer_install_malloc_and_free_hooks(
-      [](const volatile void* /*memory*/, std::size_t size) { harness::bytes_allocated += size; },
+      [](const volatile void* /*memory*/, std::size_t size) {
+        harness::bytes_allocated += harness::is_simulating() ? 0 : size;
+      },
       [](const volatile void* /*memory*/) {});
   if (installed == 0) {
     harness::die("grader-error", "the sanitizer does not report allocations");

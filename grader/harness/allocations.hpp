@@ -8,4 +8,7 @@ namespace forkjoin::harness {
 
 inline std::atomic<std::size_t> bytes_allocated = 0;
 
+// Whether what this thread allocates now is for the simulator's own records.
+inline bool (*is_simulating)() = [] { return false; };
+
 }  // namespace forkjoin::harness

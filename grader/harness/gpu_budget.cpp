@@ -5,7 +5,9 @@
 #include <array>
 
 #include "gpusim/observer.hpp"
+#include "harness/allocations.hpp"
 #include "harness/channel.hpp"
+#include "harness/parallel_calls.hpp"
 
 namespace forkjoin {
 namespace {
@@ -33,6 +35,11 @@ struct Count {
 };
 
 Count* count = nullptr;
+
+[[gnu::constructor]] void take_over_counting() {
+  harness::counts_launches = true;
+  harness::is_simulating = gpusim::is_in_runtime_call;
+}
 
 struct LaunchLimit {
   std::size_t limit = 0;
@@ -146,11 +153,13 @@ using forkjoin::GpuCost;
 
 void gpusim::observer::on_launch(const Launch& launch) {
   forkjoin::count_against_launch_limit(launch);
+  const std::size_t threads = std::size_t{launch.grid.x} * launch.grid.y * launch.grid.z *
+                              launch.block.x * launch.block.y * launch.block.z;
+  ++forkjoin::harness::parallel_calls;
+  forkjoin::harness::launches_of_many_warps += threads > 32 ? 1 : 0;
   if (count == nullptr) {
     return;
   }
-  const std::size_t threads = std::size_t{launch.grid.x} * launch.grid.y * launch.grid.z *
-                              launch.block.x * launch.block.y * launch.block.z;
   count->widest_launch = std::max(count->widest_launch, threads);
   count->total += count->cost == GpuCost::launches ? 1 : 0;
   count->total += count->cost == GpuCost::threads ? threads : 0;
@@ -171,6 +180,7 @@ void gpusim::observer::on_transfer(Direction direction, std::size_t bytes) {
 }
 
 void gpusim::observer::on_allocation(std::size_t bytes) {
+  forkjoin::harness::bytes_allocated += bytes;
   if (count != nullptr && count->cost == GpuCost::bytes_allocated) {
     count->total += bytes;
   }

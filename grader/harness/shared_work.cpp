@@ -1,7 +1,6 @@
 // Tests that a call shares its work among threads: see support/shared_work.hpp.
 #include <gtest/gtest.h>
 
-#include "forkjoin/device.hpp"
 #include "forkjoin/test.hpp"
 #include "forkjoin/threads.hpp"
 #include "harness/channel.hpp"
@@ -25,7 +24,7 @@ void expect_shared_on_gpu(const std::function<void()>& call) {
 }  // namespace
 
 void expect_shared_work(const std::function<void()>& call) {
-  if (device::is_gpu()) {
+  if (harness::counts_launches) {
     expect_shared_on_gpu(call);
     return;
   }

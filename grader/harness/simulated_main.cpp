@@ -1,5 +1,5 @@
 // Runs a stand-alone CUDA program on the simulator, and reports each launch and copy.
-#include <cstdlib>
+#include <map>
 
 #include "gpusim/observer.hpp"
 #include "harness/channel.hpp"
@@ -46,14 +46,39 @@ void gpusim::observer::on_elapsed_time() {
   send({"elapsed-time"});
 }
 
+namespace {
+
+bool has_started = false;
+
+// One warning for each line, however many allocations it made.
+void warn_of_unfreed_memory() {
+  std::map<std::pair<std::string, int>, std::pair<gpusim::Finding, int>> by_line;
+  for (const gpusim::Finding& leak : gpusim::unfreed_allocations()) {
+    const gpusim::Place& place = leak.places.at(0);
+    ++by_line.try_emplace({place.file, place.line}, leak, 0).first->second.second;
+  }
+  for (const auto& [place, leaks] : by_line) {
+    const auto& [first, count] = leaks;
+    const std::string more =
+        count > 1 ? ", nor are " + to_string(count - 1) + " more from the same line" : "";
+    send({"warning", first.message + more, first.advice, place.first, to_string(place.second),
+          first.places[0].note});
+  }
+}
+
+// It runs after the destructors of the program's own variables, which may free memory.
+[[gnu::destructor]] void conclude() {
+  if (has_started) {
+    gpusim::report_unchecked_launch();
+    warn_of_unfreed_memory();
+    forkjoin::harness::finish();
+  }
+}
+
+}  // namespace
+
 extern "C" int __wrap_main(int argc, char** argv, char** environment) {
   forkjoin::harness::start_watchdog();
-  std::atexit([] {
-    gpusim::report_unchecked_launch();
-    forkjoin::harness::finish();
-  });
-  const int code = __real_main(argc, argv, environment);
-  // Not after exit(): the variables of main() may then still hold what looks lost.
-  gpusim::report_leaks();
-  return code;
+  has_started = true;
+  return __real_main(argc, argv, environment);
 }

@@ -156,6 +156,11 @@ std::string format_simulation_json(const Simulation& simulation) {
     launches.push_back(launch_json(launch, simulation));
   }
   Json json = stand_alone_json(simulation);
+  json["warnings"] = Json::array();
+  for (const Finding& warning : simulation.warnings) {
+    json["warnings"].push_back(finding_json(warning, simulation.file.filename()));
+    json["warnings"].back().erase("verdict");
+  }
   json["launches"] = launches;
   json["bytes_to_device"] = simulation.log.bytes_copied[0];
   json["bytes_to_host"] = simulation.log.bytes_copied[1];

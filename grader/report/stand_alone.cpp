@@ -18,6 +18,10 @@ std::string format_stand_alone_findings(const StandAloneResult& result, const St
     text += fmt::format("\n{} {}\n{}", mark, wrap(finding.message, 2),
                         format_finding(finding, result.file, true, style));
   }
+  for (const Finding& warning : result.warnings) {
+    text += fmt::format("\n{} {}\n{}", style.doubtful("!"), wrap("warning: " + warning.message, 2),
+                        format_finding(warning, result.file, true, style));
+  }
   if (verbose && !result.tool_output.empty()) {
     text += "\n" + style.faint("Raw output:") + "\n" + printable(result.tool_output);
   }

@@ -15,6 +15,16 @@ const Machine& this_machine() {
   return machine;
 }
 
+const Machine& machine_without_nvcc() {
+  static const Machine machine = [] {
+    Toolchain tools = this_machine().tools();
+    tools.nvcc.clear();
+    tools.gpu_probe.clear();
+    return Machine(tools, this_machine().cache(), {});
+  }();
+  return machine;
+}
+
 fs::path source_folder() {
   return this_machine().tools().source_folder;
 }

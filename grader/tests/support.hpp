@@ -20,6 +20,7 @@
 namespace forkjoin {
 
 const Machine& this_machine();
+const Machine& machine_without_nvcc();
 fs::path source_folder();
 
 // Small exercises with short time limits: `product` is serial and timed, `errand` is threaded, and

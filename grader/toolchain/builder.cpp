@@ -142,20 +142,6 @@ const BuildArtifact& Builder::compile(Variant variant) const {
   return objects_.get({{}, built}, [&] { return compile_units({}, built); });
 }
 
-Outcome Builder::screen() const {
-  const Workbench bench = stage_answer();
-  Outcome outcome;
-  int count = 0;
-  for (TranslationUnit& unit : stage_units(bench, {})) {
-    unit.output = fmt::format("unit-{}.out", count++);
-    outcome = settings_.compiler->screen(bench, unit, options_for(Variant::optimised));
-    if (!outcome.succeeded()) {
-      break;
-    }
-  }
-  return outcome;
-}
-
 const BuildArtifact& Builder::compile_for(const fs::path& driver, Variant variant) const {
   const BuildArtifact& alone = compile(variant);
   if (!exercise_.takes_header() || !alone.made()) {

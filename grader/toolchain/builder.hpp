@@ -27,14 +27,12 @@ class Builder {
           const Answer& answer, BuildOptions options = {});
 
   BuildOptions options() const { return options_; }
+  const Answer& answer() const { return answer_; }
 
   const PreprocessedAnswer& preprocess() const;
 
   // All of the answer as one object file. A header is only tried, since it has no code by itself.
   const BuildArtifact& compile(Variant variant) const;
-
-  // The first failure of Compiler::screen(), if there is one.
-  Outcome screen() const;
 
   // The object file that is linked with the tests or the benchmark in `driver`. If the answer is a
   // header, the object file has the driver in it.

@@ -19,6 +19,9 @@ const fs::path& Builder::tests_object(const TestsFile& tests) const {
 BuildArtifact Builder::link(Paths inputs, const Strings& flags, Linker linker) const {
   const fs::path answer = inputs.at(0);
   std::ranges::copy(settings_.libraries, std::back_inserter(inputs));
+  if (settings_.runtime_object != nullptr) {
+    inputs.push_back(settings_.runtime_object(machine_));
+  }
   inputs.push_back(machine_.tools().harness_core);
   build_parts(machine_.tools(), inputs);
   const Workbench bench = area_.new_workbench("link");

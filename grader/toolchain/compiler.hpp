@@ -40,12 +40,6 @@ class Compiler {
   virtual BuildArtifact compile(const Workbench& bench, const TranslationUnit& unit,
                                 const CompileOptions& options) const = 0;
 
-  // As compile(), but it may leave out the last steps, and with them a few kinds of error.
-  virtual Outcome screen(const Workbench& bench, const TranslationUnit& unit,
-                         const CompileOptions& options) const {
-    return compile(bench, unit, options).outcome;
-  }
-
   // More arguments for objcopy, given the object's symbols. It may add to those that are `hidden`.
   virtual Strings symbol_changes(const std::vector<Symbol>& /*symbols*/,
                                  Strings& /*hidden*/) const {

@@ -13,6 +13,7 @@
 namespace forkjoin {
 
 class Compiler;
+class Machine;
 
 // The standard parallel algorithms then link whether or not TBB is installed. ThreadSanitizer
 // cannot see into TBB, and would report false races. They run serially, unless
@@ -25,13 +26,13 @@ enum class Variant : std::uint8_t {
   optimised,  // As it is timed
 };
 
-// What a programming model adds to a build.
 // What a model adds to the checked variant of an answer.
 struct CheckedBuild {
   Strings flags;
   std::string header;  // The text of one that is read before the answer.
 };
 
+// What a programming model adds to a build.
 struct BuildSettings {
   std::shared_ptr<const Compiler> compiler;  // For the answer.
   Strings flags;                             // For that compiler.
@@ -39,6 +40,7 @@ struct BuildSettings {
   Strings harness_flags;                     // For test.cpp and bench.cpp.
   Paths libraries;                           // Of the harness, for the device or for MPI.
   Paths checking_libraries;                  // More of them, which a timed program goes without.
+  fs::path (*runtime_object)(const Machine&) = nullptr;  // Compiles one more on first use.
   Strings link_flags;
   Strings program_link_flags;  // More of them, for the tests of an answer that is a whole program.
   bool has_parallel_stl = false;  // std::execution::par uses threads.

@@ -31,12 +31,6 @@ class Nvcc final : public Compiler {
     return run_compiler(bench, command(options), "-c", unit);
   }
 
-  // Everything but the host compiler's pass over the host code, which takes a third of the time.
-  Outcome screen(const Workbench& bench, const TranslationUnit& unit,
-                 const CompileOptions& options) const override {
-    return run_compiler(bench, command(options), "-cuda", unit).outcome;
-  }
-
  private:
   Strings start_;
 };

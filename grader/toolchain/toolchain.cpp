@@ -51,6 +51,7 @@ Toolchain load_toolchain(const fs::path& description) {
                   .explorer_tests = own("explorer_tests"),
                   .explorer_program = own("explorer_program"),
                   .simulator = own("simulator"),
+                  .ptx_interpreter = own("ptx_interpreter"),
                   .simulator_headers = own("simulator_headers"),
                   .simulator_probe = own("simulator_probe"),
                   .libomp = values["libomp"],

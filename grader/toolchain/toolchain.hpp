@@ -53,6 +53,7 @@ struct Toolchain {
   fs::path explorer_program;
 
   fs::path simulator;
+  fs::path ptx_interpreter;
   fs::path simulator_headers;
   fs::path simulator_probe;
 

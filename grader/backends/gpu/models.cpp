@@ -32,15 +32,6 @@ Model gpu_model(const Machine& machine, std::optional<Model> simulator) {
           .device_note = "on " + machine.gpu().name};
 }
 
-Model thrust_on_gpu(const Machine& machine) {
-  Model model = gpu_model(machine, std::nullopt);
-  // For parallel_calls_by().
-  model.build.link_flags =
-      model.build.link_flags + wrap_flags({"__cudaPushCallConfiguration", "cudaLaunchKernelExC"});
-  model.unavailable[Check::races] = "Thrust is checked for races on OpenMP only: --device sim";
-  return model;
-}
-
 Model thrust_on_openmp(const Machine& machine, DeviceChoice device) {
   const Toolchain& tools = machine.tools();
   Model model = openmp_model(machine, device);
@@ -69,16 +60,16 @@ Model compile_only_model(const Machine& machine, DeviceChoice device) {
 
 Model cuda_model(const Machine& machine, DeviceChoice device) {
   if (machine.uses_gpu(device)) {
-    return gpu_model(machine, simulator_model(machine.tools(), false));
+    return gpu_model(machine, simulator_model(machine.tools()));
   }
-  Model model = simulator_model(machine.tools(), true);
+  Model model = simulator_model(machine.tools());
   model.unavailable[Check::speed] = why_untimed(machine, device);
   return model;
 }
 
 Model thrust_model(const Machine& machine, DeviceChoice device) {
-  Model model =
-      machine.uses_gpu(device) ? thrust_on_gpu(machine) : thrust_on_openmp(machine, device);
+  Model model = machine.tools().nvcc.empty() ? thrust_on_openmp(machine, device)
+                                             : cuda_model(machine, device);
   model.editor_flags = thrust_on_host_flags(machine.tools()) + Strings{"-fopenmp"};
   // Thrust binds references to null pointers to pick an overload. A real access still crashes.
   model.build.sanitizer_exceptions = {"-fno-sanitize=null"};

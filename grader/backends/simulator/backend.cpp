@@ -6,11 +6,11 @@
 #include <future>
 
 #include "backends/simulator/compiler.hpp"
+#include "backends/simulator/ptx_compiler.hpp"
 #include "backends/simulator/simulation.hpp"
 #include "checks/own_code.hpp"
-#include "checks/tool_faults.hpp"
 #include "support/encoding.hpp"
-#include "toolchain/nvcc.hpp"
+#include "toolchain/parts.hpp"
 
 namespace forkjoin {
 namespace {
@@ -23,12 +23,31 @@ Finding unsupported_feature(const std::string& what, const Place& place) {
           .cause = Cause::unsupported_feature};
 }
 
-// An error in a system's header alone is nvcc's own, such as a g++ that is too new for it.
-bool blames_the_user(const std::string& errors, const Answer& answer) {
-  return std::ranges::any_of(lines_of(errors), [&](const std::string& line) {
-    return (contains(line, "): ") && place_in(line, answer)) ||
-           (contains(line, "): error") && !contains(line, "/include/"));
-  });
+// Of a library that the simulator stands in for. The linker names the first that is missing.
+std::optional<std::string> missing_cuda_function(const std::string& linker_errors) {
+  static const Strings prefixes = words_of(
+      "cuda __cuda cublas cusolver cusparse curand cufft cudnn cufile nccl npp nvrtc nvml nvjpeg");
+  for (const std::string& line : lines_of(linker_errors)) {
+    const std::string_view quoted = after(line, "undefined reference to ");
+    const std::string name(before(quoted.substr(std::min<std::size_t>(1, quoted.size())), "'"));
+    const bool is_drivers = name.size() > 2 && name.starts_with("cu") && std::isupper(name[2]) != 0;
+    const auto starts_it = [&](const std::string& prefix) { return name.starts_with(prefix); };
+    // The user's own functions have parameters in their names.
+    if (!contains(name, "(") && (is_drivers || std::ranges::any_of(prefixes, starts_it))) {
+      return name;
+    }
+  }
+  return std::nullopt;
+}
+
+// The headers may have added a suffix such as _v2.
+Place first_use_of(const std::string& function, const Answer& answer) {
+  for (const Token& token : written_tokens(answer)) {
+    if (token.text == before(function, "_v")) {
+      return place_of(token, answer);
+    }
+  }
+  return {};
 }
 
 bool is_race(const Finding& finding) {
@@ -43,36 +62,18 @@ const ProgramRun& run_ordinary_tests(CheckRun& run) {
 
 }  // namespace
 
-TestPrograms SimulatorBackend::build(const CheckContext& context, const Builder& builder,
-                                     const std::function<BuildArtifact()>& link) const {
-  BuildSettings settings = context.model.build;
-  settings.compiler = nvcc_;
-  const Builder by_nvcc(context.machine, settings, context.exercise, context.answer,
-                        builder.options());
-  auto screened =
-      std::async(std::launch::async, [&] { return nvcc_ ? by_nvcc.screen() : Outcome(); });
+TestPrograms simulated_programs(const Builder& builder, const BuildArtifact& program) {
   const BuildArtifact& object = builder.compile(Variant::checked);
-  const BuildArtifact program = link();
-  Outcome opinion = screened.get();
-  if (opinion.succeeded() && !object.made()) {  // The host code may be at fault.
-    opinion = by_nvcc.compile(Variant::optimised).outcome;
-  }
-  if (!opinion.succeeded() && !find_compiler_crash(opinion) &&
-      blames_the_user(opinion.errors, context.answer)) {
-    return {.outcome = opinion};
-  }
   TestPrograms built{.outcome = program.made() ? object.outcome : program.outcome,
                      .objects = {{Variant::checked, object}},
                      .programs = {{Variant::checked, program}}};
   if (const auto& feature = object.unsupported_feature) {
     built.unsupported_feature =
         unsupported_feature(feature->what, {.line = feature->line, .file = feature->file});
-  } else if (!object.made() && opinion.succeeded() && !find_compiler_crash(object.outcome)) {
-    const std::string& errors = object.outcome.errors;
+  } else if (const auto name =
+                 object.made() ? missing_cuda_function(program.outcome.errors) : std::nullopt) {
     built.unsupported_feature =
-        unsupported_feature(fmt::format("this code, which nvcc accepts. g++ says: {}",
-                                        before(after(errors, "error: "), "\n").substr(0, 300)),
-                            place_in(errors, context.answer).value_or(Place()));
+        unsupported_feature("`" + *name + "`", first_use_of(*name, builder.answer()));
   }
   if (built.unsupported_feature) {
     built.outcome = {.ending = Ending::exited};
@@ -83,12 +84,14 @@ TestPrograms SimulatorBackend::build(const CheckContext& context, const Builder&
 TestPrograms SimulatorBackend::build_tests(const CheckContext& context,
                                            const Builder& builder) const {
   const TestsFile tests{context.tests, Variant::checked};
-  // Both are needed later, and the builder keeps them.
+  // All are needed later, and the builder or the cache keeps them.
+  [[maybe_unused]] const auto runtime = std::async(
+      std::launch::async, [&] { prepare_runtime(context.machine, context.model.build); });
   [[maybe_unused]] const auto tests_object =
       std::async(std::launch::async, [&] { builder.tests_object(tests); });
   [[maybe_unused]] const auto preprocessed =
       std::async(std::launch::async, [&] { builder.preprocess(); });
-  return build(context, builder, [&] { return builder.link_tests(Variant::checked, tests); });
+  return simulated_programs(builder, builder.link_tests(Variant::checked, tests));
 }
 
 // The simulator looks for leaks of device memory itself.
@@ -127,7 +130,9 @@ DebugNotes SimulatorBackend::debug_notes(const Model& /*model*/, const TestPoint
               "macro define blockIdx (*(uint3*)&gpusim_block_index)\n"
               "macro define blockDim (*(uint3*)&gpusim_block_size)\n"
               "macro define gridDim (*(uint3*)&gpusim_grid_size)\n",
-          .briefing = " Kernels run on the simulator, one thread at a time.",
+          .briefing =
+              " Kernels run on the simulator, one thread at a time. gdb cannot stop in one that "
+              "only nvcc can compile.",
           .tips = {{"break LINE if threadIdx.x == 3", "stop one thread of a kernel"}}};
 }
 
@@ -141,16 +146,27 @@ std::optional<Finding> find_obstacle(const Machine& machine, const TestPrograms&
   return problem ? std::optional(Finding{Verdict::inconclusive, *problem}) : std::nullopt;
 }
 
-std::shared_ptr<const Compiler> nvcc_for_simulator(const Toolchain& tools) {
-  return tools.nvcc.empty() ? nullptr : make_nvcc(tools, "sm_90");  // As the simulated device.
+void prepare_runtime(const Machine& machine, const BuildSettings& settings) {
+  auto parts =
+      std::async(std::launch::async, [&] { build_parts(machine.tools(), settings.libraries); });
+  if (settings.runtime_object != nullptr) {
+    settings.runtime_object(machine);
+  }
+  parts.get();
 }
 
-Model simulator_model(const Toolchain& tools, bool uses_nvcc) {
-  return {.backend =
-              std::make_shared<SimulatorBackend>(uses_nvcc ? nvcc_for_simulator(tools) : nullptr),
-          .build = {.compiler = make_simulator_compiler(tools),
-                    .libraries = {tools.harness_simulated_device, tools.simulator},
-                    .link_flags = {"-no-pie"}},
+Model simulator_model(const Toolchain& tools) {
+  BuildSettings build{.compiler = make_simulator_compiler(tools),
+                      .libraries = {tools.harness_simulated_device, tools.simulator},
+                      .link_flags = {"-no-pie"}};
+  if (!tools.nvcc.empty()) {
+    build.compiler = make_ptx_compiler(tools, false);
+    build.libraries.push_back(tools.ptx_interpreter);
+    build.runtime_object = simulated_cuda_runtime;
+    build.link_flags.emplace_back("-ldl");
+  }
+  return {.backend = std::make_shared<SimulatorBackend>(),
+          .build = build,
           .editor_flags = cuda_editor_flags(tools),
           .concurrent = true,
           .extra_seconds = 20,  // For a grid that is sized to fill a large GPU.

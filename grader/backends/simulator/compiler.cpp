@@ -20,39 +20,20 @@ constexpr std::uintmax_t largest_preprocessed = 16 * megabyte;
 // The simulator knows its own headers by this name.
 constexpr const char* header_folder = "gpusim-headers";
 
-void note_unsupported(BuildArtifact& artifact, const TranslationUnit& unit,
-                      const std::optional<gpusim::Unsupported>& found) {
-  if (found) {
-    artifact.unsupported_feature = {found->what, found->file.empty() ? unit.source : found->file,
-                                    found->line};
-    artifact.outcome.code = 1;
-  }
-}
-
 class SimulatorCompiler final : public Compiler {
  public:
   explicit SimulatorCompiler(Toolchain tools) : tools_(std::move(tools)) {}
 
   Strings command(const CompileOptions& options) const override {
-    // An unset local variable then spoils the result on every run.
-    const bool fills_locals = leading_number<int>(tools_.compiler_version) >= 12;
-    return Strings{tools_.compiler, "-std=c++20", "-pthread", "-g1", "-march=native", "-fno-pie",
-                   "-Wall", "-Wextra", "-Wno-unknown-pragmas", "-Wno-sign-compare", "-Wno-volatile",
+    return Strings{tools_.compiler, "-std=c++20", "-Wall", "-Wextra", "-Wno-unknown-pragmas",
+                   "-Wno-sign-compare", "-Wno-volatile",
                    options.build.strict ? "-Werror" : "-Wno-unused-parameter", "-fmax-errors=20",
                    "-fno-diagnostics-show-caret",
-                   // Optimisation would split accesses to vectors, and merge barriers.
-                   "-O0",
-                   // The simulator stands in for these, and so sees every access, call and branch.
-                   "-fsanitize=thread,alignment,bounds,shift-exponent,integer-divide-by-zero",
+                   // For kernels: the simulator follows their loops and copies, and knows no
+                   // saturation.
                    "-fsanitize=float-cast-overflow", "-fsanitize-coverage=trace-pc",
-                   "--param=tsan-distinguish-volatile=1", "-Wno-tsan",
-                   // Without these, some accesses would go unreported.
-                   "-fno-elide-constructors", "-fno-builtin-memcpy", "-fno-builtin-memmove",
-                   "-fno-builtin-memset", "-U_FORTIFY_SOURCE",
-                   // For symbol_changes.
-                   "-fno-gnu-unique", "-fno-sized-deallocation"} +
-           (fills_locals ? Strings{"-ftrivial-auto-var-init=pattern"} : Strings()) +
-           options.settings.flags + debugging_flags(options);
+                   "-fno-elide-constructors"} +
+           observed_code_flags(tools_) + options.settings.flags + debugging_flags(options);
   }
 
   BuildArtifact preprocess(const Workbench& bench, const TranslationUnit& unit,
@@ -123,6 +104,37 @@ class SimulatorCompiler final : public Compiler {
 };
 
 }  // namespace
+
+void note_unsupported(BuildArtifact& artifact, const TranslationUnit& unit,
+                      const std::optional<gpusim::Unsupported>& found) {
+  if (found) {
+    artifact.unsupported_feature = {found->what, found->file.empty() ? unit.source : found->file,
+                                    found->line};
+    artifact.outcome.code = 1;
+  }
+}
+
+Strings unobserved_code_flags() {
+  // The last two are for symbol_changes.
+  return {
+      "-pthread", "-g1", "-march=native", "-fno-pie", "-fno-gnu-unique", "-fno-sized-deallocation"};
+}
+
+Strings observed_code_flags(const Toolchain& tools) {
+  // An unset local variable then spoils the result on every run.
+  const bool fills_locals = leading_number<int>(tools.compiler_version) >= 12;
+  return unobserved_code_flags() +
+         Strings{// Optimisation would split accesses to vectors, and merge barriers.
+                 "-O0",
+                 // The simulator stands in for these, and so sees every access and call.
+                 "-fsanitize=thread", "-fsanitize=alignment", "-fsanitize=bounds",
+                 "-fsanitize=shift-exponent", "-fsanitize=integer-divide-by-zero",
+                 "--param=tsan-distinguish-volatile=1", "-Wno-tsan",
+                 // Without these, some accesses would go unreported.
+                 "-fno-builtin-memcpy", "-fno-builtin-memmove", "-fno-builtin-memset",
+                 "-U_FORTIFY_SOURCE"} +
+         (fills_locals ? Strings{"-ftrivial-auto-var-init=pattern"} : Strings());
+}
 
 std::shared_ptr<const Compiler> make_simulator_compiler(const Toolchain& tools) {
   return std::make_shared<SimulatorCompiler>(tools);

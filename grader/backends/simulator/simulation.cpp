@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "backends/simulator/backend.hpp"
+#include "backends/simulator/ptx_compiler.hpp"
+#include "checks/transcript.hpp"
 #include "support/digest.hpp"
 #include "toolchain/cache.hpp"
 #include "toolchain/parts.hpp"
@@ -18,14 +20,25 @@ constexpr std::string_view probe_result =
 
 class SimulatedProgramBackend final : public SimulatorBackend {
  public:
-  using SimulatorBackend::SimulatorBackend;
-
   int prepare(Command& command, const CheckContext& context,
               const Launch& /*launch*/) const override {
     prepare_stand_alone(command, context.model);
     return 1;
   }
 };
+
+std::vector<Finding> warnings_in(const std::vector<Strings>& records) {
+  std::vector<Finding> warnings;
+  for (const Strings& record : records) {
+    if (field(record, 0) == "warning") {
+      warnings.push_back({.verdict = Verdict::passed,
+                          .message = field(record, 1),
+                          .places = places_in(record, 3),
+                          .advice = field(record, 2)});
+    }
+  }
+  return warnings;
+}
 
 std::string summary_of(const Simulation& simulation) {
   Strings parts;
@@ -50,19 +63,21 @@ bool is_main_file(const std::string& compiled, const fs::path& file) {
 
 std::vector<Simulation> simulate_each(const Machine& machine, const fs::path& file,
                                       const StandAloneOptions& options,
-                                      const std::vector<Strings>& more_arguments, bool uses_nvcc) {
+                                      const std::vector<Strings>& more_arguments) {
   const Toolchain& tools = machine.tools();
-  const auto backend =
-      std::make_shared<SimulatedProgramBackend>(uses_nvcc ? nvcc_for_simulator(tools) : nullptr);
-  Model model = simulator_model(tools, false);
-  model.backend = backend;
-  model.build.libraries = {tools.harness_simulated_main, tools.simulator};
+  Model model = simulator_model(tools);
+  model.backend = std::make_shared<SimulatedProgramBackend>();
+  model.build.libraries.front() = tools.harness_simulated_main;
+  if (!tools.nvcc.empty()) {
+    model.build.compiler = make_ptx_compiler(tools, true);
+    model.build.flags = {"-Xcompiler=-fopenmp"};
+    model.build.link_flags.emplace_back("-fopenmp");
+  }
   const StandAloneProgram program(machine, std::move(model), file, compiled_name(file, ".cu"),
                                   options);
   const CheckContext context = program.context();
   const Builder builder(machine, context.model.build, context.exercise, context.answer);
-  const TestPrograms built =
-      backend->build(context, builder, [&] { return builder.link_stand_alone(); });
+  const TestPrograms built = simulated_programs(builder, builder.link_stand_alone());
 
   StandAloneResult after_build = program.result_of_build(built.outcome);
   if (built.unsupported_feature) {
@@ -76,36 +91,40 @@ std::vector<Simulation> simulate_each(const Machine& machine, const fs::path& fi
           .arguments = Strings{built.programs.at(Variant::checked).file} + arguments,
           .environment = sanitizer_environment(context.model),
           .sanitized = true};
-      simulation.log = read_launch_log(program.run(launch, simulation).records);
+      const std::vector<Strings> records = program.run(launch, simulation).records;
+      simulation.log = read_launch_log(records);
+      simulation.warnings = warnings_in(records);
     }
     program.conclude(simulation);
   }
   return simulations;
 }
 
-Simulation simulate(const Machine& machine, const fs::path& file, const StandAloneOptions& options,
-                    bool uses_nvcc) {
-  return simulate_each(machine, file, options, {Strings()}, uses_nvcc).at(0);
+Simulation simulate(const Machine& machine, const fs::path& file,
+                    const StandAloneOptions& options) {
+  return simulate_each(machine, file, options, {Strings()}).at(0);
 }
 
 std::optional<std::string> simulator_problem(const Machine& machine) {
   const Toolchain& tools = machine.tools();
-  const BuildSettings settings = simulator_model(tools, false).build;
+  const BuildSettings settings = simulator_model(tools).build;
   build_parts(tools, {tools.simulator, tools.harness_simulated_main});
   const fs::path proof =
       machine.cache() /
       ("simulator-" + digest(join(settings.compiler->command({settings}) +
                                       Strings{stamp_of(tools.compiler), stamp_of(tools.simulator),
-                                              read_file(tools.simulator_probe)},
+                                              tools.nvcc_version, read_file(tools.simulator_probe)},
                                   "\n")));
   if (fs::exists(proof)) {
     return std::nullopt;
   }
   const std::string found =
-      summary_of(simulate(machine, tools.simulator_probe, {.confined = false}, false));
+      summary_of(simulate(machine, tools.simulator_probe, {.confined = false}));
   if (found != probe_result) {
-    return fmt::format("the GPU simulator fails its own test with g++ {}: it gives \"{}\"",
-                       tools.compiler_version, excerpt(found, 400));
+    return fmt::format("the GPU simulator fails its own test with g++ {}{}: it gives \"{}\"",
+                       tools.compiler_version,
+                       tools.nvcc.empty() ? "" : " and nvcc " + tools.nvcc_version,
+                       excerpt(found, 400));
   }
   write_file(proof, found);
   return std::nullopt;

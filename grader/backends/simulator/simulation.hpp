@@ -10,14 +10,12 @@ struct Simulation : StandAloneResult {
   LaunchLog log;
 };
 
-Simulation simulate(const Machine& machine, const fs::path& file, const StandAloneOptions& options,
-                    bool uses_nvcc = true);
+Simulation simulate(const Machine& machine, const fs::path& file, const StandAloneOptions& options);
 
 // Builds it once, and runs it once for each list of further arguments.
 std::vector<Simulation> simulate_each(const Machine& machine, const fs::path& file,
                                       const StandAloneOptions& options,
-                                      const std::vector<Strings>& more_arguments,
-                                      bool uses_nvcc = true);
+                                      const std::vector<Strings>& more_arguments);
 
 // Whether a file that the log names is the copy of `file` that was compiled.
 bool is_main_file(const std::string& compiled, const fs::path& file);

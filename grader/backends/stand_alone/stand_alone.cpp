@@ -128,13 +128,15 @@ void StandAloneProgram::quote_code(Place& place) const {
 
 void StandAloneProgram::conclude(StandAloneResult& result) const {
   std::ranges::stable_sort(result.findings, is_worse, &Finding::verdict);
-  for (Finding& finding : result.findings) {
-    result.verdict = worse_of(result.verdict, finding.verdict);
-    for (Place& place : finding.places) {
-      quote_code(place);
+  for (std::vector<Finding>* findings : {&result.findings, &result.warnings}) {
+    for (Finding& finding : *findings) {
+      result.verdict = worse_of(result.verdict, finding.verdict);
+      for (Place& place : finding.places) {
+        quote_code(place);
+      }
+      std::erase_if(finding.places, [](const Place& place) { return place.code.empty(); });
+      quote_steps(finding.interleaving);
     }
-    std::erase_if(finding.places, [](const Place& place) { return place.code.empty(); });
-    quote_steps(finding.interleaving);
   }
 }
 

@@ -17,6 +17,7 @@ struct StandAloneResult {
   fs::path file;
   Verdict verdict = Verdict::passed;
   std::vector<Finding> findings;  // The worst first.
+  std::vector<Finding> warnings;  // They do not change the verdict.
   std::string output;             // The program's.
   std::string errors;
   std::string tool_output;

@@ -53,7 +53,8 @@ int attribute_of(cudaDeviceAttr attribute, int number) {
                                    cudaDevAttrCooperativeLaunch,
                                    cudaDevAttrHostRegisterSupported,
                                    cudaDevAttrMemoryPoolsSupported};
-  return static_cast<int>(values.contains(attribute) ? values.at(attribute) : std::ranges::count(features, attribute));
+  return static_cast<int>(values.contains(attribute) ? values.at(attribute)
+                                                     : std::ranges::count(features, attribute));
 }
 
 }  // namespace
@@ -116,7 +117,8 @@ cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned /*flags*/) {
   if (gpusim::require_device(peerDevice) != cudaSuccess || peerDevice == gpusim::current_device) {
     return gpusim::fail(cudaErrorInvalidDevice);
   }
-  return std::exchange(gpusim::device().has_peer_access.at(gpusim::current_device).at(peerDevice), true)
+  return std::exchange(gpusim::device().has_peer_access.at(gpusim::current_device).at(peerDevice),
+                       true)
              ? gpusim::fail(cudaErrorPeerAccessAlreadyEnabled)
              : cudaSuccess;
 }
@@ -126,7 +128,8 @@ cudaError_t cudaDeviceDisablePeerAccess(int peerDevice) {
   if (gpusim::require_device(peerDevice) != cudaSuccess) {
     return cudaErrorInvalidDevice;
   }
-  return std::exchange(gpusim::device().has_peer_access.at(gpusim::current_device).at(peerDevice), false)
+  return std::exchange(gpusim::device().has_peer_access.at(gpusim::current_device).at(peerDevice),
+                       false)
              ? cudaSuccess
              : gpusim::fail(cudaErrorPeerAccessNotEnabled);
 }

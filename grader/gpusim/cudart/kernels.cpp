@@ -18,8 +18,8 @@ cudaError_t with_kernel(const void* stub, Action action) {
   return kernel == nullptr ? fail(cudaErrorInvalidDeviceFunction) : action(*kernel);
 }
 
-cudaError_t launch_from_host(const void* stub, const cudaLaunchConfig_t& configuration, void** arguments,
-                             bool is_cooperative) {
+cudaError_t launch_from_host(const void* stub, const cudaLaunchConfig_t& configuration,
+                             void** arguments, bool is_cooperative) {
   return with_kernel(stub, [&](ptx::Function& kernel) {
     return ptx::launch({.kernel = &kernel,
                         .grid = configuration.gridDim,
@@ -40,16 +40,19 @@ using gpusim::ptx::traits_of;
 
 extern "C" {
 
-unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t shared_bytes, cudaStream_t stream) {
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t shared_bytes,
+                                     cudaStream_t stream) {
   gpusim::configurations.at(gpusim::configuration_count++) = {grid, block, shared_bytes, stream};
   return 0;
 }
 
-cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, std::size_t* shared_bytes, void* stream) {
+cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, std::size_t* shared_bytes,
+                                       void* stream) {
   if (gpusim::configuration_count == 0) {
     return gpusim::fail(cudaErrorMissingConfiguration);
   }
-  const cudaLaunchConfig_t& configuration = gpusim::configurations.at(--gpusim::configuration_count);
+  const cudaLaunchConfig_t& configuration =
+      gpusim::configurations.at(--gpusim::configuration_count);
   *grid = configuration.gridDim;
   *block = configuration.blockDim;
   *shared_bytes = configuration.dynamicSmemBytes;
@@ -68,8 +71,8 @@ cudaError_t __cudaLaunchKernel(const void* handle, dim3 grid, dim3 block, void**
   return cudaLaunchKernel(handle, grid, block, arguments, shared_bytes, stream);
 }
 
-cudaError_t cudaLaunchKernel(const void* func, dim3 gridDim, dim3 blockDim, void** args, std::size_t sharedMem,
-                             cudaStream_t stream) {
+cudaError_t cudaLaunchKernel(const void* func, dim3 gridDim, dim3 blockDim, void** args,
+                             std::size_t sharedMem, cudaStream_t stream) {
   return gpusim::launch_from_host(func, {gridDim, blockDim, sharedMem, stream}, args, false);
 }
 
@@ -82,9 +85,11 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
   bool is_cooperative = false;
   for (unsigned i = 0; i < config->numAttrs; ++i) {
     const cudaLaunchAttribute& attribute = config->attrs[i];
-    is_cooperative |= attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative != 0;
+    is_cooperative |=
+        attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative != 0;
     const auto& cluster = attribute.val.clusterDim;
-    if (attribute.id == cudaLaunchAttributeClusterDimension && cluster.x * cluster.y * cluster.z > 1) {
+    if (attribute.id == cudaLaunchAttributeClusterDimension &&
+        cluster.x * cluster.y * cluster.z > 1) {
       gpusim::unsupported("thread block clusters");
     }
   }
@@ -97,8 +102,8 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attr, const void* func) {
     *attr = {};
     attr->sharedSizeBytes = traits.static_shared_bytes;
     attr->localSizeBytes = kernel.code().local_bytes;
-    attr->maxThreadsPerBlock =
-        static_cast<int>(traits.most_threads != 0 ? traits.most_threads : gpusim::limits::threads_per_block);
+    attr->maxThreadsPerBlock = static_cast<int>(
+        traits.most_threads != 0 ? traits.most_threads : gpusim::limits::threads_per_block);
     attr->numRegs = 32;
     attr->ptxVersion = attr->binaryVersion = 90;
     attr->maxDynamicSharedSizeBytes = static_cast<int>(gpusim::shared_limit_of(traits));
@@ -109,8 +114,9 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attr, const void* func) {
 
 cudaError_t cudaFuncSetAttribute(const void* func, cudaFuncAttribute attr, int value) {
   return gpusim::with_kernel(func, [&](Function& kernel) {
-    return attr == cudaFuncAttributeMaxDynamicSharedMemorySize ? gpusim::set_shared_limit(traits_of(kernel), value)
-                                                               : cudaSuccess;
+    return attr == cudaFuncAttributeMaxDynamicSharedMemorySize
+               ? gpusim::set_shared_limit(traits_of(kernel), value)
+               : cudaSuccess;
   });
 }
 
@@ -118,7 +124,8 @@ cudaError_t cudaFuncSetCacheConfig(const void* /*func*/, cudaFuncCache /*cacheCo
   return cudaSuccess;
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* numBlocks, const void* func, int blockSize,
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* numBlocks, const void* func,
+                                                          int blockSize,
                                                           std::size_t dynamicSMemSize) {
   return gpusim::with_kernel(func, [&](Function& kernel) {
     if (blockSize < 1) {
@@ -129,8 +136,10 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* numBlocks, const 
   });
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* numBlocks, const void* func, int blockSize,
-                                                                   std::size_t dynamicSMemSize, unsigned /*flags*/) {
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* numBlocks, const void* func,
+                                                                   int blockSize,
+                                                                   std::size_t dynamicSMemSize,
+                                                                   unsigned /*flags*/) {
   return cudaOccupancyMaxActiveBlocksPerMultiprocessor(numBlocks, func, blockSize, dynamicSMemSize);
 }
 

@@ -43,10 +43,10 @@ std::string_view ptx_in(const FatBinaryWrapper& wrapper) {
   return {};
 }
 
-
 class TranslationUnit {
  public:
-  explicit TranslationUnit(const void* wrapper) : text_(ptx_in(*static_cast<const FatBinaryWrapper*>(wrapper))) {}
+  explicit TranslationUnit(const void* wrapper)
+      : text_(ptx_in(*static_cast<const FatBinaryWrapper*>(wrapper))) {}
 
   ptx::Module& on_device(int number) {
     std::unique_ptr<ptx::Module>& module = modules_.at(number);
@@ -60,7 +60,9 @@ class TranslationUnit {
   Region& variable(int number, const char* name, std::size_t bytes, Space space) {
     Region*& region = variables_[{number, name}];
     region = region != nullptr ? region : on_device(number).variable(name);
-    return *(region = region != nullptr ? region : &device().regions.define(bytes, space, ptx::source_name(name)));
+    return *(region = region != nullptr
+                          ? region
+                          : &device().regions.define(bytes, space, ptx::source_name(name)));
   }
 
  private:
@@ -105,8 +107,8 @@ void** __cudaRegisterFatBinary(void* wrapper) {
 }
 
 // With separate compilation a unit calls this, under a name of its own that the grader replaces.
-void gpusim_register_linked_binary(void (*register_entities)(void**), void* wrapper, void* /*module_id*/,
-                                   void (* /*define_module_id*/)(void*)) {
+void gpusim_register_linked_binary(void (*register_entities)(void**), void* wrapper,
+                                   void* /*module_id*/, void (* /*define_module_id*/)(void*)) {
   register_entities(__cudaRegisterFatBinary(wrapper));
 }
 
@@ -118,9 +120,10 @@ char __cudaInitModule(void** /*handle*/) {
   return 1;
 }
 
-void __cudaRegisterFunction(void** handle, const char* stub, char* /*device_function*/, const char* name,
-                            int /*thread_limit*/, uint3* /*thread*/, uint3* /*block*/, dim3* /*block_size*/,
-                            dim3* /*grid_size*/, int* /*warp_size*/) {
+void __cudaRegisterFunction(void** handle, const char* stub, char* /*device_function*/,
+                            const char* name, int /*thread_limit*/, uint3* /*thread*/,
+                            uint3* /*block*/, dim3* /*block_size*/, dim3* /*grid_size*/,
+                            int* /*warp_size*/) {
   gpusim::registered_kernels()[stub] = {&gpusim::unit_of(handle), name};
 }
 
@@ -128,15 +131,18 @@ void __cudaRegisterVar(void** handle, char* on_host, char* /*device_address*/, c
                        int /*is_external*/, std::size_t bytes, int is_constant, int /*is_global*/) {
   const gpusim::Space space = is_constant != 0 ? gpusim::Space::constant : gpusim::Space::global;
   gpusim::device()
-      .regions.adopt(gpusim::address_of(on_host), bytes, space, gpusim::ptx::source_name(name).c_str())
+      .regions
+      .adopt(gpusim::address_of(on_host), bytes, space, gpusim::ptx::source_name(name).c_str())
       .on_device = [=](int number) -> gpusim::Region& {
     return gpusim::unit_of(handle).variable(number, name, bytes, space);
   };
 }
 
-void __cudaRegisterManagedVar(void** handle, void** pointer, char* /*device_address*/, const char* name,
-                              int /*is_external*/, std::size_t bytes, int /*is_constant*/, int /*is_global*/) {
-  *pointer = gpusim::as_pointer(gpusim::unit_of(handle).variable(0, name, bytes, gpusim::Space::managed).start);
+void __cudaRegisterManagedVar(void** handle, void** pointer, char* /*device_address*/,
+                              const char* name, int /*is_external*/, std::size_t bytes,
+                              int /*is_constant*/, int /*is_global*/) {
+  *pointer = gpusim::as_pointer(
+      gpusim::unit_of(handle).variable(0, name, bytes, gpusim::Space::managed).start);
 }
 
 }  // extern "C"

@@ -113,7 +113,7 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int* blocks, int* threads,
                                                gpusim::Function /*kernel*/,
                                                std::size_t shared_bytes, int most_threads) {
   *threads = most_threads > 0 ? std::min(most_threads, 1024) : 1024;
-  *blocks =
-      gpusim::limits::multiprocessors * gpusim::blocks_per_multiprocessor({}, *threads, shared_bytes);
+  *blocks = gpusim::limits::multiprocessors *
+            gpusim::blocks_per_multiprocessor({}, *threads, shared_bytes);
   return cudaSuccess;
 }

@@ -1,7 +1,7 @@
 // The order is a weak topological one (Bourdoncle, 1993). The strongly connected components of the
 // flow graph are sorted topologically. A component with a cycle is a loop: its header comes first,
-// and the rest is ordered in the same way. A new block ends each loop. Every jump to the header from
-// inside goes there, so lanes that `continue` wait for the rest of the iteration.
+// and the rest is ordered in the same way. A new block ends each loop. Every jump to the header
+// from inside goes there, so lanes that `continue` wait for the rest of the iteration.
 #include "gpusim/ptx/block_layout.hpp"
 
 #include "gpusim/ptx/flow_graph.hpp"
@@ -59,8 +59,8 @@ class Layout {
     stack_.push_back(number);
     for (const int next : {blocks_[number].jumps_to, blocks_[number].falls_to}) {
       if (next >= 0) {
-        earliest =
-            std::min(earliest, visit_[next] == 0 ? find_components(next, components) : visit_[next]);
+        earliest = std::min(earliest,
+                            visit_[next] == 0 ? find_components(next, components) : visit_[next]);
       }
     }
     if (earliest == visit_[number]) {

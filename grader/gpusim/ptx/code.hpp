@@ -38,7 +38,7 @@ struct alignas(64) Register {
 using Operand = std::int32_t;
 constexpr Operand no_operand = std::numeric_limits<Operand>::min();
 
-enum class Width : std::uint8_t { word, double_word, predicate };
+enum class Width : std::uint8_t { word, double_word, truth };
 
 // An operation with one result and no other effect. It computes all lanes, active or not.
 struct Computation {

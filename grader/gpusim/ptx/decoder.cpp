@@ -192,8 +192,8 @@ Operand Decoder::address_of_name(const Term& term) {
   if (symbol && (space == StateSpace::local || space == StateSpace::parameter)) {
     return local_address(*this, symbol->start);
   }
-  if (const Region* region = symbol ? &module().define(*symbol->declaration)
-                                    : module().variable(term.name)) {
+  if (const Region* region =
+          symbol ? &module().define(*symbol->declaration) : module().variable(term.name)) {
     if (region->space != Space::shared) {
       return constant(region->start);
     }
@@ -369,7 +369,7 @@ Instruction& Decoder::emit_scalar(ScalarFunction function, Operand output,
 }
 
 Operand Decoder::compute(Computation computation, std::vector<Operand> inputs) {
-  const Operand result = temporary(computation.width == Width::predicate);
+  const Operand result = temporary(computation.width == Width::truth);
   emit(computation, result, std::move(inputs)).guard = no_operand;
   return result;
 }

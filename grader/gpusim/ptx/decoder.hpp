@@ -63,7 +63,8 @@ class Decoder {
   Instruction& emit_scalar(ScalarFunction function, Operand output, std::vector<Operand> inputs,
                            int rounding = FE_TONEAREST);
   Operand compute(Computation computation, std::vector<Operand> inputs);  // Into a temporary.
-  void emit_branch(int label, Operand condition = no_operand, bool is_negated = false);  // Or the guard.
+  void emit_branch(int label, Operand condition = no_operand,
+                   bool is_negated = false);  // Or the guard.
 
  private:
   struct Symbol {
@@ -84,9 +85,9 @@ class Decoder {
   Body body_;
   const Statement* statement_ = nullptr;
   Operand guard_ = no_operand;
-  std::vector<std::map<std::string_view, Symbol>> symbols_;       // By scope.
+  std::vector<std::map<std::string_view, Symbol>> symbols_;      // By scope.
   std::vector<std::map<std::string_view, std::size_t>> labels_;  // Their statements, by scope.
-  std::vector<int> label_places_;  // The statements have the first numbers.
+  std::vector<int> label_places_;   // The statements have the first numbers.
   std::vector<bool> is_predicate_;  // By register.
   std::map<Bits, Operand> constants_;
   Operand carry_flag_ = no_operand;

@@ -135,7 +135,8 @@ Frame& Interpreter::new_frame(const Code& code, Mask lanes, std::size_t locals) 
     frame.registers[operand].fill(poison | (Bits{poison} << 32));
   }
   for (const unsigned lane : LanesIn(code.local_bytes == 0 ? 0 : lanes)) {
-    auto* words = reinterpret_cast<std::uint32_t*>(as_pointer(stacks_ + (lane * stack_bytes_) + locals));
+    auto* words =
+        reinterpret_cast<std::uint32_t*>(as_pointer(stacks_ + (lane * stack_bytes_) + locals));
     std::fill_n(words, code.local_bytes / 4, poison);
   }
   return frame;
@@ -184,7 +185,8 @@ Interpreter::Path Interpreter::take_earliest_path(const Instruction*& limit) {
   return earliest;
 }
 
-[[gnu::always_inline]] inline void Interpreter::compute(const Instruction& instruction, Mask lanes) {
+[[gnu::always_inline]] inline void Interpreter::compute(const Instruction& instruction,
+                                                        Mask lanes) {
   const auto& [function, width] = instruction.computation;
   const auto& [output, a, b, c] = instruction.operands;
   Register& result = write(output);
@@ -194,7 +196,7 @@ Interpreter::Path Interpreter::take_earliest_path(const Instruction*& limit) {
   }
   Register all;
   function(all, read(a), read(b), read(c));
-  if (width == Width::predicate) {
+  if (width == Width::truth) {
     result.set_truth(lanes, all.truth());
     return;
   }
@@ -295,8 +297,10 @@ void Interpreter::call(Function& function, const CallSlots& slots, Mask lanes) {
   if (locals + code.local_bytes > stack_bytes_ || frame_->depth == deepest_call) {
     fail(stack_overflow(), first_of(lanes));
   }
-  if (slots.arguments.size() != code.parameters.size() || slots.results.size() > code.results.size()) {
-    fail({.fault = Fault::crash, .message = "a function is called through a pointer of another type"},
+  if (slots.arguments.size() != code.parameters.size() ||
+      slots.results.size() > code.results.size()) {
+    fail({.fault = Fault::crash,
+          .message = "a function is called through a pointer of another type"},
          first_of(lanes));
   }
   Frame& callee = new_frame(code, lanes, locals);
@@ -307,9 +311,10 @@ void Interpreter::call(Function& function, const CallSlots& slots, Mask lanes) {
   callee.depth = frame_->depth + 1;
   for (std::size_t i = 0; i < slots.arguments.size(); ++i) {
     for (const unsigned lane : LanesIn(lanes)) {
-      std::memcpy(as_pointer(local_address(lane, frame_->code->local_bytes + code.parameters[i].offset)),
-                  as_pointer(local_address(lane, slots.arguments[i].offset)),
-                  std::min(slots.arguments[i].bytes, code.parameters[i].bytes));
+      std::memcpy(
+          as_pointer(local_address(lane, frame_->code->local_bytes + code.parameters[i].offset)),
+          as_pointer(local_address(lane, slots.arguments[i].offset)),
+          std::min(slots.arguments[i].bytes, code.parameters[i].bytes));
     }
   }
   paths_.push_back({&callee, code.instructions.data(), lanes});
@@ -352,9 +357,9 @@ Site* Interpreter::site() const {
 const Site* Interpreter::site_of(unsigned lane) const {
   for (const Path& path : paths_) {
     if (has_lane(path.lanes, lane)) {
-      const bool waits = has_lane(warp_->at_barrier | warp_->at_warp_operation, lane) ||
-                         (path.next != path.frame->code->instructions.data() &&
-                          path.next[-1].flow == Flow::wait);
+      const bool waits =
+          has_lane(warp_->at_barrier | warp_->at_warp_operation, lane) ||
+          (path.next != path.frame->code->instructions.data() && path.next[-1].flow == Flow::wait);
       return site_in(*path.frame, path.next[waits ? -1 : 0]);
     }
   }

@@ -45,8 +45,9 @@ struct NamedBarrier {
 
 // How often each lane has tested the condition of a loop that has a barrier, since the last one.
 struct LoopCount {
-  Bits loop = 0;
+  std::int64_t loop = 0;
   unsigned tests = 0;
+  bool has_left = false;
 };
 
 class Interpreter {

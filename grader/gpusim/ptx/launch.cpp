@@ -17,7 +17,8 @@ void set_arguments(Code& code, const std::vector<char>& arguments) {
   std::ranges::copy(arguments, reinterpret_cast<char*>(code.arguments.data()));
   for (const auto& [constant, offset, type] : code.parameter_constants) {
     Bits value = 0;
-    std::memcpy(&value, reinterpret_cast<const char*>(code.arguments.data()) + offset, type.bytes());
+    std::memcpy(&value, reinterpret_cast<const char*>(code.arguments.data()) + offset,
+                type.bytes());
     code.constants[~constant].fill(type.elements == 1 ? type.extend(value) : value);
   }
 }
@@ -80,7 +81,8 @@ std::vector<char> pack_arguments(Function& kernel, void** arguments) {
     bytes.resize(slot.offset + slot.bytes);
     std::memcpy(bytes.data() + slot.offset, *arguments++, slot.bytes);
   }
-  for (std::size_t offset = 0; offset + sizeof(Address) <= bytes.size(); offset += sizeof(Address)) {
+  for (std::size_t offset = 0; offset + sizeof(Address) <= bytes.size();
+       offset += sizeof(Address)) {
     Address word = 0;
     std::memcpy(&word, bytes.data() + offset, sizeof word);
     reject_variable_as_pointer(word);

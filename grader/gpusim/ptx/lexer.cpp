@@ -15,7 +15,8 @@ bool is_in_word(char letter) {
 }
 
 std::size_t length_of_word(std::string_view text) {
-  const bool is_decimal = is_digit(text[0]) && (text.size() < 2 || text[1] <= '9' || text[1] == 'e');
+  const bool is_decimal =
+      is_digit(text[0]) && (text.size() < 2 || text[1] <= '9' || text[1] == 'e');
   std::size_t length = 1;
   while (length < text.size()) {
     const char letter = text[length];

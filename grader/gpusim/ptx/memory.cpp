@@ -17,10 +17,12 @@ bool is_argument(const Interpreter& machine, Address address, std::size_t bytes)
 }
 
 Finding bad_local_access() {
-  return {.fault = Fault::memory,
-          .message = "out of bounds: an access to local memory is outside the thread's own variables",
-          .advice = "Check the index into the local array. A pointer to a local variable is of no "
-                    "use to another thread, or after its function has returned."};
+  return {
+      .fault = Fault::memory,
+      .message = "out of bounds: an access to local memory is outside the thread's own variables",
+      .advice =
+          "Check the index into the local array. A pointer to a local variable is of no "
+          "use to another thread, or after its function has returned."};
 }
 
 }  // namespace
@@ -47,9 +49,9 @@ void MemoryAccess::set_addresses(const Register& base, Bits offset) {
 }
 
 void MemoryAccess::set_address(unsigned lane, Bits address) {
-  access_.addresses[lane] = space_ == StateSpace::shared
-                                ? device().regions.shared_window() + static_cast<std::uint32_t>(address)
-                                : address;
+  access_.addresses[lane] = space_ == StateSpace::shared ? device().regions.shared_window() +
+                                                               static_cast<std::uint32_t>(address)
+                                                         : address;
 }
 
 // Those that use their own local memory or the kernel's arguments, which need no more checks.
@@ -92,7 +94,8 @@ void MemoryAccess::check(std::size_t alignment) {
 
 std::uint32_t MemoryAccess::origin_of(unsigned lane, std::size_t offset, std::size_t bytes) const {
   const std::uint32_t wanted = ((Bits{1} << bytes) - 1) << offset;
-  if (!has_lane(access_.reads_unwritten, lane) || (access_.unwritten_bytes[lane] & wanted) != wanted) {
+  if (!has_lane(access_.reads_unwritten, lane) ||
+      (access_.unwritten_bytes[lane] & wanted) != wanted) {
     return 0;
   }
   if (access_.undefined_store != nullptr) {
@@ -160,12 +163,13 @@ void MemoryAccess::store_undefined(unsigned lane, std::size_t offset, std::size_
     Block& block = *machine_.warp().block;
     grid.origins.of_stores[access_.site] = origin;
     use_shared(block, *region)
-        .shadow.for_each(region->shadow_offset(address(lane) + offset), bytes,
-                         [&](Cell& cell, std::size_t /*bytes*/) {
-                           if (cell.write.unit == block.unit && cell.write.site == access_.site->number) {
-                             cell.write.use = Use::undefined_write;
-                           }
-                         });
+        .shadow.for_each(
+            region->shadow_offset(address(lane) + offset), bytes,
+            [&](Cell& cell, std::size_t /*bytes*/) {
+              if (cell.write.unit == block.unit && cell.write.site == access_.site->number) {
+                cell.write.use = Use::undefined_write;
+              }
+            });
   } else if (region != nullptr && offset == 0) {
     grid.origins.report(origin, grid.work, access_.site);
   }

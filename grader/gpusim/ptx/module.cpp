@@ -119,8 +119,9 @@ const KernelTraits& traits_of(Function& kernel) {
   if (kernel.traits) {
     return *kernel.traits;
   }
-  KernelTraits traits{
-      .address = address_of(&kernel), .most_threads = kernel.syntax->most_threads, .may_guess = false};
+  KernelTraits traits{.address = address_of(&kernel),
+                      .most_threads = kernel.syntax->most_threads,
+                      .may_guess = false};
   std::vector<Function*> reached = {&kernel};
   std::set<const Region*> variables;
   for (std::size_t i = 0; i < reached.size(); ++i) {
@@ -153,8 +154,8 @@ std::string source_name(std::string_view mangled) {
   if (name.ends_with(')')) {
     name.resize(scan_left(name, name.size(), [](char letter) { return letter == '('; }) - 1);
   }
-  name.erase(0, scan_left(name, name.size(),
-                          [](char letter) { return letter == ':' || letter == ' '; }));
+  name.erase(
+      0, scan_left(name, name.size(), [](char letter) { return letter == ':' || letter == ' '; }));
   // The arguments of a library's kernel fill pages.
   return name.size() > 100 ? name.substr(0, name.find('<')) + "<...>" : name;
 }
@@ -164,7 +165,8 @@ Bits bits_of(const Term& number, Type type) {
     return std::bit_cast<std::uint32_t>(static_cast<float>(std::bit_cast<double>(number.value)));
   }
   if (number.kind == Term::Kind::single && type == f64) {
-    return std::bit_cast<Bits>(double{std::bit_cast<float>(static_cast<std::uint32_t>(number.value))});
+    return std::bit_cast<Bits>(
+        double{std::bit_cast<float>(static_cast<std::uint32_t>(number.value))});
   }
   return number.value;
 }

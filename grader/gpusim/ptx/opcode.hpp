@@ -68,7 +68,9 @@ class Opcode {
   void ignore_all() { modifiers_.clear(); }
 
   StateSpace take_space() {
-    return space_named(take_where([](std::string_view part) { return space_named(part).has_value(); })).value_or(StateSpace::generic);
+    return space_named(
+               take_where([](std::string_view part) { return space_named(part).has_value(); }))
+        .value_or(StateSpace::generic);
   }
 
   bool has_modifiers_left() const { return !modifiers_.empty(); }

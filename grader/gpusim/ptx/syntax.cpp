@@ -81,8 +81,9 @@ Term parse_primary(Lexer& lexer, int depth) {
     Term inner = parse_term(lexer, depth + 1);
     lexer.expect(")");
     inner.is_generic |= token == "generic";
-    return token == "generic" ? inner
-                              : Term{.kind = Term::Kind::byte_of, .value = term.value, .items = {inner}};
+    return token == "generic"
+               ? inner
+               : Term{.kind = Term::Kind::byte_of, .value = term.value, .items = {inner}};
   }
   return term;
 }

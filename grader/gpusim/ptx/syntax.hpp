@@ -12,7 +12,7 @@ namespace gpusim::ptx {
 // An operand, or a part of an initialiser.
 struct Term {
   enum class Kind : std::uint8_t {
-    name,     // With `value` as an offset.
+    name,  // With `value` as an offset.
     integer,
     real,     // `value` has the bits of a double.
     single,   // `value` has the bits of a float.

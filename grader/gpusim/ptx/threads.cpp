@@ -35,7 +35,7 @@ class PtxThreads final : public Threads {
     const LoopCount own = warps_[waiting / 32]->loops[waiting % 32];
     for (const Warp& warp : block.warps) {
       Interpreter& machine = *warps_[warp.number];
-      for (const unsigned lane : LanesIn(own.tests == 0 ? 0 : warp.ended)) {
+      for (const unsigned lane : LanesIn(own.tests == 0 || own.has_left ? 0 : warp.ended)) {
         if (machine.loops[lane].loop == own.loop && machine.loops[lane].tests > own.tests) {
           return warp.thread(lane);
         }

@@ -14,9 +14,9 @@ enum class Family : std::uint8_t { untyped, unsigned_integer, signed_integer, re
 
 struct Type {
   Family family = Family::untyped;
-  unsigned bits = 32;      // Of one element.
-  unsigned elements = 1;   // 2 for a packed type, such as f16x2.
-  unsigned exponent = 0;   // The bits of these two fields, if it is real.
+  unsigned bits = 32;     // Of one element.
+  unsigned elements = 1;  // 2 for a packed type, such as f16x2.
+  unsigned exponent = 0;  // The bits of these two fields, if it is real.
   unsigned mantissa = 0;
 
   bool operator==(const Type&) const = default;
@@ -43,7 +43,15 @@ constexpr Type predicate{Family::predicate, 1};
 // The name has no dot.
 std::optional<Type> type_named(std::string_view name);
 
-enum class StateSpace : std::uint8_t { generic, global, constant, shared, local, parameter, registers };
+enum class StateSpace : std::uint8_t {
+  generic,
+  global,
+  constant,
+  shared,
+  local,
+  parameter,
+  registers
+};
 
 std::optional<StateSpace> space_named(std::string_view name);
 

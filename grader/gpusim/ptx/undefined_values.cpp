@@ -20,8 +20,9 @@ Finding finding_for(const Origin& origin) {
       return {.fault = Fault::race,
               .message = "the destination of an asynchronous copy, " + describe(*origin.region) +
                          ", is used before the copy has been waited for",
-              .advice = "Commit the copies and wait for their group. If other threads read the "
-                        "data, a barrier must follow the wait."};
+              .advice =
+                  "Commit the copies and wait for their group. If other threads read the "
+                  "data, a barrier must follow the wait."};
     case Origin::Kind::absent_lane:
       return shuffle_from_absent_lane();
     default:
@@ -42,11 +43,13 @@ Mask decided_lanes(const Interpreter& machine, const Instruction& instruction) {
   for (const Operand input : instruction.inputs) {
     const Register& value = machine.read(input);
     const Width width = instruction.computation.width;
-    Mask deciding = instruction.dependence == Dependence::disjunction ? value.truth() : ~value.truth();
-    if (width != Width::predicate) {
+    Mask deciding =
+        instruction.dependence == Dependence::disjunction ? value.truth() : ~value.truth();
+    if (width != Width::truth) {
       deciding = 0;
       for (unsigned lane = 0; lane < 32; ++lane) {
-        deciding |= (width == Width::word ? value.low[lane] : value.get(lane)) == 0 ? 1U << lane : 0;
+        deciding |=
+            (width == Width::word ? value.low[lane] : value.get(lane)) == 0 ? 1U << lane : 0;
       }
     }
     decided |= deciding & ~machine.undefined_lanes(input);

@@ -14,7 +14,7 @@ struct Origin {
   Unit unit = 0;
   unsigned thread = 0;
   const Region* region = nullptr;
-  Bits detail = 0;  // The address, the absent lane or the distance.
+  Bits detail = 0;     // The address, the absent lane or the distance.
   unsigned width = 0;  // Of a shift.
 };
 

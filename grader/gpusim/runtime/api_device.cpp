@@ -41,6 +41,11 @@ const ErrorText& text_of(cudaError_t error) {
 }
 
 }  // namespace
+
+bool is_in_runtime_call() {
+  return Call::depth > 0;
+}
+
 }  // namespace gpusim
 
 cudaError_t cudaPeekAtLastError() {

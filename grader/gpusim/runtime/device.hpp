@@ -61,7 +61,13 @@ class Call {
     if (device().grid != nullptr) {
       unsupported("launches or runtime calls inside a kernel");
     }
+    ++depth;
   }
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+  ~Call() { --depth; }
+
+  static inline thread_local int depth = 0;
 
  private:
   std::unique_lock<std::recursive_mutex> lock_;

@@ -137,7 +137,9 @@ class Scheduler {
   explicit Scheduler(Grid& grid)
       : grid_(grid),
         count_(volume_of(grid.launch.grid)),
-        room_(device().multiprocessors * std::max(1, blocks_per_multiprocessor(grid.kernel, volume_of(grid.launch.block), grid.shared_bytes))),
+        room_(device().multiprocessors *
+              std::max(1, blocks_per_multiprocessor(grid.kernel, volume_of(grid.launch.block),
+                                                    grid.shared_bytes))),
         order_(count_, room_, device().kernels[grid.kernel.address].launches++) {}
 
   void run() {
@@ -232,7 +234,8 @@ void run_grid(Grid& grid) {
   Scheduler(grid).run();
 }
 
-int blocks_per_multiprocessor(const KernelTraits& kernel, unsigned threads, std::size_t dynamic_shared_bytes) {
+int blocks_per_multiprocessor(const KernelTraits& kernel, unsigned threads,
+                              std::size_t dynamic_shared_bytes) {
   if (threads > limits::threads_per_block) {
     return 0;
   }

@@ -8,6 +8,7 @@ namespace gpusim {
 void run_grid(Grid& grid);
 
 // How many such blocks a multiprocessor holds.
-int blocks_per_multiprocessor(const KernelTraits& kernel, unsigned threads, std::size_t dynamic_shared_bytes);
+int blocks_per_multiprocessor(const KernelTraits& kernel, unsigned threads,
+                              std::size_t dynamic_shared_bytes);
 
 }  // namespace gpusim

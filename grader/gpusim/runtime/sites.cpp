@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "gpusim/library_files.hpp"
 #include "gpusim/runtime/regions.hpp"
 
 // The program is linked with AddressSanitizer's library, which can read its debugging information.
@@ -41,14 +42,7 @@ Place look_up(Address pc) {
 }  // namespace
 
 bool is_users_source(const std::string& file) {
-  // nvcc names its own folders from that of its programs, or by the name of the target.
-  constexpr std::array libraries = {"/include/c++/", "gpusim-headers/", "libsanitizer/",
-                                    "/bin/../",      "/include/cccl/",  "-linux/include/",
-                                    ".cudafe1.",     "nvcc_internal_"};
-  return !file.empty() && !file.starts_with("/usr/include/") &&
-         std::ranges::none_of(
-             libraries, [&](const char* part) { return file.find(part) != std::string::npos; }) &&
-         observer::is_users_file(file);
+  return !file.empty() && !is_library_file(file) && observer::is_users_file(file);
 }
 
 bool operator<(Position first, Position second) {

@@ -21,9 +21,10 @@ void for_each_line(std::string_view text, std::size_t start, std::size_t end, Vi
 
 }  // namespace
 
-Code::Code(std::string_view preprocessed) : original_(preprocessed), text_(preprocessed) {
+Code::Code(std::string_view preprocessed, bool (*is_library)(std::string_view file))
+    : original_(preprocessed), text_(preprocessed) {
   for (const forkjoin::SourceSpan& span : forkjoin::source_spans_of(preprocessed)) {
-    if (span.is_system) {
+    if (span.is_system || (is_library != nullptr && is_library(span.file))) {
       continue;
     }
     files_.emplace_back(span.file);

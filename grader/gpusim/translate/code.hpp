@@ -9,8 +9,8 @@ namespace gpusim {
 
 class Code {
  public:
-  // System headers and pragmas are left out.
-  explicit Code(std::string_view preprocessed);
+  // System headers and pragmas are left out, and so are the files that `is_library` picks.
+  explicit Code(std::string_view preprocessed, bool (*is_library)(std::string_view file) = nullptr);
 
   std::size_t size() const { return tokens_.size(); }
 
@@ -43,7 +43,7 @@ class Code {
   std::size_t end_offset(std::size_t index) const;
 
   std::string_view original_;
-  std::string text_;  // With blanks in place of what has been erased.
+  std::string text_;  // With blanks instead of what has been erased.
   std::vector<forkjoin::Token> tokens_;
   std::vector<std::string> files_;
   std::vector<std::size_t> ends_;

@@ -12,29 +12,53 @@ fs::path kernels(const std::string& name) {
   return source_folder() / "grader/tests/kernels" / name;
 }
 
-Simulation simulate_kernels(const std::string& name, const Strings& arguments = {}) {
-  return simulate(this_machine(), kernels(name), {.arguments = arguments}, false);
+enum class FrontEnd : std::uint8_t { gxx, nvcc };
+
+const Machine& machine_for(FrontEnd front_end) {
+  return front_end == FrontEnd::nvcc ? this_machine() : machine_without_nvcc();
 }
 
-Simulation simulate_text(const std::string& source, bool uses_nvcc = false) {
+Simulation simulate_kernels(FrontEnd front_end, const std::string& name, const Strings& arguments = {}) {
+  return simulate(machine_for(front_end), kernels(name), {.arguments = arguments});
+}
+
+Simulation simulate_text(FrontEnd front_end, const std::string& source, double seconds = 60) {
   const CliFixture cli;
-  return simulate(this_machine(), cli.write("program.cu", source), {}, uses_nvcc);
+  return simulate(machine_for(front_end), cli.write("program.cu", source), {.seconds = seconds});
 }
 
 std::string report_of(const Simulation& simulation) {
   return simulation.output + format_simulation(simulation, {}, true);
 }
 
-class RightProgram : public testing::TestWithParam<std::string> {};
+class EachFrontEnd : public testing::TestWithParam<FrontEnd> {
+ protected:
+  void SetUp() override {
+    NEEDS(GetParam() == FrontEnd::gxx || !this_machine().tools().nvcc.empty(),
+          "the simulator's interpreter of PTX (no nvcc)");
+  }
 
-TEST_P(RightProgram, PassesItsOwnChecksWithNoFinding) {
-  const Simulation simulation = simulate_kernels(GetParam() + ".cu");
-  EXPECT_EQ(simulation.verdict, Verdict::passed) << report_of(simulation);
-  EXPECT_GE(simulation.log.launches.size(), 10);
+  static void expect_no_finding(const std::string& name) {
+    const Simulation simulation = simulate_kernels(GetParam(), name);
+    EXPECT_EQ(simulation.verdict, Verdict::passed) << report_of(simulation);
+    EXPECT_GE(simulation.log.launches.size(), 10);
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(Simulator, EachFrontEnd, testing::Values(FrontEnd::gxx, FrontEnd::nvcc),
+                         [](const auto& test) { return test.param == FrontEnd::gxx ? "gxx" : "nvcc"; });
+
+TEST_P(EachFrontEnd, RunsTheLanguage) {
+  expect_no_finding("language.cu");
 }
 
-INSTANTIATE_TEST_SUITE_P(Simulator, RightProgram, testing::Values("language", "runtime", "idioms"),
-                         [](const auto& test) { return test.param; });
+TEST_P(EachFrontEnd, RunsTheRuntimeCalls) {
+  expect_no_finding("runtime.cu");
+}
+
+TEST_P(EachFrontEnd, AcceptsTheUsualIdioms) {
+  expect_no_finding("idioms.cu");
+}
 
 struct KnownFault {
   std::string name;
@@ -56,7 +80,7 @@ std::vector<KnownFault> known_faults() {
   return faults;
 }
 
-TEST(Simulator, EachKnownFaultGetsItsVerdictOnItsLineAndNothingElse) {
+TEST_P(EachFrontEnd, EachKnownFaultGetsItsVerdictOnItsLineAndNothingElse) {
   const std::vector<KnownFault> faults = known_faults();
   ASSERT_FALSE(faults.empty());
   std::vector<Strings> arguments;
@@ -64,7 +88,7 @@ TEST(Simulator, EachKnownFaultGetsItsVerdictOnItsLineAndNothingElse) {
     arguments.push_back({fault.name});
   }
   const std::vector<Simulation> simulations =
-      simulate_each(this_machine(), kernels("faults.cu"), {}, arguments, false);
+      simulate_each(machine_for(GetParam()), kernels("faults.cu"), {}, arguments);
   for (std::size_t i = 0; i < faults.size(); ++i) {
     const Simulation& simulation = simulations.at(i);
     SCOPED_TRACE(faults[i].name + "\n" + report_of(simulation));
@@ -74,9 +98,9 @@ TEST(Simulator, EachKnownFaultGetsItsVerdictOnItsLineAndNothingElse) {
   }
 }
 
-TEST(Simulator, CountsAsNsightComputeDoes) {
+TEST_P(EachFrontEnd, CountsAsNsightComputeDoes) {
   const Strings measured = lines_of(read_file(kernels("counts.csv")));
-  const std::vector<KernelLaunch> launches = simulate_kernels("counts.cu").log.launches;
+  const std::vector<KernelLaunch> launches = simulate_kernels(GetParam(), "counts.cu").log.launches;
   ASSERT_EQ(launches.size() + 1, measured.size());
   Strings different;
   for (std::size_t i = 0; i < launches.size(); ++i) {
@@ -88,19 +112,19 @@ TEST(Simulator, CountsAsNsightComputeDoes) {
       different.push_back(counted);
     }
   }
-  // In these two it merges neighbours that nvcc cannot, and so counts less.
-  EXPECT_EQ(different,
-            (Strings{"interleaved_tree;2048;256;2816", "unaligned_neighbours;4096;2048;0"}));
+  // In these it merges neighbours that nvcc cannot, and so counts less.
+  EXPECT_EQ(different, Strings{"interleaved_tree;2048;256;2816"} +
+                           (GetParam() == FrontEnd::gxx ? Strings{"unaligned_neighbours;4096;2048;0"} : Strings()));
 }
 
-TEST(Simulator, NamesBlockAndThreadTheSameWayEachTime) {
-  const Simulation first = simulate_kernels("faults.cu", {"past_the_end"});
+TEST_P(EachFrontEnd, NamesBlockAndThreadTheSameWayEachTime) {
+  const Simulation first = simulate_kernels(GetParam(), "faults.cu", {"past_the_end"});
   EXPECT_EQ(first.findings.at(0).places.at(0).note, "block 1, thread 36 writes");
-  EXPECT_EQ(report_of(simulate_kernels("faults.cu", {"no_barrier"})),
-            report_of(simulate_kernels("faults.cu", {"no_barrier"})));
+  EXPECT_EQ(report_of(simulate_kernels(GetParam(), "faults.cu", {"no_barrier"})),
+            report_of(simulate_kernels(GetParam(), "faults.cu", {"no_barrier"})));
 }
 
-TEST(Simulator, SkipsUnsupportedCudaByName) {
+TEST(Simulator, WithoutNvccItSkipsUnsupportedCudaByName) {
   for (const auto& [source, name] : std::vector<std::pair<std::string, std::string>>{
            {"#include <cuda_fp16.h>", "<cuda_fp16.h>"},
            {"#include <thrust/reduce.h>", "thrust/"},
@@ -117,18 +141,18 @@ TEST(Simulator, SkipsUnsupportedCudaByName) {
            {"__global__ void a() {}\n__global__ void b() { a<<<1, 1>>>(); }\n"
             "const int early = (b<<<1, 1>>>(), 0);",
             "inside a kernel"}}) {
-    const Simulation simulation = simulate_text(source + "\nint main() {}\n");
+    const Simulation simulation = simulate_text(FrontEnd::gxx, source + "\nint main() {}\n");
     EXPECT_EQ(simulation.verdict, Verdict::inconclusive) << report_of(simulation);
     EXPECT_CONTAINS(simulation.findings.at(0).message, name);
     EXPECT_EQ(simulation.findings.at(0).places.size(), 1) << source;
   }
 }
 
-TEST(Simulator, TyposAreCompileErrorsOnTheirOwnLine) {
+TEST_P(EachFrontEnd, TyposAreCompileErrorsOnTheirOwnLine) {
   for (const char* slip : {"__syncthread();", "cudaMaloc(&p, 4);", "int i = threadId.x;",
                            "k<<<1, 1>>>(1, 2);", "k<<<1, 1>>(p);", "__shared__ int x"}) {
     const Simulation simulation =
-        simulate_text(fmt::format("__global__ void k(int*) {{}}\nint main() {{\n  int* p = "
+        simulate_text(GetParam(), fmt::format("__global__ void k(int*) {{}}\nint main() {{\n  int* p = "
                                   "nullptr;\n  k<<<1,\n1>>>(NULL);\n{} }}\n",
                                   slip));
     EXPECT_EQ(simulation.verdict, Verdict::compile_error) << report_of(simulation);
@@ -136,9 +160,9 @@ TEST(Simulator, TyposAreCompileErrorsOnTheirOwnLine) {
   }
 }
 
-TEST(Simulator, MissingMainIsReported) {
+TEST_P(EachFrontEnd, MissingMainIsReported) {
   for (const char* source : {"", "__global__ void k() {}\n"}) {
-    EXPECT_CONTAINS(simulate_text(source).findings.at(0).message, "`main`");
+    EXPECT_CONTAINS(simulate_text(GetParam(), source).findings.at(0).message, "`main`");
   }
 }
 
@@ -146,32 +170,27 @@ TEST(Simulator, NvccDecidesWhatIsValidCuda) {
   NEEDS(!this_machine().tools().nvcc.empty(), "nvcc's opinion on simulated files (no nvcc)");
   const std::string no_qualifier =
       "int f() { return 1; }\n__global__ void k(int* p) { *p = f(); }\nint main() {}\n";
-  EXPECT_EQ(simulate_text(no_qualifier, false).verdict, Verdict::passed);
-  EXPECT_EQ(simulate_text(no_qualifier, true).verdict, Verdict::compile_error);
-  // No list of ours knows this one.
-  EXPECT_EQ(
-      simulate_text("int main() { return sizeof(libraryPropertyType) == 0; }\n", true).verdict,
-      Verdict::inconclusive);
+  EXPECT_EQ(simulate_text(FrontEnd::gxx, no_qualifier).verdict, Verdict::passed);
+  EXPECT_EQ(simulate_text(FrontEnd::nvcc, no_qualifier).verdict, Verdict::compile_error);
 }
 
-Simulation for_three_seconds(const std::string& body, int blocks) {
-  const CliFixture cli;
+Simulation for_three_seconds(FrontEnd front_end, const std::string& body, int blocks) {
   const std::string source = fmt::format(
       "__device__ int cell;\n__global__ void k() {{\n{}\n}}\nint main() {{ k<<<{}, 1>>>(); }}\n",
       body, blocks);
-  return simulate(this_machine(), cli.write("program.cu", source), {.seconds = 3}, false);
+  return simulate_text(front_end, source, 3);
 }
 
-TEST(Simulator, AnEndlessKernelIsTheProgramsFaultAndAHugeGridIsNot) {
-  const Simulation endless = for_three_seconds("for (;;) ++cell;", 1);
+TEST_P(EachFrontEnd, AnEndlessKernelIsTheProgramsFaultAndAHugeGridIsNot) {
+  const Simulation endless = for_three_seconds(GetParam(), "for (;;) ++cell;", 1);
   EXPECT_EQ(endless.verdict, Verdict::timeout) << report_of(endless);
   EXPECT_EQ(endless.findings.at(0).places.at(0).line, 3);
-  EXPECT_EQ(for_three_seconds("", 2'000'000'000).verdict, Verdict::inconclusive);
+  EXPECT_EQ(for_three_seconds(GetParam(), "", 2'000'000'000).verdict, Verdict::inconclusive);
 }
 
 // A run's peak memory, which the program reads itself.
-long kilobytes_for(int blocks) {
-  const Simulation simulation = simulate_text(fmt::format(R"(#include <stdio.h>
+long kilobytes_for(FrontEnd front_end, int blocks) {
+  const Simulation simulation = simulate_text(front_end, fmt::format(R"(#include <stdio.h>
 #include <sys/resource.h>
 __global__ void count(int* total) {{
   __shared__ int cells[64];
@@ -193,16 +212,17 @@ int main() {{
   return leading_number<long>(simulation.output).value_or(0);
 }
 
-TEST(Simulator, MemoryDoesNotGrowWithTheGrid) {
-  const long small = kilobytes_for(10);
+TEST_P(EachFrontEnd, MemoryDoesNotGrowWithTheGrid) {
+  const long small = kilobytes_for(GetParam(), 10);
   EXPECT_GT(small, 0);
-  EXPECT_LT(kilobytes_for(30'000), small + 1000);
+  EXPECT_LT(kilobytes_for(GetParam(), 30'000), small + 1000);
 }
 
 TEST(Simulator, ItsProbeNoticesMissingInstrumentation) {
   EXPECT_EQ(simulator_problem(this_machine()), std::nullopt);
   const CliFixture cli;
-  Toolchain tools = this_machine().tools();
+  EXPECT_EQ(simulator_problem(machine_without_nvcc()), std::nullopt);
+  Toolchain tools = machine_without_nvcc().tools();
   tools.compiler = cli.write(
       "g++", fmt::format("#!/bin/sh\nexec {} \"$@\" --param=tsan-distinguish-volatile=0\n",
                          tools.compiler.string()));

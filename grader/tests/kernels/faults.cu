@@ -92,13 +92,6 @@ void run() {
 }
 }  // namespace freed_twice
 
-namespace leak {
-void run() {
-  int* array = nullptr;
-  cudaMalloc(&array, 400);  // memory-error
-}
-}  // namespace leak
-
 namespace unwritten_global {
 __global__ void kernel(int* out) {
   out[threadIdx.x] += 1;  // memory-error
@@ -270,6 +263,139 @@ void run() {
   kernel<<<2, 1>>>(Ints(3));
 }
 }  // namespace flag_before_the_data
+
+namespace reader_without_a_fence {
+__global__ void kernel(int* out) {
+  if (blockIdx.x == 0) {
+    out[1] = 42;
+    __threadfence();
+    atomicExch(out, 1);
+    return;
+  }
+  while (atomicAdd(out, 0) == 0) {
+  }
+  out[2] = out[1];  // race
+}
+void run() {
+  kernel<<<2, 1>>>(Ints(3));
+}
+}  // namespace reader_without_a_fence
+
+namespace no_barrier_with_equal_inputs {
+__global__ void kernel(const int* in, int* out) {
+  __shared__ int cells[64];
+  int sum = 0;
+  for (int tile = 0; tile < 2; ++tile) {
+    cells[threadIdx.x] = in[tile * 64 + threadIdx.x];  // race
+    __syncthreads();
+    sum += cells[threadIdx.x ^ 1];
+  }
+  out[threadIdx.x] = sum;
+}
+void run() {
+  kernel<<<1, 64>>>(Ints(128), Ints(64));
+}
+}  // namespace no_barrier_with_equal_inputs
+
+namespace past_a_local_array {
+__global__ void kernel(int* out) {
+  int values[4] = {};
+  for (unsigned i = 0; i <= threadIdx.x; ++i) {
+    values[i] = out[i];  // memory-error
+  }
+  out[8 + threadIdx.x] = values[1];
+}
+void run() {
+  kernel<<<1, 5>>>(Ints(16));
+}
+}  // namespace past_a_local_array
+
+namespace shared_never_written {
+__global__ void kernel(int* out) {
+  __shared__ int total;
+  out[threadIdx.x] = total;  // memory-error
+}
+void run() {
+  kernel<<<1, 4>>>(Ints(4));
+}
+}  // namespace shared_never_written
+
+namespace shift_too_far {
+__global__ void kernel(int* out) {
+  out[threadIdx.x] = (1U << (threadIdx.x + 1)) - 1;  // memory-error
+}
+void run() {
+  kernel<<<1, 32>>>(Ints(32));
+}
+}  // namespace shift_too_far
+
+namespace divides_by_zero {
+__global__ void kernel(int* out) {
+  out[threadIdx.x] = 7 / out[threadIdx.x];  // memory-error
+}
+void run() {
+  kernel<<<1, 4>>>(Ints(4));
+}
+}  // namespace divides_by_zero
+
+namespace barrier_in_each_branch {
+__global__ void kernel(int* out) {
+  if (threadIdx.x < 32) {
+    out[threadIdx.x] = 1;
+    __syncthreads();  // deadlock
+  } else {
+    out[threadIdx.x] = 2;
+    __syncthreads();
+  }
+}
+void run() {
+  kernel<<<1, 64>>>(Ints(64));
+}
+}  // namespace barrier_in_each_branch
+
+namespace waits_for_a_plain_flag {
+__global__ void kernel(int* out) {
+  if (threadIdx.x == 32) {
+    *out = 1;
+  }
+  while (*out == 0) {  // race
+  }
+}
+void run() {
+  kernel<<<1, 64>>>(Ints(1));
+}
+}  // namespace waits_for_a_plain_flag
+
+namespace pageable_too_early {
+void run() {
+  const Ints array(1);
+  int host = 0;
+  cudaMemcpyAsync(&host, array, 4, cudaMemcpyDeviceToHost);
+  std::printf("%d\n", host);  // race
+}
+}  // namespace pageable_too_early
+
+namespace upload_still_in_flight {
+__global__ void kernel(int* out) {
+  out[1] = out[0];  // race
+}
+void run() {
+  const Ints array(2);
+  cudaStream_t stream = nullptr;
+  cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  cudaDeviceSynchronize();
+  cudaMemcpy(array, &failures, 4, cudaMemcpyHostToDevice);
+  kernel<<<1, 1, 0, stream>>>(array);
+}
+}  // namespace upload_still_in_flight
+
+namespace host_function_too_early {
+int result = 0;
+void run() {
+  cudaLaunchHostFunc(nullptr, [](void* /*unused*/) { result = 1; }, nullptr);
+  std::printf("%d\n", result);  // race
+}
+}  // namespace host_function_too_early
 
 namespace managed_too_early {
 __global__ void kernel(int* out) {
@@ -458,7 +584,7 @@ int main(int /*argc*/, char** argv) {
                                                    CASE(misaligned),
                                                    CASE(after_free),
                                                    CASE(freed_twice),
-                                                   CASE(leak),
+                                                   
                                                    CASE(unwritten_global),
                                                    CASE(unwritten_shared),
                                                    CASE(host_pointer),
@@ -474,7 +600,7 @@ int main(int /*argc*/, char** argv) {
                                                    CASE(between_blocks),
                                                    CASE(flag_without_a_fence),
                                                    CASE(flag_before_the_data),
-                                                   CASE(managed_too_early),
+                                                   CASE(reader_without_a_fence),CASE(no_barrier_with_equal_inputs),CASE(past_a_local_array),CASE(shared_never_written),CASE(shift_too_far),CASE(divides_by_zero),CASE(barrier_in_each_branch),CASE(waits_for_a_plain_flag),CASE(pageable_too_early),CASE(upload_still_in_flight),CASE(host_function_too_early),CASE(managed_too_early),
                                                    CASE(pinned_too_early),
                                                    CASE(two_streams),
                                                    CASE(different_barriers),

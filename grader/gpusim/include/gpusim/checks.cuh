@@ -1,7 +1,6 @@
-// Keeps in the PTX what nvcc's optimiser would erase. translate/checks.cpp puts these calls into the
-// user's file, and ptx/instructions/markers.cpp reads the instructions that they leave.
+// Keeps in the PTX what nvcc's optimiser would erase. Only the device's pass reads this header.
+// translate/checks.cpp adds the calls, and ptx/instructions/markers.cpp reads what they leave.
 #pragma once
-#pragma GCC system_header
 
 namespace gpusim {
 
@@ -12,8 +11,6 @@ template <typename T, decltype(sizeof 0) N>
 inline constexpr unsigned long long extent_of<T[N]> = N > 1 ? N : 0;
 template <typename T>
 inline constexpr unsigned long long extent_of<T&> = extent_of<T>;
-template <typename T>
-inline constexpr unsigned long long extent_of<T&&> = extent_of<T>;
 
 __device__ __forceinline__ void report_index(long long index, unsigned long long extent) {
   asm volatile("{.reg .b64 gpusim_index; add.s64 gpusim_index, %0, %1;} trap;" ::"l"(index), "l"(extent));
@@ -23,36 +20,31 @@ __device__ __forceinline__ void report_index(long long index, unsigned long long
 // `Slack` is 1 where only an address is taken, which may be that of the end.
 template <typename Array, int Slack, typename Index>
 __host__ __device__ __forceinline__ constexpr Index checked_index(Index index) {
-#ifdef __CUDA_ARCH__
   if constexpr (extent_of<Array> != 0) {
     if (static_cast<unsigned long long>(index) >= extent_of<Array> + Slack) {
       report_index(static_cast<long long>(index), extent_of<Array>);
     }
   }
-#endif
   return index;
 }
 
 template <int Loop>
-__device__ __forceinline__ void mark_loop() {
+__device__ __forceinline__ void emit_loop_marker() {
   asm volatile("{.reg .b64 gpusim_loop; mov.b64 gpusim_loop, %0;}" ::"n"(Loop) : "memory");
 }
 
-// In the condition of a loop that has a barrier, or that does nothing but wait.
+// A thread tests the condition of this loop or, with the number negated, leaves the loop. Loop 0 is
+// any that has no barrier.
 template <int Loop>
-__host__ __device__ __forceinline__ constexpr void count_loop_test() {
-#ifdef __CUDA_ARCH__
+__host__ __device__ __forceinline__ constexpr void mark_loop() {
   if (!__builtin_is_constant_evaluated()) {
-    mark_loop<Loop>();
+    emit_loop_marker<Loop>();
   }
-#endif
 }
 
 // Or the optimiser would drop the accesses to a shared variable that is never read, or never written.
 __host__ __device__ __forceinline__ void keep_accesses(const volatile void* variable) {
-#ifdef __CUDA_ARCH__
   asm volatile("" ::"l"(variable) : "memory");
-#endif
 }
 
 }  // namespace gpusim

@@ -1,5 +1,6 @@
-// `cp.async`. A copy reads its source at once, and leaves its destination undefined until the thread
-// waits for it. A bulk copy is made at once, and only its mbarrier orders it for other threads.
+// `cp.async`. A copy reads its source at once, and leaves its destination undefined until the
+// thread waits for it. A bulk copy is made at once, and only its mbarrier orders it for other
+// threads.
 #include "gpusim/ptx/instructions/families.hpp"
 #include "gpusim/ptx/memory.hpp"
 #include "gpusim/runtime/device.hpp"
@@ -52,7 +53,8 @@ void start_copy(Interpreter& machine, const Instruction& instruction, const Copy
   CopyInFlight& copy = machine.copies.emplace_back(
       CopyInFlight{.site = machine.site(), .lanes = lanes, .bytes = operands.bytes});
   read_source(machine, instruction, operands, copy);
-  MemoryAccess destination(machine, StateSpace::shared, {.use = Use::write, .bytes = copy.bytes}, lanes);
+  MemoryAccess destination(machine, StateSpace::shared, {.use = Use::write, .bytes = copy.bytes},
+                           lanes);
   destination.set_addresses(machine.read(instruction.inputs[0]), operands.to_offset);
   destination.check();
   const Region* region = device().regions.find(destination.address(first_of(lanes)));
@@ -73,7 +75,9 @@ void finish_copies(Interpreter& machine, Mask lanes, int newest) {
   for (CopyInFlight& copy : machine.copies) {
     Mask done = 0;
     for (const unsigned lane : LanesIn(copy.lanes & lanes)) {
-      done |= static_cast<int>(machine.committed_groups[lane] - copy.groups[lane]) > newest ? 1U << lane : 0;
+      done |= static_cast<int>(machine.committed_groups[lane] - copy.groups[lane]) > newest
+                  ? 1U << lane
+                  : 0;
     }
     MemoryAccess destination(machine, StateSpace::generic,
                              {.use = Use::write, .bytes = copy.bytes, .is_counted = false}, done);
@@ -130,11 +134,12 @@ void decode_arrival(Decoder& decoder) {
 // It is counted as a whole warp's copy of 16 bytes a lane would be.
 void copy_bulk(Interpreter& machine, unsigned lane, std::array<StateSpace, 2> spaces,
                std::array<Bits, 2> addresses, std::size_t bytes) {
-  MemoryAccess source(machine, spaces[1], {.use = Use::read, .bytes = bytes, .is_counted = false}, 1U << lane);
+  MemoryAccess source(machine, spaces[1], {.use = Use::read, .bytes = bytes, .is_counted = false},
+                      1U << lane);
   source.set_address(lane, addresses[1]);
   source.check(16);
-  MemoryAccess destination(machine, spaces[0], {.use = Use::write, .bytes = bytes, .is_counted = false},
-                           1U << lane, 1);
+  MemoryAccess destination(machine, spaces[0],
+                           {.use = Use::write, .bytes = bytes, .is_counted = false}, 1U << lane, 1);
   destination.set_address(lane, addresses[0]);
   destination.check(16);
   destination.store(lane, as_pointer(source.address(lane)), 0, bytes);
@@ -157,13 +162,16 @@ void decode_bulk_copy(Decoder& decoder) {
   const MemoryOperand barrier = has_barrier ? decoder.memory(decoder.term(3)) : to;
   const auto action = [=](Interpreter& machine, const Instruction& instruction, Mask lanes) {
     for (const unsigned lane : LanesIn(lanes)) {
-      const auto input = [&](std::size_t i) { return machine.read(instruction.inputs[i]).get(lane); };
+      const auto input = [&](std::size_t i) {
+        return machine.read(instruction.inputs[i]).get(lane);
+      };
       const auto bytes = static_cast<std::uint32_t>(input(2));
       if (bytes > 0) {
         copy_bulk(machine, lane, spaces, {input(0) + to.offset, input(1) + from.offset}, bytes);
       }
       if (has_barrier) {
-        arrive_at_mbarrier(machine, StateSpace::shared, lane, input(3) + barrier.offset, 0, -std::int64_t{bytes});
+        arrive_at_mbarrier(machine, StateSpace::shared, lane, input(3) + barrier.offset, 0,
+                           -std::int64_t{bytes});
       }
     }
   };
@@ -189,7 +197,8 @@ bool decode_async_copy(Decoder& decoder) {
           }
         },
         {}, {});
-  } else if (const std::string_view wait = opcode.take_any({"wait_group", "wait_all"}); !wait.empty()) {
+  } else if (const std::string_view wait = opcode.take_any({"wait_group", "wait_all"});
+             !wait.empty()) {
     const int newest = wait == "wait_all" ? -1 : static_cast<int>(decoder.term(0).value);
     decoder.emit([=](Interpreter& machine, const Instruction& /*instruction*/,
                      Mask lanes) { finish_copies(machine, lanes, newest); },

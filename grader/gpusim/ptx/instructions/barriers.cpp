@@ -42,7 +42,8 @@ void decode_barrier_with_votes(Decoder& decoder) {
       {decoder.output(0)}, {});
 }
 
-NamedBarrier& barrier_of(const Interpreter& machine, const Instruction& instruction, unsigned lane) {
+NamedBarrier& barrier_of(const Interpreter& machine, const Instruction& instruction,
+                         unsigned lane) {
   return (*machine.named_barriers)[machine.read(instruction.inputs[0]).low[lane] % 16];
 }
 
@@ -100,9 +101,12 @@ struct Mbarrier {
   std::int64_t bytes : 23;
 };
 
-Mbarrier& use_mbarrier(Interpreter& machine, StateSpace space, unsigned lane, Bits address, Use use) {
-  const WarpAccess::Kind kind{
-      .use = use, .bytes = sizeof(Mbarrier), .is_atomic = use == Use::relaxed_write, .is_counted = false};
+Mbarrier& use_mbarrier(Interpreter& machine, StateSpace space, unsigned lane, Bits address,
+                       Use use) {
+  const WarpAccess::Kind kind{.use = use,
+                              .bytes = sizeof(Mbarrier),
+                              .is_atomic = use == Use::relaxed_write,
+                              .is_counted = false};
   MemoryAccess access(machine, space, kind, 1U << lane);
   access.set_address(lane, address);
   access.check();
@@ -123,7 +127,8 @@ MbarrierStep take_arrival(Opcode& opcode, StateSpace space, bool drops) {
     const int arrivals = expects ? 1 : static_cast<int>(operand);
     barrier.expected -= drops ? arrivals : 0;
     const auto state = std::bit_cast<Bits>(barrier);
-    arrive_at_mbarrier(machine, space, lane, address, arrivals, expects ? static_cast<std::uint32_t>(operand) : 0);
+    arrive_at_mbarrier(machine, space, lane, address, arrivals,
+                       expects ? static_cast<std::uint32_t>(operand) : 0);
     return state;
   };
 }
@@ -143,7 +148,8 @@ MbarrierStep take_mbarrier_step(Opcode& opcode, std::string_view name, StateSpac
     if (name == "init") {
       use_mbarrier(machine, space, lane, address, Use::write) = {0, count, count, 0};
     } else if (name != "inval") {
-      arrive_at_mbarrier(machine, space, lane, address, 0, name == "expect_tx" ? count : -std::int64_t{count});
+      arrive_at_mbarrier(machine, space, lane, address, 0,
+                         name == "expect_tx" ? count : -std::int64_t{count});
     }
     return 0;
   };
@@ -152,28 +158,33 @@ MbarrierStep take_mbarrier_step(Opcode& opcode, std::string_view name, StateSpac
 void decode_mbarrier(Decoder& decoder) {
   Opcode& opcode = decoder.opcode;
   const StateSpace space = opcode.take_space();
-  const std::string_view name = opcode.take_any(
-      {"init", "inval", "arrive", "arrive_drop", "test_wait", "try_wait", "expect_tx", "complete_tx"});
+  const std::string_view name =
+      opcode.take_any({"init", "inval", "arrive", "arrive_drop", "test_wait", "try_wait",
+                       "expect_tx", "complete_tx"});
   if (name.empty()) {
     opcode.refuse();
   }
   opcode.ignore({"release", "acquire", "relaxed", "cta", "cluster"});
   const std::size_t first = decoder.term(0).kind == Term::Kind::address ? 0 : 1;
   const MemoryOperand barrier = decoder.memory(decoder.term(first));
-  const Operand operand = decoder.term_count() > first + 1 ? decoder.input(first + 1, u64) : decoder.constant(1);
-  const auto action = [=, step = take_mbarrier_step(opcode, name, space), is_test = name.ends_with("_wait")](
+  const Operand operand =
+      decoder.term_count() > first + 1 ? decoder.input(first + 1, u64) : decoder.constant(1);
+  const auto action = [=, step = take_mbarrier_step(opcode, name, space),
+                       is_test = name.ends_with("_wait")](
                           Interpreter& machine, const Instruction& instruction, Mask lanes) {
     Register& output = machine.write(instruction.outputs[0]);
     for (const unsigned lane : LanesIn(lanes)) {
-      const Bits result = step(machine, lane, machine.read(instruction.inputs[0]).get(lane) + barrier.offset,
-                               machine.read(instruction.inputs[1]).get(lane));
+      const Bits result =
+          step(machine, lane, machine.read(instruction.inputs[0]).get(lane) + barrier.offset,
+               machine.read(instruction.inputs[1]).get(lane));
       is_test ? output.set_truth(1U << lane, result != 0 ? ~0U : 0) : output.set(lane, result);
     }
     if (is_test && (lanes & ~output.truth()) != 0) {
       machine.note_poll(0);
     }
   };
-  decoder.emit(action, {first == 1 ? decoder.output(0) : decoder.temporary()}, {barrier.base, operand});
+  decoder.emit(action, {first == 1 ? decoder.output(0) : decoder.temporary()},
+               {barrier.base, operand});
 }
 
 }  // namespace

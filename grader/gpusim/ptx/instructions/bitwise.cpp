@@ -35,9 +35,10 @@ Computation shift_of(bool is_left, bool is_signed) {
   if (is_left) {
     return lanewise([](T a, Word by) { return by < bits ? a << (by % bits) : 0; });
   }
-  return is_signed
-             ? lanewise([](std::make_signed_t<T> a, Word by) { return a >> (by < bits ? by : bits - 1); })
-             : lanewise([](T a, Word by) { return by < bits ? a >> (by % bits) : 0; });
+  return is_signed ? lanewise([](std::make_signed_t<T> a, Word by) {
+    return a >> (by < bits ? by : bits - 1);
+  })
+                   : lanewise([](T a, Word by) { return by < bits ? a >> (by % bits) : 0; });
 }
 
 // PTX defines a shift by too many bits, and C++ does not. The compiler may compute one that the
@@ -60,15 +61,14 @@ void decode_shift(Decoder& decoder, bool is_left, Type type) {
   const Operand value = decoder.input(1, type);
   const Operand distance = decoder.input(2, u32);
   const std::vector inputs = {type.bits < 32 ? widened(decoder, value, type) : value, distance};
-  if (distance < 0 || type.bits < 32 || !decoder.line().is_users_own || decoder.is_inline_assembly()) {
+  if (distance < 0 || type.bits < 32 || !decoder.line().is_users_own ||
+      decoder.is_inline_assembly()) {
     decoder.emit(shift, decoder.output(0), inputs);
     return;
   }
-  decoder.emit(
-      [bits = type.bits](Interpreter& machine, const Instruction& instruction, Mask lanes) {
-        check_shift(machine, instruction, lanes, bits);
-      },
-      {decoder.output(0)}, {decoder.compute(shift, inputs), distance});
+  decoder.emit([bits = type.bits](Interpreter& machine, const Instruction& instruction,
+                                  Mask lanes) { check_shift(machine, instruction, lanes, bits); },
+               {decoder.output(0)}, {decoder.compute(shift, inputs), distance});
 }
 
 Computation funnel_shift(Opcode& opcode) {
@@ -102,7 +102,9 @@ Bits extract_field(Type type, Bits a, Bits start, Bits length, Bits /*d*/) {
   const Bits shifted = type.is_signed()
                            ? static_cast<std::int64_t>(type.extend(a)) >> std::min<Bits>(start, 63)
                            : (type.extend(a) & ~low_bits(start)) >> (start % 64);
-  return length == 0 ? 0 : Type{type.family, static_cast<unsigned>(std::min<Bits>(length, 64))}.extend(shifted);
+  return length == 0
+             ? 0
+             : Type{type.family, static_cast<unsigned>(std::min<Bits>(length, 64))}.extend(shifted);
 }
 
 Bits insert_field(Type /*type*/, Bits field, Bits into, Bits start, Bits length) {
@@ -125,7 +127,9 @@ Bits permute_bytes(Type /*type*/, Bits a, Bits b, Bits selectors, Bits /*d*/) {
 Bits look_up_logic(Type /*type*/, Bits a, Bits b, Bits c, Bits table) {
   Bits result = 0;
   for (unsigned row = 0; row < 8; ++row) {
-    const auto literal = [&](Bits value, unsigned bit) { return (row & bit) != 0 ? value : ~value; };
+    const auto literal = [&](Bits value, unsigned bit) {
+      return (row & bit) != 0 ? value : ~value;
+    };
     result |= (table >> row & 1) != 0 ? literal(a, 4) & literal(b, 2) & literal(c, 1) : 0;
   }
   return result;
@@ -166,10 +170,14 @@ BitFunction bit_function(Opcode& opcode) {
       {"brev", reverse_bits},
       {"bfind", find_highest},
       {"fns", find_nth_set},
-      {"popc", [](Type type, Bits a, Bits, Bits, Bits) -> Bits { return std::popcount(type.extend(a)); }},
+      {"popc",
+       [](Type type, Bits a, Bits, Bits, Bits) -> Bits { return std::popcount(type.extend(a)); }},
       {"clz",
-       [](Type type, Bits a, Bits, Bits, Bits) -> Bits { return type.bits - std::bit_width(type.extend(a)); }},
-      {"cnot", [](Type type, Bits a, Bits, Bits, Bits) -> Bits { return type.extend(a) == 0 ? 1 : 0; }}};
+       [](Type type, Bits a, Bits, Bits, Bits) -> Bits {
+         return type.bits - std::bit_width(type.extend(a));
+       }},
+      {"cnot",
+       [](Type type, Bits a, Bits, Bits, Bits) -> Bits { return type.extend(a) == 0 ? 1 : 0; }}};
   const std::string_view name = opcode.name();
   if (name == "bfind" && opcode.take("shiftamt")) {
     return [](Type type, Bits a, Bits, Bits, Bits) {
@@ -183,7 +191,9 @@ BitFunction bit_function(Opcode& opcode) {
     };
   }
   if (name == "bmsk" && opcode.take("wrap")) {
-    return [](Type, Bits start, Bits length, Bits, Bits) { return low_bits(length % 32) << start % 32; };
+    return [](Type, Bits start, Bits length, Bits, Bits) {
+      return low_bits(length % 32) << start % 32;
+    };
   }
   return table.contains(name) ? table.at(name) : nullptr;
 }
@@ -192,7 +202,7 @@ BitFunction bit_function(Opcode& opcode) {
 
 // The first word of a register holds all lanes of a predicate.
 Computation logic_on_predicates(std::string_view name) {
-  return {logic_on<Word>(name).function, Width::predicate};
+  return {logic_on<Word>(name).function, Width::truth};
 }
 
 Computation logical_not() {
@@ -214,7 +224,8 @@ bool decode_bitwise(Decoder& decoder) {
     decoder
         .emit_scalar([=](Bits a, Bits b, Bits c, Bits d) { return function(type, a, b, c, d); },
                      decoder.output(0), decoder.inputs_from(1, type))
-        .dependence = name == "bfi" || name == "prmt" || name == "lop3" ? Dependence::all : Dependence::any;
+        .dependence =
+        name == "bfi" || name == "prmt" || name == "lop3" ? Dependence::all : Dependence::any;
   } else {
     return false;
   }

@@ -20,26 +20,26 @@ struct Comparison {
 
 Comparison take_comparison(Opcode& opcode) {
   using enum Relation;
-  static const std::map<std::string_view, Comparison> table = {
-      {"eq", {equal}},
-      {"ne", {differs}},
-      {"lt", {less}},
-      {"le", {at_most}},
-      {"gt", {less, true}},
-      {"ge", {at_most, true}},
-      {"lo", {less}},
-      {"ls", {at_most}},
-      {"hi", {less, true}},
-      {"hs", {at_most, true}},
-      {"equ", {differs, false, true}},
-      {"neu", {equal, false, true}},
-      {"ltu", {at_most, true, true}},
-      {"leu", {less, true, true}},
-      {"gtu", {at_most, false, true}},
-      {"geu", {less, false, true}},
-      {"num", {ordered}},
-      {"nan", {ordered, false, true}}};
-  const std::string_view name = opcode.take_where([](std::string_view part) { return table.contains(part); });
+  static const std::map<std::string_view, Comparison> table = {{"eq", {equal}},
+                                                               {"ne", {differs}},
+                                                               {"lt", {less}},
+                                                               {"le", {at_most}},
+                                                               {"gt", {less, true}},
+                                                               {"ge", {at_most, true}},
+                                                               {"lo", {less}},
+                                                               {"ls", {at_most}},
+                                                               {"hi", {less, true}},
+                                                               {"hs", {at_most, true}},
+                                                               {"equ", {differs, false, true}},
+                                                               {"neu", {equal, false, true}},
+                                                               {"ltu", {at_most, true, true}},
+                                                               {"leu", {less, true, true}},
+                                                               {"gtu", {at_most, false, true}},
+                                                               {"geu", {less, false, true}},
+                                                               {"num", {ordered}},
+                                                               {"nan", {ordered, false, true}}};
+  const std::string_view name =
+      opcode.take_where([](std::string_view part) { return table.contains(part); });
   if (name.empty()) {
     opcode.refuse();
   }
@@ -59,8 +59,9 @@ Computation relation_on(Relation relation) {
       if constexpr (std::is_integral_v<T>) {
         return lanewise([](T a, T b) { return a != b; });
       } else {
-        return relation == Relation::differs ? lanewise([](T a, T b) { return std::islessgreater(a, b); })
-                                             : lanewise([](T a, T b) { return !std::isunordered(a, b); });
+        return relation == Relation::differs
+                   ? lanewise([](T a, T b) { return std::islessgreater(a, b); })
+                   : lanewise([](T a, T b) { return !std::isunordered(a, b); });
       }
   }
 }
@@ -72,7 +73,8 @@ Computation relation_on(Relation relation, Type type) {
   if (type.bits == 64) {
     return type.is_signed() ? relation_on<std::int64_t>(relation) : relation_on<Bits>(relation);
   }
-  return type.is_signed() ? relation_on<std::int32_t>(relation) : relation_on<std::uint32_t>(relation);
+  return type.is_signed() ? relation_on<std::int32_t>(relation)
+                          : relation_on<std::uint32_t>(relation);
 }
 
 // One element of the operand, as a value of at least 32 bits.
@@ -86,7 +88,9 @@ Operand comparable(Decoder& decoder, Operand operand, Type type, unsigned elemen
   }
   const Operand single = decoder.temporary();
   decoder.emit_scalar(
-      [=](Bits a, Bits, Bits, Bits) { return from_double(options.read(a >> (element * type.bits), type), f32); },
+      [=](Bits a, Bits, Bits, Bits) {
+        return from_double(options.read(a >> (element * type.bits), type), f32);
+      },
       single, {operand});
   return single;
 }
@@ -104,7 +108,8 @@ class Comparer {
   void emit(Operand output, unsigned element, bool is_complement) {
     std::vector<Operand> inputs;
     for (const std::size_t index : {comparison_.swaps ? 2U : 1U, comparison_.swaps ? 1U : 2U}) {
-      inputs.push_back(comparable(decoder_, decoder_.input(index, type_), type_, element, options_));
+      inputs.push_back(
+          comparable(decoder_, decoder_.input(index, type_), type_, element, options_));
     }
     Computation step = relation_on(comparison_.relation, type_);
     if (comparison_.negates != is_complement) {
@@ -130,7 +135,8 @@ class Comparer {
 };
 
 template <bool IsWide>
-void select_lanes(Register& result, const Register& a, const Register& b, const Register& condition) {
+void select_lanes(Register& result, const Register& a, const Register& b,
+                  const Register& condition) {
   const Mask truth = condition.truth();
 #pragma GCC ivdep
   for (unsigned lane = 0; lane < 32; ++lane) {
@@ -166,7 +172,8 @@ void decode_set(Decoder& decoder) {
   for (unsigned i = 0; i < type.elements; ++i) {
     const Operand holds = decoder.temporary(true);
     comparer.emit(holds, i, false);
-    parts[i] = decoder.compute(selection_of(u32), {decoder.constant(yes << (bits * i)), parts[i], holds});
+    parts[i] =
+        decoder.compute(selection_of(u32), {decoder.constant(yes << (bits * i)), parts[i], holds});
   }
   decoder.emit(address_addition(), decoder.output(0), parts);
 }
@@ -179,7 +186,8 @@ void decode_test(Decoder& decoder) {
   decoder.emit_scalar(
       [=](Bits a, Bits, Bits, Bits) -> Bits {
         const double value = to_double(a, type);
-        const int kind = type == f64 ? std::fpclassify(value) : std::fpclassify(static_cast<float>(value));
+        const int kind =
+            type == f64 ? std::fpclassify(value) : std::fpclassify(static_cast<float>(value));
         if (test == "finite" || test == "infinite") {
           return test == "finite" ? std::isfinite(value) : kind == FP_INFINITE;
         }
@@ -189,7 +197,8 @@ void decode_test(Decoder& decoder) {
         return test == "normal" ? kind == FP_NORMAL || kind == FP_ZERO : kind == FP_SUBNORMAL;
       },
       holds, {decoder.input(1, type)});
-  decoder.emit(relation_on(Relation::differs, u32), decoder.output(0), {holds, decoder.constant(0)});
+  decoder.emit(relation_on(Relation::differs, u32), decoder.output(0),
+               {holds, decoder.constant(0)});
 }
 
 }  // namespace
@@ -211,7 +220,8 @@ bool decode_comparison(Decoder& decoder) {
                        : decoder.compute(relation_on(Relation::at_most, opcode.type(1)),
                                          {decoder.constant(0), decoder.input(3, opcode.type(1))});
     decoder
-        .emit(selection_of(type), decoder.output(0), {decoder.input(1, type), decoder.input(2, type), condition})
+        .emit(selection_of(type), decoder.output(0),
+              {decoder.input(1, type), decoder.input(2, type), condition})
         .dependence = Dependence::selection;
   } else {
     return false;

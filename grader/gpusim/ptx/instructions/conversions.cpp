@@ -46,8 +46,9 @@ Bits saturated(long double value, Type type) {
 void decode_between_integers(Decoder& decoder, Type to, Type from) {
   const Operand input = decoder.input(1, from);
   if (decoder.opcode.take("sat")) {
-    decoder.emit_scalar([=](Bits a, Bits, Bits, Bits) { return saturated(integer_value(a, from), to); },
-                        decoder.output(0), {input});
+    decoder.emit_scalar(
+        [=](Bits a, Bits, Bits, Bits) { return saturated(integer_value(a, from), to); },
+        decoder.output(0), {input});
   } else {
     decoder.emit(extension_of(to.bits <= from.bits ? to : from), decoder.output(0), {input});
   }
@@ -74,7 +75,8 @@ void decode_integer_to_real(Decoder& decoder, Type to, Type from) {
   decoder.emit_scalar(
       [=](Bits a, Bits, Bits, Bits) {
         const long double value = integer_value(a, from);
-        return options.write(to == f32 ? static_cast<float>(value) : static_cast<double>(value), to);
+        return options.write(to == f32 ? static_cast<float>(value) : static_cast<double>(value),
+                             to);
       },
       decoder.output(0), {input}, options.rounding);
 }
@@ -97,20 +99,23 @@ void decode_real_to_integer(Decoder& decoder, Type to, Type from) {
   decoder.emit_scalar(
       [=](Bits a, Bits, Bits, Bits) -> Bits {
         const double value = round(options.read(a, from));
-        const bool is_ordinary = to.bits >= 32 && value >= (to.is_signed() ? -2e9 : 0) && value <= 2e9;
+        const bool is_ordinary =
+            to.bits >= 32 && value >= (to.is_signed() ? -2e9 : 0) && value <= 2e9;
         return is_ordinary ? static_cast<std::int64_t>(value) : saturated(value, to);
       },
       decoder.output(0), {decoder.input(1, from)});
 }
 
-// A packed result is made of two inputs, the first of which gives the high half, or of a packed one.
+// A packed result is made of two inputs, the first of which gives the high half, or of a packed
+// one.
 void decode_between_reals(Decoder& decoder, Type to, Type from) {
   Opcode& opcode = decoder.opcode;
   const bool is_to_integer = opcode.has_any({"rni", "rzi", "rmi", "rpi"});
   const Rounding round = take_integer_rounding(opcode);
   const RealOptions options(opcode);
   const std::vector<Operand> inputs = decoder.inputs_from(1, from);
-  if (!is_to_integer && options.is_plain() && ((to == f64 && from == f32) || (to == f32 && from == f64))) {
+  if (!is_to_integer && options.is_plain() &&
+      ((to == f64 && from == f32) || (to == f32 && from == f64))) {
     decoder.emit(to == f64 ? lanewise([](float a) { return double{a}; })
                            : lanewise([](double a) { return static_cast<float>(a); }),
                  decoder.output(0), inputs);

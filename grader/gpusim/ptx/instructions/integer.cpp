@@ -56,8 +56,9 @@ void decode_long_product(Decoder& decoder, Type type, bool is_high) {
         decoder.output(0), inputs);
     return;
   }
-  const Computation product = type.is_signed() ? product_of_words<std::int32_t, std::int64_t>(is_high)
-                                               : product_of_words<std::uint32_t, Bits>(is_high);
+  const Computation product = type.is_signed()
+                                  ? product_of_words<std::int32_t, std::int64_t>(is_high)
+                                  : product_of_words<std::uint32_t, Bits>(is_high);
   if (adds) {
     decoder.emit(is_high ? wrapping_operation<std::uint32_t>("add") : address_addition(),
                  decoder.output(0), {decoder.compute(product, {inputs[0], inputs[1]}), inputs[2]});
@@ -75,17 +76,21 @@ void decode_with_carry(Decoder& decoder, Type type, bool takes_carry, bool gives
   const Type word{Family::unsigned_integer, type.bits};
   const auto action = [=](Interpreter& machine, const Instruction& instruction, Mask lanes) {
     for (const unsigned lane : LanesIn(lanes)) {
-      const auto input = [&](std::size_t i) { return machine.read(instruction.inputs[i]).get(lane); };
+      const auto input = [&](std::size_t i) {
+        return machine.read(instruction.inputs[i]).get(lane);
+      };
       const bool multiplies = name == "mad";
       const Bits product = is_high ? high_product(input(0), input(1), type) : input(0) * input(1);
       const Exact first = word.extend(multiplies ? product : input(0));
-      const Exact rest = Exact{word.extend(input(multiplies ? 2 : 1))} + (input(multiplies ? 3 : 2) & 1);
+      const Exact rest =
+          Exact{word.extend(input(multiplies ? 2 : 1))} + (input(multiplies ? 3 : 2) & 1);
       const Exact result = name == "sub" ? first - rest : first + rest;
       machine.write(instruction.outputs[0]).set(lane, result);
       machine.write(instruction.outputs[1]).set(lane, result >> type.bits & 1);
     }
   };
-  decoder.emit(action, {decoder.output(0), gives_carry ? decoder.carry_flag() : decoder.temporary()},
+  decoder.emit(action,
+               {decoder.output(0), gives_carry ? decoder.carry_flag() : decoder.temporary()},
                inputs);
 }
 
@@ -199,7 +204,7 @@ bool decode_integer(Decoder& decoder) {
   Opcode& opcode = decoder.opcode;
   const std::string_view name = opcode.name();
   constexpr std::array<std::string_view, 18> names = {
-      "add", "sub", "mul", "mad",  "neg",  "min",  "max",  "abs",   "sad",
+      "add", "sub", "mul",  "mad",  "neg",  "min",  "max",  "abs",   "sad",
       "div", "rem", "addc", "subc", "madc", "dp4a", "dp2a", "mul24", "mad24"};
   if (std::ranges::count(names, name) == 0 || opcode.type().is_real()) {
     return false;

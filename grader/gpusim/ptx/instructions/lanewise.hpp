@@ -74,7 +74,7 @@ template <typename... Signature>
 template <typename F, typename Result, typename... Inputs>
 Computation computation_of(Result (* /*signature*/)(Inputs...)) {
   constexpr Width data = sizeof(Result) == 8 ? Width::double_word : Width::word;
-  constexpr Width width = std::is_same_v<Result, bool> ? Width::predicate : data;
+  constexpr Width width = std::is_same_v<Result, bool> ? Width::truth : data;
 #ifdef __x86_64__
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
     return {with_avx2<F, Result, Inputs...>, width};

@@ -45,9 +45,14 @@ Transfer take_transfer(Opcode& opcode, bool reads, bool writes) {
   const std::string_view order =
       opcode.take_any({"weak", "volatile", "relaxed", "acquire", "release", "acq_rel"});
   const std::string_view caching = opcode.take_any({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
-  const bool is_strong = (reads && writes) || (!order.empty() && order != "weak") || caching == "cv";
+  const bool is_strong =
+      (reads && writes) || (!order.empty() && order != "weak") || caching == "cv";
   opcode.ignore({"nc", "mmio", "noftz"});
-  while (!opcode.take_where([](std::string_view hint) { return hint.starts_with("L1::") || hint.starts_with("L2::"); }).empty()) {
+  while (!opcode
+              .take_where([](std::string_view hint) {
+                return hint.starts_with("L1::") || hint.starts_with("L2::");
+              })
+              .empty()) {
   }
   transfer.elements = vector.empty() ? 1 : vector[1] - '0';
   transfer.acquires = order == "acquire" || order == "acq_rel";
@@ -78,7 +83,8 @@ void emit_transfer(Decoder& decoder, Action action, std::vector<Operand> outputs
 // A kernel's arguments are constants.
 bool decode_argument_load(Decoder& decoder, const std::vector<Operand>& outputs, Type type) {
   for (std::size_t i = 0; i < outputs.size(); ++i) {
-    const std::optional<Operand> value = decoder.parameter_constant(decoder.term(1), i * type.bytes(), type);
+    const std::optional<Operand> value =
+        decoder.parameter_constant(decoder.term(1), i * type.bytes(), type);
     if (!value) {
       return false;
     }
@@ -134,20 +140,27 @@ bool is_less(Type type, Bits a, Bits b) {
              : type.extend(a) < type.extend(b);
 }
 
-template <double (*Combine)(double, double)>
-Bits update_reals(Type type, Bits old, Bits b, Bits /*c*/) {
+template <typename Combine>
+Bits update_reals(Type type, Bits old, Bits b, Combine combine) {
   Bits result = 0;
   for (unsigned shift = 0; shift < type.bits * type.elements; shift += type.bits) {
-    result |= from_double(Combine(to_double(old >> shift, type), to_double(b >> shift, type)), type) << shift;
+    result |= from_double(combine(to_double(old >> shift, type), to_double(b >> shift, type)), type)
+              << shift;
   }
   return result;
 }
 
 Update update_named(std::string_view name, Type type) {
   static const std::map<std::string_view, Update> on_reals = {
-      {"add", update_reals<+[](double a, double b) { return a + b; }>},
-      {"min", update_reals<+[](double a, double b) { return std::fmin(a, b); }>},
-      {"max", update_reals<+[](double a, double b) { return std::fmax(a, b); }>}};
+      {"add",
+       [](Type of, Bits old, Bits b, Bits) { return update_reals(of, old, b, std::plus()); }},
+      {"min",
+       [](Type of, Bits old, Bits b, Bits) {
+         return update_reals(of, old, b, [](double x, double y) { return std::fmin(x, y); });
+       }},
+      {"max", [](Type of, Bits old, Bits b, Bits) {
+         return update_reals(of, old, b, [](double x, double y) { return std::fmax(x, y); });
+       }}};
   static const std::map<std::string_view, Update> on_integers = {
       {"add", [](Type, Bits old, Bits b, Bits) { return old + b; }},
       {"and", [](Type, Bits old, Bits b, Bits) { return old & b; }},
@@ -158,7 +171,9 @@ Update update_named(std::string_view name, Type type) {
       {"min", [](Type of, Bits old, Bits b, Bits) { return is_less(of, b, old) ? b : old; }},
       {"max", [](Type of, Bits old, Bits b, Bits) { return is_less(of, old, b) ? b : old; }},
       {"inc", [](Type of, Bits old, Bits b, Bits) { return is_less(of, old, b) ? old + 1 : 0; }},
-      {"dec", [](Type of, Bits old, Bits b, Bits) { return old == 0 || is_less(of, b, old) ? b : old - 1; }}};
+      {"dec", [](Type of, Bits old, Bits b, Bits) {
+         return old == 0 || is_less(of, b, old) ? b : old - 1;
+       }}};
   const std::map<std::string_view, Update>& table = type.is_real() ? on_reals : on_integers;
   return table.contains(name) ? table.at(name) : nullptr;
 }
@@ -204,16 +219,19 @@ void decode_atomic(Decoder& decoder, bool has_result) {
   const Update update = update_named(name, transfer.type);
   const std::size_t first = has_result ? 1 : 0;
   const MemoryOperand address = decoder.memory(decoder.term(first));
-  const std::vector<Operand> outputs = has_result ? decoder.outputs(decoder.term(0)) : std::vector<Operand>();
+  const std::vector<Operand> outputs =
+      has_result ? decoder.outputs(decoder.term(0)) : std::vector<Operand>();
   std::vector<Operand> values = decoder.inputs(decoder.term(first + 1), transfer.type);
-  if (update == nullptr || values.size() != transfer.elements || (has_result && outputs.size() != values.size())) {
+  if (update == nullptr || values.size() != transfer.elements ||
+      (has_result && outputs.size() != values.size())) {
     opcode.refuse();
   }
   if (name == "cas") {
     values.push_back(decoder.input(first + 2, transfer.type));
   }
   transfer.offset = address.offset;
-  transfer.kind.may_be_guessed = name == "cas" || name == "min" || name == "max" || name == "and" || name == "or";
+  transfer.kind.may_be_guessed =
+      name == "cas" || name == "min" || name == "max" || name == "and" || name == "or";
   decoder.code().may_guess |= transfer.kind.may_be_guessed;
   const auto action = [=](Interpreter& machine, const Instruction& instruction, Mask lanes) {
     run_atomic(transfer, update, name != "exch", machine, instruction, lanes);

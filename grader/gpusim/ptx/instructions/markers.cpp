@@ -11,15 +11,19 @@ void report_index(Interpreter& machine, const Instruction& instruction, Mask lan
   const unsigned lane = first_of(lanes);
   const auto index = static_cast<std::int64_t>(machine.read(instruction.inputs[0]).get(lane));
   const Bits extent = machine.read(instruction.inputs[1]).get(lane);
-  machine.fail(index_out_of_bounds(std::to_string(index), "of " + std::to_string(extent) + (extent == 1 ? " element" : " elements")), lane);
+  machine.fail(
+      index_out_of_bounds(std::to_string(index), "of " + std::to_string(extent) +
+                                                     (extent == 1 ? " element" : " elements")),
+      lane);
 }
 
 void count_loop_test(Interpreter& machine, const Instruction& instruction, Mask lanes) {
-  const Bits loop = machine.read(instruction.inputs[0]).get(0);
+  const auto loop = static_cast<std::int64_t>(machine.read(instruction.inputs[0]).get(0));
   machine.has_counted_loops = true;
-  for (const unsigned lane : LanesIn(lanes)) {
+  for (const unsigned lane : LanesIn(loop != 0 ? lanes : 0)) {
     LoopCount& count = machine.loops[lane];
-    count = {loop, count.loop == loop ? count.tests + 1 : 1};
+    const unsigned earlier = count.loop == std::abs(loop) && !count.has_left ? count.tests : 0;
+    count = {std::abs(loop), earlier + (loop > 0 ? 1 : 0), loop < 0};
   }
 }
 

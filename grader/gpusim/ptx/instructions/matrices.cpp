@@ -1,8 +1,9 @@
 // Tensor cores: `mma`, `wmma`, `ldmatrix` and `stmatrix`.
 //
-// One layout serves every shape. Lane 4 g + t holds row g of each 8 rows. Of A and B, which is taken
-// transposed, it holds register t of each 4 along k, and of C the columns 2 t and 2 t + 1 of each 8.
-// PTX prescribes this for `mma`, and leaves the layout of `wmma` open. Sums are rounded once.
+// One layout serves every shape. Lane 4 g + t holds row g of each 8 rows. Of A and B, which is
+// taken transposed, it holds register t of each 4 along k, and of C the columns 2 t and 2 t + 1 of
+// each 8. PTX prescribes this for `mma`, and leaves the layout of `wmma` open. Sums are rounded
+// once.
 #include <cmath>
 
 #include "gpusim/ptx/instructions/families.hpp"
@@ -24,7 +25,8 @@ Shape take_shape(Opcode& opcode) {
       {"m16n8k4", {16, 8, 4}},     {"m16n8k8", {16, 8, 8}},   {"m16n8k16", {16, 8, 16}},
       {"m16n8k32", {16, 8, 32}},   {"m16n8k64", {16, 8, 64}}, {"m16n16k8", {16, 16, 8}},
       {"m16n16k16", {16, 16, 16}}, {"m8n32k16", {8, 32, 16}}, {"m32n8k16", {32, 8, 16}}};
-  const std::string_view name = opcode.take_where([](std::string_view part) { return shapes.contains(part); });
+  const std::string_view name =
+      opcode.take_where([](std::string_view part) { return shapes.contains(part); });
   if (name.empty()) {
     opcode.refuse();
   }
@@ -64,7 +66,8 @@ std::uint32_t gather(const Interpreter& machine, const Fragment& fragment, const
       const auto [row, column] = fragment.position(lane, element);
       const Bits bits = machine.read(operand).get(lane) >> shift;
       matrix[(row * fragment.columns) + column] =
-          type.is_real() ? to_double(bits, type) : static_cast<double>(static_cast<std::int64_t>(type.extend(bits)));
+          type.is_real() ? to_double(bits, type)
+                         : static_cast<double>(static_cast<std::int64_t>(type.extend(bits)));
     }
     if (const Mask undefined = machine.undefined_lanes(operand)) {
       origin = machine.origin_of(operand, first_of(undefined));
@@ -75,11 +78,12 @@ std::uint32_t gather(const Interpreter& machine, const Fragment& fragment, const
 
 void require_whole_warp(const Interpreter& machine, Mask lanes) {
   if (lanes != ~0U) {
-    machine.fail({.fault = Fault::memory,
-                  .message = "undefined behaviour: only some lanes of a warp make a matrix operation",
-                  .advice = "All 32 lanes must make the same call. Let the conditions around it "
-                            "depend on the warp only, and give the block whole warps."},
-                 first_of(lanes));
+    machine.fail(
+        {.fault = Fault::memory,
+         .message = "undefined behaviour: only some lanes of a warp make a matrix operation",
+         .advice = "All 32 lanes must make the same call. Let the conditions around it "
+                   "depend on the warp only, and give the block whole warps."},
+        first_of(lanes));
   }
 }
 
@@ -95,7 +99,8 @@ struct Product {
     if (d.type.is_real()) {
       return from_double(sum, d.type);
     }
-    return static_cast<std::uint32_t>(static_cast<std::int64_t>(saturates ? std::clamp(sum, -0x1p31, 0x1p31 - 1) : sum));
+    return static_cast<std::uint32_t>(
+        static_cast<std::int64_t>(saturates ? std::clamp(sum, -0x1p31, 0x1p31 - 1) : sum));
   }
 
   // An element of the result is undefined only if it is not a number, as unwritten memory makes it.
@@ -103,9 +108,10 @@ struct Product {
     require_whole_warp(machine, lanes);
     std::array<Matrix, 3> matrices;
     const Operand* inputs = instruction.inputs.data();
-    const std::uint32_t origin = std::max({gather(machine, a, inputs + first_inputs[0], matrices[0]),
-                                           gather(machine, b, inputs + first_inputs[1], matrices[1]),
-                                           gather(machine, c, inputs + first_inputs[2], matrices[2])});
+    const std::uint32_t origin =
+        std::max({gather(machine, a, inputs + first_inputs[0], matrices[0]),
+                  gather(machine, b, inputs + first_inputs[1], matrices[1]),
+                  gather(machine, c, inputs + first_inputs[2], matrices[2])});
     for (unsigned element = 0; element < d.elements(); ++element) {
       const Operand output = instruction.outputs[element / d.per_register()];
       const unsigned shift = element % d.per_register() * d.type.bits;
@@ -167,32 +173,38 @@ struct FragmentTransfer {
     const Bits stride = machine.read(instruction.inputs[1]).low[0];
     const unsigned bits = fragment.type.bits;
     if (start % 16 != 0 || stride * bits % 128 != 0) {
-      machine.fail({.fault = Fault::memory,
-                    .message = "misaligned access: a matrix for the tensor cores has a row that does "
-                               "not start at a multiple of 16 bytes",
-                    .advice = "Align the matrix to 32 bytes, and make its leading dimension a "
-                              "multiple of 16 bytes."},
-                   0);
+      machine.fail(
+          {.fault = Fault::memory,
+           .message = "misaligned access: a matrix for the tensor cores has a row that does "
+                      "not start at a multiple of 16 bytes",
+           .advice = "Align the matrix to 32 bytes, and make its leading dimension a "
+                     "multiple of 16 bytes."},
+          0);
     }
     const unsigned at_a_time = is_transposed ? 1 : fragment.per_register();
     for (unsigned element = 0; element < fragment.elements(); element += at_a_time) {
-      MemoryAccess access(machine, space, {.use = is_store ? Use::write : Use::read, .bytes = at_a_time * bits / 8}, lanes);
+      MemoryAccess access(machine, space,
+                          {.use = is_store ? Use::write : Use::read, .bytes = at_a_time * bits / 8},
+                          lanes);
       access.allow_merging();
       for (unsigned lane = 0; lane < 32; ++lane) {
         const auto [row, column] = fragment.position(lane, element);
-        access.set_address(lane, start + ((is_transposed ? (column * stride) + row : (row * stride) + column) * bits / 8));
+        access.set_address(
+            lane, start + ((is_transposed ? (column * stride) + row : (row * stride) + column) *
+                           bits / 8));
       }
       access.check();
       move(machine, instruction, access, element, at_a_time * bits / 8);
     }
     // A fragment of halves has each element more than once.
     for (std::size_t i = fragment.registers(); i < instruction.outputs.size(); ++i) {
-      machine.write(instruction.outputs[i]) = machine.read(instruction.outputs[i - fragment.registers()]);
+      machine.write(instruction.outputs[i]) =
+          machine.read(instruction.outputs[i - fragment.registers()]);
     }
   }
 
-  void move(Interpreter& machine, const Instruction& instruction, MemoryAccess& access, unsigned element,
-            unsigned bytes) const {
+  void move(Interpreter& machine, const Instruction& instruction, MemoryAccess& access,
+            unsigned element, unsigned bytes) const {
     const unsigned number = element / fragment.per_register();
     const unsigned shift = element % fragment.per_register() * fragment.type.bits;
     const Operand operand = is_store ? instruction.inputs[2 + number] : instruction.outputs[number];
@@ -221,19 +233,24 @@ void decode_fragment_transfer(Decoder& decoder, bool is_store) {
   const std::string_view matrix = opcode.take_any({"a", "b", "c", "d"});
   const bool is_by_columns = opcode.take_any({"row", "col"}) == "col";
   const bool is_accumulator = matrix == "c" || matrix == "d";
-  const Fragment fragment{matrix == "b" ? shape.n : shape.m, is_accumulator ? shape.n : shape.k, opcode.type(), is_accumulator};
+  const Fragment fragment{matrix == "b" ? shape.n : shape.m, is_accumulator ? shape.n : shape.k,
+                          opcode.type(), is_accumulator};
   const MemoryOperand address = decoder.memory(decoder.term(is_store ? 0 : 1));
-  const FragmentTransfer transfer{fragment, opcode.take_space(), address.offset, is_by_columns != (matrix == "b"), is_store};
+  const FragmentTransfer transfer{fragment, opcode.take_space(), address.offset,
+                                  is_by_columns != (matrix == "b"), is_store};
   std::vector<Operand> inputs = {
-      address.base, decoder.term_count() > 2
-                        ? decoder.input(2, u32)
-                        : decoder.constant(transfer.is_transposed ? fragment.rows : fragment.columns)};
-  const std::vector<Operand> registers = is_store ? decoder.inputs(decoder.term(1), fragment.type) : decoder.outputs(decoder.term(0));
+      address.base,
+      decoder.term_count() > 2
+          ? decoder.input(2, u32)
+          : decoder.constant(transfer.is_transposed ? fragment.rows : fragment.columns)};
+  const std::vector<Operand> registers =
+      is_store ? decoder.inputs(decoder.term(1), fragment.type) : decoder.outputs(decoder.term(0));
   if (fragment.registers() == 0 || registers.size() < fragment.registers()) {
     opcode.refuse();
   }
   inputs.insert(inputs.end(), registers.begin(), is_store ? registers.end() : registers.begin());
-  Instruction& instruction = decoder.emit(transfer, is_store ? std::vector<Operand>() : registers, inputs);
+  Instruction& instruction =
+      decoder.emit(transfer, is_store ? std::vector<Operand>() : registers, inputs);
   instruction.addresses = 2;
   instruction.dependence = Dependence::own;
 }
@@ -249,7 +266,8 @@ struct RowTransfer {
   void operator()(Interpreter& machine, const Instruction& instruction, Mask lanes) const {
     require_whole_warp(machine, lanes);
     const auto rows = static_cast<Mask>((Bits{1} << (8 * matrices)) - 1);
-    MemoryAccess access(machine, space, {.use = is_store ? Use::write : Use::read, .bytes = 16}, rows);
+    MemoryAccess access(machine, space, {.use = is_store ? Use::write : Use::read, .bytes = 16},
+                        rows);
     access.set_addresses(machine.read(instruction.inputs[0]), offset);
     access.check();
     for (unsigned i = 0; i < 64 * matrices; ++i) {
@@ -277,15 +295,19 @@ struct RowTransfer {
 void decode_row_transfer(Decoder& decoder, bool is_store) {
   Opcode& opcode = decoder.opcode;
   const MemoryOperand address = decoder.memory(decoder.term(is_store ? 0 : 1));
-  const std::vector<Operand> registers = is_store ? decoder.inputs(decoder.term(1), u32) : decoder.outputs(decoder.term(0));
+  const std::vector<Operand> registers =
+      is_store ? decoder.inputs(decoder.term(1), u32) : decoder.outputs(decoder.term(0));
   if (registers.size() > 4) {
     opcode.refuse();
   }
   opcode.ignore({"m8n8", "x1", "x2", "x4"});
-  const RowTransfer transfer{opcode.take_space(), address.offset, static_cast<unsigned>(registers.size()), opcode.take("trans"), is_store};
+  const RowTransfer transfer{opcode.take_space(), address.offset,
+                             static_cast<unsigned>(registers.size()), opcode.take("trans"),
+                             is_store};
   std::vector<Operand> inputs = {address.base};
   inputs.insert(inputs.end(), registers.begin(), is_store ? registers.end() : registers.begin());
-  decoder.emit(transfer, is_store ? std::vector<Operand>() : registers, inputs).dependence = Dependence::own;
+  decoder.emit(transfer, is_store ? std::vector<Operand>() : registers, inputs).dependence =
+      Dependence::own;
 }
 
 }  // namespace

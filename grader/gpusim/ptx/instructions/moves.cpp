@@ -22,8 +22,12 @@ Bits advance_clock(const Interpreter& machine, unsigned /*axis*/) {
 
 UniformValue uniform_register(std::string_view name) {
   using Machine = const Interpreter&;
-  const UniformValue block_index = [](Machine one, unsigned axis) { return along(one.warp().block->index, axis); };
-  const UniformValue grid_size = [](Machine one, unsigned axis) { return along(one.grid().launch.grid, axis); };
+  const UniformValue block_index = [](Machine one, unsigned axis) {
+    return along(one.warp().block->index, axis);
+  };
+  const UniformValue grid_size = [](Machine one, unsigned axis) {
+    return along(one.grid().launch.grid, axis);
+  };
   const UniformValue zero = [](Machine, unsigned) -> Bits { return 0; };
   const UniformValue unity = [](Machine, unsigned) -> Bits { return 1; };
   static const std::map<std::string_view, UniformValue> table = {
@@ -31,9 +35,12 @@ UniformValue uniform_register(std::string_view name) {
       {"%nctaid", grid_size},
       {"%ntid", [](Machine one, unsigned axis) { return along(one.grid().launch.block, axis); }},
       {"%warpid", [](Machine one, unsigned) -> Bits { return one.warp().number; }},
-      {"%nwarpid", [](Machine, unsigned) -> Bits { return limits::threads_per_multiprocessor / 32; }},
+      {"%nwarpid",
+       [](Machine, unsigned) -> Bits { return limits::threads_per_multiprocessor / 32; }},
       {"%smid",
-       [](Machine one, unsigned) -> Bits { return (one.warp().block->unit - one.grid().work.first) % limits::multiprocessors; }},
+       [](Machine one, unsigned) -> Bits {
+         return (one.warp().block->unit - one.grid().work.first) % limits::multiprocessors;
+       }},
       {"%nsmid", [](Machine, unsigned) -> Bits { return limits::multiprocessors; }},
       {"%gridid", [](Machine one, unsigned) -> Bits { return one.grid().work.first; }},
       {"%clock", advance_clock},
@@ -41,7 +48,9 @@ UniformValue uniform_register(std::string_view name) {
       {"%globaltimer", advance_clock},
       {"%dynamic_smem_size", [](Machine one, unsigned) -> Bits { return one.grid().shared_bytes; }},
       {"%total_smem_size",
-       [](Machine one, unsigned) -> Bits { return one.grid().shared_bytes + one.grid().kernel.static_shared_bytes; }},
+       [](Machine one, unsigned) -> Bits {
+         return one.grid().shared_bytes + one.grid().kernel.static_shared_bytes;
+       }},
       {"%envreg1", [](Machine one, unsigned) -> Bits { return one.grid().workspace >> 32; }},
       {"%envreg2", [](Machine one, unsigned) -> Bits { return one.grid().workspace; }},
       {"WARP_SZ", [](Machine, unsigned) -> Bits { return 32; }},
@@ -61,12 +70,13 @@ std::optional<Register> register_of_lanes(std::string_view name) {
   for (unsigned lane = 0; lane < 32; ++lane) {
     const Mask own = 1U << lane;
     const Mask below = own - 1;
-    const std::array<std::pair<std::string_view, Bits>, 6> table = {{{"%laneid", lane},
-                                                                     {"%lanemask_eq", own},
-                                                                     {"%lanemask_lt", below},
-                                                                     {"%lanemask_le", below | own},
-                                                                     {"%lanemask_ge", ~below},
-                                                                     {"%lanemask_gt", ~(below | own)}}};
+    const std::array<std::pair<std::string_view, Bits>, 6> table = {
+        {{"%laneid", lane},
+         {"%lanemask_eq", own},
+         {"%lanemask_lt", below},
+         {"%lanemask_le", below | own},
+         {"%lanemask_ge", ~below},
+         {"%lanemask_gt", ~(below | own)}}};
     const auto* found = std::ranges::find(table, name, &std::pair<std::string_view, Bits>::first);
     if (found == table.end()) {
       return std::nullopt;
@@ -81,7 +91,8 @@ Operand filled_by(Decoder& decoder, std::function<void(const Interpreter&, Regis
   const Operand result = decoder.temporary();
   decoder
       .emit(
-          [fill = std::move(fill)](Interpreter& machine, const Instruction& instruction, Mask lanes) {
+          [fill = std::move(fill)](Interpreter& machine, const Instruction& instruction,
+                                   Mask lanes) {
             Register& output = machine.write(instruction.outputs[0]);
             if (lanes == machine.frame().lanes) {
               fill(machine, output);
@@ -104,8 +115,9 @@ void decode_pack(Decoder& decoder, Type type) {
   const Type part{.bits = type.bits / count};
   if (part.bits == 32) {
     decoder
-        .emit(lanewise([](std::uint32_t low, std::uint32_t high) { return Bits{high} << 32 | low; }),
-              decoder.output(0), parts)
+        .emit(
+            lanewise([](std::uint32_t low, std::uint32_t high) { return Bits{high} << 32 | low; }),
+            decoder.output(0), parts)
         .dependence = Dependence::all;
     return;
   }
@@ -113,7 +125,9 @@ void decode_pack(Decoder& decoder, Type type) {
       .emit_scalar(
           [=](Bits a, Bits b, Bits c, Bits d) {
             const Bits low = part.extend(a) | part.extend(b) << part.bits;
-            return count == 2 ? low : low | (part.extend(c) | part.extend(d) << part.bits) << (2 * part.bits);
+            return count == 2
+                       ? low
+                       : low | (part.extend(c) | part.extend(d) << part.bits) << (2 * part.bits);
           },
           decoder.output(0), parts)
       .dependence = Dependence::all;
@@ -123,7 +137,9 @@ void decode_unpack(Decoder& decoder, Type type) {
   const std::vector<Operand> parts = decoder.outputs(decoder.term(0));
   const Operand whole = decoder.input(1, type);
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    decoder.emit(lanewise([](Bits bits, Bits shift) { return static_cast<std::uint32_t>(bits >> (shift % 64)); }),
+    decoder.emit(lanewise([](Bits bits, Bits shift) {
+                   return static_cast<std::uint32_t>(bits >> (shift % 64));
+                 }),
                  parts[i], {whole, decoder.constant(i * type.bits / parts.size())});
   }
 }
@@ -136,7 +152,8 @@ void decode_address_conversion(Decoder& decoder) {
     return;
   }
   const Address window = device().regions.shared_window();
-  const Computation to_generic = lanewise([](std::uint32_t offset, Bits start) { return start + offset; });
+  const Computation to_generic =
+      lanewise([](std::uint32_t offset, Bits start) { return start + offset; });
   decoder.emit(is_from_generic ? address_addition() : to_generic, decoder.output(0),
                {address, decoder.constant(is_from_generic ? -window : window)});
 }
@@ -149,15 +166,19 @@ StateSpace space_holding(const Interpreter& machine, Address address) {
     return StateSpace::local;
   }
   const Region* region = device().regions.find(address);
-  return region != nullptr && region->space == Space::constant ? StateSpace::constant : StateSpace::global;
+  return region != nullptr && region->space == Space::constant ? StateSpace::constant
+                                                               : StateSpace::global;
 }
 
 void decode_space_test(Decoder& decoder) {
   decoder.emit(
-      [space = decoder.opcode.take_space()](Interpreter& machine, const Instruction& instruction, Mask lanes) {
+      [space = decoder.opcode.take_space()](Interpreter& machine, const Instruction& instruction,
+                                            Mask lanes) {
         Mask truth = 0;
         for (const unsigned lane : LanesIn(lanes)) {
-          truth |= space_holding(machine, machine.read(instruction.inputs[0]).get(lane)) == space ? 1U << lane : 0;
+          truth |= space_holding(machine, machine.read(instruction.inputs[0]).get(lane)) == space
+                       ? 1U << lane
+                       : 0;
         }
         machine.write(instruction.outputs[0]).set_truth(lanes, truth);
       },
@@ -171,7 +192,7 @@ Computation copy_of(Type type) {
     return lanewise([](Bits a) { return a; });
   }
   return {lanewise([](std::uint32_t a) { return a; }).function,
-          type.is_predicate() ? Width::predicate : Width::word};
+          type.is_predicate() ? Width::truth : Width::word};
 }
 
 Operand local_address(Decoder& decoder, std::size_t offset) {

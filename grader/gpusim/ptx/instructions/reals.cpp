@@ -29,20 +29,23 @@ Bits magnitude_bits(double value, Type type) {
   if (!std::isfinite(value)) {
     return std::isnan(value) ? all_ones : infinity;
   }
-  const int exponent = value == 0 ? 1 - bias_of(type) : std::max(std::ilogb(value), 1 - bias_of(type));
+  const int exponent =
+      value == 0 ? 1 - bias_of(type) : std::max(std::ilogb(value), 1 - bias_of(type));
   const double steps =
       std::fabs(std::nearbyint(std::ldexp(value, static_cast<int>(type.mantissa) - exponent)));
   // A carry out of the mantissa goes into the exponent, as it should.
   const Bits bits =
       (static_cast<Bits>(exponent + bias_of(type) - 1) << type.mantissa) + static_cast<Bits>(steps);
   const int rounding = std::fegetround();
-  const bool rounds_away = rounding == FE_TONEAREST || rounding == (value < 0 ? FE_DOWNWARD : FE_UPWARD);
+  const bool rounds_away =
+      rounding == FE_TONEAREST || rounding == (value < 0 ? FE_DOWNWARD : FE_UPWARD);
   return std::min(bits, rounds_away ? infinity : infinity - 1);
 }
 
 double flushed(double value, Type type) {
-  return type != f64 && std::fabs(value) < std::ldexp(1, 1 - bias_of(type)) ? std::copysign(0, value)
-                                                                            : value;
+  return type != f64 && std::fabs(value) < std::ldexp(1, 1 - bias_of(type))
+             ? std::copysign(0, value)
+             : value;
 }
 
 }  // namespace
@@ -81,9 +84,9 @@ Bits from_double(double value, Type type) {
 }
 
 double largest_finite(Type type) {
-  return to_double(from_double(std::numeric_limits<double>::infinity(), type) -
-                       (Bits{1} << unused_bits(type)),
-                   type);
+  return to_double(
+      from_double(std::numeric_limits<double>::infinity(), type) - (Bits{1} << unused_bits(type)),
+      type);
 }
 
 RealOptions::RealOptions(Opcode& opcode)

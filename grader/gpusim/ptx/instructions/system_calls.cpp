@@ -18,11 +18,16 @@ struct SystemCall {
   const char* bytes_of(std::size_t index) const {
     return as_pointer(machine.local_address(lane, slots.at(index).offset));
   }
-  Bits argument(std::size_t index) const { return read_bytes(address_of(bytes_of(index)), slots.at(index).bytes); }
-  dim3 size_argument(std::size_t index) const { return *reinterpret_cast<const uint3*>(bytes_of(index)); }
+  Bits argument(std::size_t index) const {
+    return read_bytes(address_of(bytes_of(index)), slots.at(index).bytes);
+  }
+  dim3 size_argument(std::size_t index) const {
+    return *reinterpret_cast<const uint3*>(bytes_of(index));
+  }
 
   void write(Address address, Bits value, std::size_t bytes) const {
-    MemoryAccess access(machine, StateSpace::generic, {.use = Use::write, .bytes = bytes, .is_counted = false}, 1U << lane);
+    MemoryAccess access(machine, StateSpace::generic,
+                        {.use = Use::write, .bytes = bytes, .is_counted = false}, 1U << lane);
     access.set_address(lane, address);
     access.check();
     write_bytes(address, bytes, value);
@@ -31,7 +36,8 @@ struct SystemCall {
   std::string text_at(Address address) const {
     const Region* region = device().regions.find(address);
     std::string text;
-    for (; machine.owns_local(lane, address, 1) || (region != nullptr && region->holds(address, 1)); ++address) {
+    for (; machine.owns_local(lane, address, 1) || (region != nullptr && region->holds(address, 1));
+         ++address) {
       if (*as_pointer(address) == 0) {
         return text;
       }
@@ -68,7 +74,9 @@ void print_conversion(const SystemCall& call, std::string conversion, FormatArgu
   for (std::size_t star = 0; (star = conversion.find('*')) != std::string::npos;) {
     conversion.replace(star, 1, std::to_string(static_cast<int>(arguments.take(4))));
   }
-  const auto is_one_of = [&](std::string_view letters) { return letters.find(conversion.back()) != std::string_view::npos; };
+  const auto is_one_of = [&](std::string_view letters) {
+    return letters.find(conversion.back()) != std::string_view::npos;
+  };
   const bool is_long = conversion.find_first_of("ljzt") != std::string::npos;
   if (is_one_of("diouxXc") && !is_long) {
     std::printf(conversion.c_str(), static_cast<int>(arguments.take(4)));
@@ -87,7 +95,9 @@ Bits print(const SystemCall& call) {
   const std::string format = call.text_at(call.argument(0));
   FormatArguments arguments(call);
   for (std::size_t at = 0; at < format.size(); ++at) {
-    const std::size_t end = format[at] == '%' ? format.find_first_not_of("-+ #0123456789.*hljztL", at + 1) : std::string::npos;
+    const std::size_t end = format[at] == '%'
+                                ? format.find_first_not_of("-+ #0123456789.*hljztL", at + 1)
+                                : std::string::npos;
     if (end == std::string::npos) {
       std::putchar(format[at]);
     } else {
@@ -111,10 +121,12 @@ Bits free_memory(const SystemCall& call) {
 Bits begin_launch(const SystemCall& call) {
   Function* kernel = call.module.function_at(call.argument(0));
   if (kernel == nullptr || !kernel->syntax->is_kernel) {
-    call.machine.fail({.fault = Fault::crash, .message = "a kernel launches what is not a kernel"}, call.lane);
+    call.machine.fail({.fault = Fault::crash, .message = "a kernel launches what is not a kernel"},
+                      call.lane);
   }
   const std::vector<Slot>& parameters = kernel->code().parameters;
-  const std::size_t bytes = parameters.empty() ? 0 : parameters.back().offset + parameters.back().bytes;
+  const std::size_t bytes =
+      parameters.empty() ? 0 : parameters.back().offset + parameters.back().bytes;
   const Region& buffer = device().regions.define(bytes, Space::global, "the arguments of a launch");
   call.machine.grid().being_launched[buffer.start] = {.kernel = kernel,
                                                       .grid = call.size_argument(1),
@@ -165,7 +177,9 @@ SystemFunction system_function(std::string_view name) {
       {"malloc", [](const SystemCall& call) { return allocate(call, call.argument(0)); }},
       {"free", free_memory},
       {"__assertfail",
-       [](const SystemCall& call) -> Bits { call.machine.fail(failed_assertion(call.text_at(call.argument(0))), call.lane); }},
+       [](const SystemCall& call) -> Bits {
+         call.machine.fail(failed_assertion(call.text_at(call.argument(0))), call.lane);
+       }},
       {"__cudaCDP2GetParameterBufferV2", begin_launch},
       {"__cudaCDP2LaunchDeviceV2", finish_launch},
       {"__cudaCDP2Malloc",
@@ -201,7 +215,8 @@ Action system_call(Decoder& decoder, std::string_view name, const std::vector<Sl
   if (function == nullptr) {
     return nullptr;
   }
-  return [=, &module = decoder.module()](Interpreter& machine, const Instruction& /*instruction*/, Mask lanes) {
+  return [=, &module = decoder.module()](Interpreter& machine, const Instruction& /*instruction*/,
+                                         Mask lanes) {
     for (const unsigned lane : LanesIn(lanes)) {
       const Bits result = function({machine, module, lane, arguments});
       if (!results.empty()) {

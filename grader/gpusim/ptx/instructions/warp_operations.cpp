@@ -14,12 +14,14 @@ void wait_for_warp(Warp& warp, Mask lanes) {
 }
 
 // The inputs are the mask and then the value, which has this type.
-void emit_arrival(Decoder& decoder, WarpOperation operation, Operand mask, Operand value, Type type) {
+void emit_arrival(Decoder& decoder, WarpOperation operation, Operand mask, Operand value,
+                  Type type) {
   const auto action = [=](Interpreter& machine, const Instruction& instruction, Mask lanes) {
     const Register& masks = machine.read(instruction.inputs[0]);
     const Register& values = machine.read(instruction.inputs[1]);
     for (const unsigned lane : LanesIn(lanes)) {
-      const Bits bits = type.is_predicate() ? values.truth() >> lane & 1 : type.extend(values.get(lane));
+      const Bits bits =
+          type.is_predicate() ? values.truth() >> lane & 1 : type.extend(values.get(lane));
       machine.warp().operands[lane] = {
           operation, masks.low[lane], {bits, machine.origin_of(instruction.inputs[1], lane)}};
     }
@@ -36,7 +38,8 @@ void take_answers(Interpreter& machine, const Instruction& instruction, Mask lan
   for (const unsigned lane : LanesIn(lanes)) {
     const LaneValue& answer = machine.warp().answers[lane];
     result.set(lane, answer.bits);
-    if (answer.origin != 0 && (follows_undefined || machine.grid().origins.is_of_memory(answer.origin))) {
+    if (answer.origin != 0 &&
+        (follows_undefined || machine.grid().origins.is_of_memory(answer.origin))) {
       machine.make_undefined(instruction.outputs[0], lane, answer.origin);
     }
   }
@@ -74,37 +77,41 @@ std::optional<unsigned> shuffle_source(WarpOperation operation, int lane, std::u
 // CUDA's functions put 32 minus their width into the control word.
 void check_width(const Interpreter& machine, std::uint32_t control, unsigned lane) {
   const int width = 32 - (static_cast<std::int32_t>(control) >> 8);
-  if ((width < 1 || width > 32 || !std::has_single_bit(0U + width)) && !machine.line().is_users_own &&
-      !machine.line().is_in_library) {
+  if ((width < 1 || width > 32 || !std::has_single_bit(0U + width)) &&
+      !machine.line().is_users_own && !machine.line().is_in_library) {
     machine.fail(shuffle_of_bad_width(width), lane);
   }
 }
 
 void decode_shuffle(Decoder& decoder) {
-  static const std::map<std::string_view, WarpOperation> modes = {{"idx", WarpOperation::shuffle},
-                                                                  {"up", WarpOperation::shuffle_up},
-                                                                  {"down", WarpOperation::shuffle_down},
-                                                                  {"bfly", WarpOperation::shuffle_xor},
-                                                                  {"", WarpOperation::shuffle}};
+  static const std::map<std::string_view, WarpOperation> modes = {
+      {"idx", WarpOperation::shuffle},
+      {"up", WarpOperation::shuffle_up},
+      {"down", WarpOperation::shuffle_down},
+      {"bfly", WarpOperation::shuffle_xor},
+      {"", WarpOperation::shuffle}};
   const WarpOperation operation = modes.at(decoder.opcode.take_any({"idx", "up", "down", "bfly"}));
   const std::vector<Operand> outputs = decoder.outputs(decoder.term(0));
   const auto action = [=](Interpreter& machine, const Instruction& instruction, Mask lanes) {
-    const auto input = [&](std::size_t i) -> const Register& { return machine.read(instruction.inputs[i]); };
+    const auto input = [&](std::size_t i) -> const Register& {
+      return machine.read(instruction.inputs[i]);
+    };
     check_width(machine, input(2).low[first_of(lanes)], first_of(lanes));
     Mask inside = 0;
     for (const unsigned lane : LanesIn(lanes)) {
       const std::optional<unsigned> source =
           shuffle_source(operation, static_cast<int>(lane), input(3).low[lane], input(2).low[lane]);
       const std::uint32_t origin = machine.origin_of(instruction.inputs[1], lane);
-      machine.warp().operands[lane] = {operation, input(0).low[lane], {input(1).low[lane], origin}, source.value_or(lane)};
+      machine.warp().operands[lane] = {
+          operation, input(0).low[lane], {input(1).low[lane], origin}, source.value_or(lane)};
       inside |= source ? 1U << lane : 0;
     }
     machine.write(instruction.outputs[0]).set_truth(lanes, inside);
     wait_for_warp(machine.warp(), lanes);
   };
-  Instruction& arrival =
-      decoder.emit(action, {outputs.size() > 1 ? outputs[1] : decoder.temporary(true)},
-                   {decoder.input(4, u32), decoder.input(1, u32), decoder.input(3, u32), decoder.input(2, u32)});
+  Instruction& arrival = decoder.emit(
+      action, {outputs.size() > 1 ? outputs[1] : decoder.temporary(true)},
+      {decoder.input(4, u32), decoder.input(1, u32), decoder.input(3, u32), decoder.input(2, u32)});
   arrival.flow = Flow::wait;
   arrival.addresses = 1;
   arrival.dependence = Dependence::own;
@@ -123,9 +130,11 @@ void decode_vote(Decoder& decoder) {
   } else if (mode == "all") {
     emit_test(decoder, decoder.output(0), none);
   } else if (mode == "any") {
-    emit_test(decoder, decoder.output(0), [](Mask answer, Mask /*present*/) { return answer != 0; });
+    emit_test(decoder, decoder.output(0),
+              [](Mask answer, Mask /*present*/) { return answer != 0; });
   } else {
-    emit_test(decoder, decoder.output(0), [](Mask answer, Mask present) { return answer == 0 || answer == present; });
+    emit_test(decoder, decoder.output(0),
+              [](Mask answer, Mask present) { return answer == 0 || answer == present; });
   }
 }
 
@@ -144,7 +153,8 @@ void decode_match(Decoder& decoder) {
       [](Interpreter& machine, const Instruction& instruction, Mask lanes) {
         for (const unsigned lane : LanesIn(lanes)) {
           const Bits answer = machine.warp().answers[lane].bits;
-          machine.write(instruction.outputs[0]).set(lane, answer == machine.warp().operands[lane].mask ? answer : 0);
+          machine.write(instruction.outputs[0])
+              .set(lane, answer == machine.warp().operands[lane].mask ? answer : 0);
         }
       },
       {outputs[0]}, {});
@@ -152,8 +162,9 @@ void decode_match(Decoder& decoder) {
 
 void decode_reduction(Decoder& decoder) {
   static const std::map<std::string_view, WarpOperation> operations = {
-      {"add", WarpOperation::add},     {"min", WarpOperation::min},   {"max", WarpOperation::max},
-      {"and", WarpOperation::bit_and}, {"or", WarpOperation::bit_or}, {"xor", WarpOperation::bit_xor}};
+      {"add", WarpOperation::add},   {"min", WarpOperation::min},
+      {"max", WarpOperation::max},   {"and", WarpOperation::bit_and},
+      {"or", WarpOperation::bit_or}, {"xor", WarpOperation::bit_xor}};
   const Type type = decoder.opcode.type();
   const std::string_view name = decoder.opcode.take_any({"add", "min", "max", "and", "or", "xor"});
   if (name.empty() || type.is_real()) {
@@ -165,7 +176,8 @@ void decode_reduction(Decoder& decoder) {
 
 void decode_election(Decoder& decoder) {
   const std::vector<Operand> outputs = decoder.outputs(decoder.term(0));
-  emit_arrival(decoder, WarpOperation::ballot, decoder.input(1, u32), decoder.constant(~Bits{0}), predicate);
+  emit_arrival(decoder, WarpOperation::ballot, decoder.input(1, u32), decoder.constant(~Bits{0}),
+               predicate);
   decoder.emit(
       [](Interpreter& machine, const Instruction& instruction, Mask lanes) {
         for (const unsigned lane : LanesIn(lanes)) {
@@ -184,9 +196,11 @@ void emit_warp_rendezvous(Decoder& decoder, Operand mask) {
 }
 
 bool decode_warp_operation(Decoder& decoder) {
-  static const std::map<std::string_view, void (*)(Decoder&)> table = {
-      {"shfl", decode_shuffle},     {"vote", decode_vote},      {"match", decode_match},
-      {"redux", decode_reduction}, {"elect", decode_election}};
+  static const std::map<std::string_view, void (*)(Decoder&)> table = {{"shfl", decode_shuffle},
+                                                                       {"vote", decode_vote},
+                                                                       {"match", decode_match},
+                                                                       {"redux", decode_reduction},
+                                                                       {"elect", decode_election}};
   const std::string_view name = decoder.opcode.name();
   if (name == "activemask") {
     decoder.emit(
