@@ -46,7 +46,6 @@ WRAPPED = """main pthread_exit thrd_exit thrd_create thrd_join thrd_detach call_
     mtx_destroy mtx_lock mtx_trylock mtx_timedlock mtx_unlock cnd_init cnd_destroy cnd_signal
     cnd_broadcast cnd_wait cnd_timedwait cudaMalloc cudaMallocAsync cudaMallocManaged cudaMallocHost
     cudaStreamCreateWithFlags cudaStreamCreateWithPriority cudaStreamDestroy"""
-WRAPPED_FOR_THRUST = "__cudaPushCallConfiguration cudaLaunchKernelExC"
 LIBRARIES = ("harness_benchmark", "harness_cuda_device", "harness_core")
 
 CALLS_PER_SAMPLE = 3  # As in timing/comparison.cpp.
@@ -154,7 +153,7 @@ class Builder:
             f"-I{exercise.folder}",
             *("-c", source, "-o", folder / "answer.o"),
         )
-        wrapped = f"{TIME_CALLS} {WRAPPED} {WRAPPED_FOR_THRUST if exercise.is_thrust else ''}"
+        wrapped = f"{TIME_CALLS} {WRAPPED}"
         shared = self.listed("benchmark_libraries")
         run_tool(
             *(compiler, "-o", folder / "program", "-Wl,--start-group"),

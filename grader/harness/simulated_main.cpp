@@ -1,4 +1,5 @@
 // Runs a stand-alone CUDA program on the simulator, and reports each launch and copy.
+#include <cstdlib>
 #include <map>
 
 #include "gpusim/observer.hpp"
@@ -66,13 +67,18 @@ void warn_of_unfreed_memory() {
   }
 }
 
-// It runs after the destructors of the program's own variables, which may free memory.
-[[gnu::destructor]] void conclude() {
+void conclude() {
   if (has_started) {
     gpusim::report_unchecked_launch();
     warn_of_unfreed_memory();
     forkjoin::harness::finish();
   }
+}
+
+// So early that it runs after the destructors of the program's own variables, which may free
+// memory.
+[[gnu::constructor(200)]] void conclude_at_exit() {
+  std::atexit(conclude);
 }
 
 }  // namespace

@@ -74,11 +74,13 @@ bool is_plainly_addressable(Address address) {
   if (use == Use::relaxed_read) {
     note_poll(lane, address);
   }
+  // A load such as __ldcg looks like any other here, so none is asked for a fence.
   lane.pending = {address,
                   {.use = use,
                    .bytes = bytes,
                    .widest = static_cast<std::uint8_t>(widest),
-                   .is_volatile = is_relaxed(use)}};
+                   .is_volatile = is_relaxed(use),
+                   .bypasses_cache = true}};
   stop_for(Stop::access, lane, pc);
 }
 

@@ -11,7 +11,7 @@ struct PossibleRace {
   std::size_t bytes;
   const Region* region;
   Shadow* shadow;
-  Access earlier;
+  Access earlier;  // If there is none, the store is only recorded as one that changed nothing.
   Access mine;
 };
 

@@ -14,6 +14,7 @@ namespace gpusim {
 
 class BlockOrder {
  public:
+  BlockOrder() = default;
   BlockOrder(std::uint64_t blocks, std::uint64_t resident, unsigned earlier_launches)
       : blocks_(blocks),
         group_(std::min(resident, largest_group)),
@@ -42,9 +43,9 @@ class BlockOrder {
   // Where blocks wait for earlier ones, a whole group is resident, and takes memory.
   static constexpr std::uint64_t largest_group = 16;
 
-  std::uint64_t blocks_;
-  std::uint64_t group_;
-  Kind kind_;
+  std::uint64_t blocks_ = 1;
+  std::uint64_t group_ = 1;
+  Kind kind_ = Kind::forward;
 };
 
 }  // namespace gpusim

@@ -105,7 +105,7 @@ Place place_of_thread(const Site* site, const Work& work, Unit unit, unsigned th
 }
 
 std::string name_of_thread(const Work& work, Unit unit, unsigned thread) {
-  return "block " + index_text(unit - work.first, work.grid) + ", thread " +
+  return "block " + index_text(work.order.block_after(unit - work.first), work.grid) + ", thread " +
          index_text(thread, work.block);
 }
 

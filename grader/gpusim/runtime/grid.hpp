@@ -77,6 +77,11 @@ struct WarpOrder {
   Time fenced = 0;
   Time seen = 0;      // Of the latest relaxed write that the warp has read.
   Time acquired = 0;  // As `seen`, at its last fence that reaches beyond the block.
+
+  // Since each lane's last barrier or __syncwarp.
+  Mask has_read = 0;
+  Mask has_read_several = 0;
+  std::array<Address, 32> first_reads{};
 };
 
 struct Warp {

@@ -57,10 +57,13 @@ void run(Grid& grid, CUstream_st& stream) {
   Device& state = device();
   state.regions.all().at(grid.dynamic_shared)->bytes = grid.shared_bytes;
   grid.device = stream.device;
+  const BlockOrder order(volume_of(grid.launch.grid), resident_blocks(grid),
+                         state.kernels[grid.kernel.address].launches++);
   grid.work = state.streams.enqueue(stream,
                                     {.kind = WorkKind::launch,
                                      .grid = grid.launch.grid,
                                      .block = grid.launch.block,
+                                     .order = order,
                                      .site = grid.launched},
                                     volume_of(grid.launch.grid));
   grid.clock = stream.clock;

@@ -2,13 +2,14 @@
 // and two later accesses, each with its block, thread and logical time. The time advances at every
 // barrier and fence. A new access races with one in the cell if their kinds conflict and nothing
 // orders them: program order, a barrier of the block or the warp, a fence followed by a flag that
-// this warp has read, or a wait for the stream. Instead of a vector clock for each thread, a block
-// and a warp keep only the time of their last synchronisation.
+// this warp has read and fenced after, or a wait for the stream. Instead of a vector clock for each
+// thread, a block and a warp keep only the time of their last synchronisation.
 //
-// Two patterns that are usual in CUDA are not reported. Threads may all store the same value, so a
-// conflicting store is reported only if it turns out to change the memory. And a plain read may
-// supply a first guess for an atomic operation. The shadow also shows reads of memory that
-// nothing has written.
+// Three patterns that are usual in CUDA are not reported. Threads may all store the same value. A
+// thread may store what a cell holds already, as in `s[t] += t < n ? s[t + n] : 0`, provided that
+// it has read nothing else, so that no other input could make it store another value. In both, the
+// store is reported only if it turns out to change the memory. And a plain read may supply a first
+// guess for an atomic operation. The shadow also shows reads of memory that nothing has written.
 #include "gpusim/runtime/races.hpp"
 
 #include <cstring>
@@ -161,6 +162,22 @@ void note_guesses(Warp& warp, const WarpAccess& access, Mask lanes) {
   }
 }
 
+// The lanes that have read from no other address than this access's, since they last synchronised.
+Mask note_reads(WarpOrder& order, const WarpAccess& access, Mask lanes) {
+  Mask others = order.has_read_several;
+  for (const unsigned lane : LanesIn(lanes & order.has_read & ~others)) {
+    others |= order.first_reads[lane] != access.addresses[lane] ? 1U << lane : 0;
+  }
+  if (is_read(access.kind.use)) {
+    for (const unsigned lane : LanesIn(lanes & ~order.has_read)) {
+      order.first_reads[lane] = access.addresses[lane];
+    }
+    order.has_read |= lanes;
+    order.has_read_several = others;
+  }
+  return lanes & ~others;
+}
+
 // What the lanes of one request have in common.
 class Checker {
  public:
@@ -188,19 +205,23 @@ class Checker {
     }
   }
 
-  void check(unsigned lane) {
+  void check(unsigned lane, bool may_restore) {
+    may_restore_ = may_restore;
     const std::size_t bytes = access_.kind.bytes;
     mine_.thread = warp_.thread(lane);
     const std::size_t offset = region_.shadow_offset(access_.addresses[lane]);
     if (Cell* cell = bytes == 4 ? shadow_.word_at(offset) : nullptr) {
       check_cell(lane, *cell, {0, 4});
-      return;
+    } else {
+      Piece piece;
+      shadow_.for_each(offset, bytes, [&](Cell& part, std::size_t cell_bytes) {
+        piece = {piece.offset + piece.bytes, cell_bytes};
+        check_cell(lane, part, piece);
+      });
     }
-    Piece piece;
-    shadow_.for_each(offset, bytes, [&](Cell& cell, std::size_t cell_bytes) {
-      piece = {piece.offset + piece.bytes, cell_bytes};
-      check_cell(lane, cell, piece);
-    });
+    if (may_restore) {
+      await_value(lane, Access());
+    }
   }
 
  private:
@@ -220,19 +241,23 @@ class Checker {
            !comes_after(earlier);
   }
 
-  // Many threads may set a flag to the same value, and read it then. Whether they do is known only
-  // after the store. A store that races only with a read is a fault whatever its value.
+  // Whether a store changes the memory is known only after it.
+  void await_value(unsigned lane, const Access& earlier) const {
+    if (!has_lane(access_.may_race, lane)) {
+      access_.may_race |= 1U << lane;
+      access_.possible_races[lane] = {
+          access_.addresses[lane], access_.kind.bytes, &region_, &shadow_, earlier, mine_};
+    }
+  }
+
   [[gnu::noinline]] void report(unsigned lane, const Cell& cell, const Access& earlier) const {
-    const Address address = access_.addresses[lane];
     const bool follows_agreement = cell.write.use == Use::agreed_write &&
                                    cell.write.unit == mine_.unit && cell.write.time >= synced_;
     if (mine_.use != Use::write || earlier.unit < warp_.grid->work.first ||
-        (is_read(earlier.use) && !follows_agreement)) {
-      report_race(warp_, earlier, mine_, region_, address);
-    } else if (!has_lane(access_.may_race, lane)) {
-      access_.may_race |= 1U << lane;
-      access_.possible_races[lane] = {address, access_.kind.bytes, &region_, &shadow_, earlier,
-                                      mine_};
+        (is_read(earlier.use) && !follows_agreement && !may_restore_)) {
+      report_race(warp_, earlier, mine_, region_, access_.addresses[lane]);
+    } else {
+      await_value(lane, earlier);
     }
   }
 
@@ -292,6 +317,7 @@ class Checker {
   Access mine_;
   bool reads_;
   bool needs_fence_;
+  bool may_restore_ = false;
   Unit first_of_launch_ = 0;
   Unit first_unfinished_ = 0;
   Unit first_valid_write_ = 0;
@@ -305,15 +331,22 @@ void check_accesses(Warp& warp, WarpAccess& access, Mask lanes, Use use, const R
   if (warp.grid->kernel.may_guess) {
     note_guesses(warp, access, lanes);
   }
+  const Mask isolated = note_reads(warp.order, access, lanes);
+  // In global memory, a constant may well be stored over the same one from an earlier launch.
+  const Mask restoring =
+      use != Use::write ? 0
+                        : isolated & (region.space == Space::shared ? ~0U : warp.order.has_read);
   Checker checker(warp, access, use, region, shadow);
   for (const unsigned lane : LanesIn(lanes)) {
-    checker.check(lane);
+    checker.check(lane, has_lane(restoring, lane));
   }
 }
 
 void resolve_possible_race(const Warp& warp, const PossibleRace& race, bool has_changed_memory) {
   if (has_changed_memory) {
-    report_race(warp, race.earlier, race.mine, *race.region, race.address);
+    if (race.earlier.unit != 0) {
+      report_race(warp, race.earlier, race.mine, *race.region, race.address);
+    }
     return;
   }
   race.shadow->for_each(
@@ -369,7 +402,8 @@ void check_outside_access(Region& region, Address address, std::size_t bytes, Us
 
 void order_block(Block& block) {
   block.synced = ++block.warps[0].grid->now;
-  for (const Warp& warp : block.warps) {
+  for (Warp& warp : block.warps) {
+    warp.order.has_read = warp.order.has_read_several = 0;
     block.seen = std::max(block.seen, warp.order.seen);
     block.acquired = std::max(block.acquired, warp.order.acquired);
   }
@@ -377,6 +411,8 @@ void order_block(Block& block) {
 
 void order_lanes(Warp& warp, Mask lanes) {
   const Time now = ++warp.grid->now;
+  warp.order.has_read &= ~lanes;
+  warp.order.has_read_several &= ~lanes;
   if (lanes == warp.alive) {
     warp.order.synced = now;
     return;

@@ -10,7 +10,6 @@
 #include <atomic>
 #include <chrono>
 
-#include "gpusim/runtime/block_order.hpp"
 #include "gpusim/runtime/device.hpp"
 #include "gpusim/runtime/synchronisation.hpp"
 
@@ -116,7 +115,7 @@ std::unique_ptr<Block> start_block(Grid& grid, Unit unit) {
   spare.pop_back();
   const unsigned threads = volume_of(grid.launch.block);
   block->unit = unit;
-  block->index = index_in(grid.launch.grid, unit - grid.work.first);
+  block->index = index_in(grid.launch.grid, grid.work.order.block_after(unit - grid.work.first));
   block->started = std::chrono::steady_clock::now();
   block->synced = block->seen = block->acquired = 0;
   block->warps.resize((threads + 31) / 32);
@@ -135,12 +134,7 @@ std::unique_ptr<Block> start_block(Grid& grid, Unit unit) {
 class Scheduler {
  public:
   explicit Scheduler(Grid& grid)
-      : grid_(grid),
-        count_(volume_of(grid.launch.grid)),
-        room_(device().multiprocessors *
-              std::max(1, blocks_per_multiprocessor(grid.kernel, volume_of(grid.launch.block),
-                                                    grid.shared_bytes))),
-        order_(count_, room_, device().kernels[grid.kernel.address].launches++) {}
+      : grid_(grid), count_(volume_of(grid.launch.grid)), room_(resident_blocks(grid)) {}
 
   void run() {
     for (admit(); !blocks_.empty();) {
@@ -167,8 +161,7 @@ class Scheduler {
     const std::size_t wanted = std::clamp<std::size_t>(2 * blocks_.size(), 1, room_);
     while (blocks_.size() < wanted && started_ < count_) {
       // The newest runs first, since the others may be waiting for it.
-      blocks_.insert(blocks_.begin(),
-                     start_block(grid_, grid_.work.first + order_.block_after(started_++)));
+      blocks_.insert(blocks_.begin(), start_block(grid_, grid_.work.first + started_++));
       futile_iterations_ = 0;
       stuck_passes_ = -1;
     }
@@ -176,7 +169,7 @@ class Scheduler {
 
   bool run_blocks() {
     for (std::unique_ptr<Block>& block : blocks_) {
-      if (run_block(*block, order_.reverses_warps())) {
+      if (run_block(*block, grid_.work.order.reverses_warps())) {
         device().spare_blocks.push_back(std::move(block));
       }
     }
@@ -217,7 +210,6 @@ class Scheduler {
   std::uint64_t count_;
   std::uint64_t started_ = 0;
   std::size_t room_;
-  BlockOrder order_;
   std::vector<std::unique_ptr<Block>> blocks_;
   std::uint64_t futile_iterations_ = 0;
   int stuck_passes_ = 0;
@@ -232,6 +224,12 @@ void note_time_is_up() {
 
 void run_grid(Grid& grid) {
   Scheduler(grid).run();
+}
+
+std::size_t resident_blocks(const Grid& grid) {
+  const int each =
+      blocks_per_multiprocessor(grid.kernel, volume_of(grid.launch.block), grid.shared_bytes);
+  return std::size_t{1} * device().multiprocessors * std::max(each, 1);
 }
 
 int blocks_per_multiprocessor(const KernelTraits& kernel, unsigned threads,

@@ -7,6 +7,9 @@ namespace gpusim {
 
 void run_grid(Grid& grid);
 
+// How many of its blocks the device holds at once.
+std::size_t resident_blocks(const Grid& grid);
+
 // How many such blocks a multiprocessor holds.
 int blocks_per_multiprocessor(const KernelTraits& kernel, unsigned threads,
                               std::size_t dynamic_shared_bytes);

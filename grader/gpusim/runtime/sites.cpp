@@ -26,17 +26,19 @@ bool is_copy_function(const std::string& function) {
   return function.ends_with("(" + type + " const&)") || function.ends_with("(" + type + "&&)");
 }
 
-Place look_up(Address pc) {
+void look_up(const Site& site) {
   std::array<char, 8192> text{};
-  __sanitizer_symbolize_pc(as_pointer(pc), "%l\t%s\t%f", text.data(), text.size());
+  __sanitizer_symbolize_pc(as_pointer(site.pc), "%l\t%s\t%f", text.data(), text.size());
   std::istringstream fields(text.data());
   Place place;
   std::string function;
   (fields >> place.line).ignore();
   std::getline(fields, place.file, '\t');
   std::getline(fields, function);
-  return place.line <= 0 || !is_users_source(place.file) || is_copy_function(function) ? Place()
-                                                                                       : place;
+  site.is_launch_stub = function.find("__device_stub_") != std::string::npos;
+  site.place = place.line <= 0 || !is_users_source(place.file) || is_copy_function(function)
+                   ? Place()
+                   : place;
 }
 
 }  // namespace
@@ -83,11 +85,13 @@ std::uint32_t Sites::number_of(const Site* site) {
 }
 
 Place place_of(const Site* site) {
-  for (; site != nullptr && site->caller != nullptr; site = site->caller) {
+  // nvcc gives the line of a kernel to its stubs, and to the function of its name that calls them.
+  for (bool calls_stub = false; site != nullptr && site->caller != nullptr; site = site->caller) {
     if (!site->place) {
-      site->place = look_up(site->pc);
+      look_up(*site);
     }
-    if (site->place->line > 0) {
+    const bool is_generated = std::exchange(calls_stub, site->is_launch_stub) || calls_stub;
+    if (site->place->line > 0 && !is_generated) {
       return *site->place;
     }
   }

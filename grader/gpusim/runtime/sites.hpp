@@ -23,6 +23,7 @@ struct Site {
   int trials = 0;
   std::vector<std::unique_ptr<Site>> callees;
   mutable std::optional<Place> place;
+  mutable bool is_launch_stub = false;
 };
 
 // A site that has not been looked up yet.

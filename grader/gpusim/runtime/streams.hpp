@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "gpusim/cuda_types.hpp"
+#include "gpusim/runtime/block_order.hpp"
 #include "gpusim/runtime/limits.hpp"
 #include "gpusim/runtime/shadow.hpp"
 #include "gpusim/runtime/sites.hpp"
@@ -29,6 +30,7 @@ struct Work {
   WorkKind kind = WorkKind::copy;
   dim3 grid;
   dim3 block;
+  BlockOrder order;            // The units are in the order in which the blocks start.
   const Site* site = nullptr;  // Where a launch or a host function was issued.
   std::uint64_t ends_at = 0;   // In copy time: see observer.hpp.
 };

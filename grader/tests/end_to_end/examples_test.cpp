@@ -94,16 +94,16 @@ TEST_P(EachExample, Runs) {
     NEEDS(!tools.mpirun.empty(), "MPI examples (no Open MPI)");
   }
   if (needs.cuda && !this_machine().gpu().present()) {
-    if (!tools.nvcc.empty() && (tools.warnings_as_errors || needs.runs_on_simulator())) {
+    if (!tools.nvcc.empty() && tools.warnings_as_errors) {
       compile_with_nvcc(source, header_folders);
     }
     NEEDS(!needs.gpu, "running the examples that need a GPU");
     if (needs.thrust) {
       NEEDS(!tools.thrust.empty(), "Thrust examples (no Thrust)");
     }
-    if (needs.runs_on_simulator()) {  // `run` would have nvcc compile it again.
-      const Simulation simulation = simulate(
-          this_machine(), source, {.header_folders = header_folders, .confined = false}, false);
+    if (needs.runs_on_simulator()) {
+      const Simulation simulation =
+          simulate(this_machine(), source, {.header_folders = header_folders, .confined = false});
       EXPECT_EQ(simulation.verdict, Verdict::passed) << format_simulation(simulation, {}, true);
       return;
     }

@@ -30,9 +30,10 @@ TEST(SimulatedGrading, PassesWithTheSpeedUnassessed) {
 }
 
 TEST(SimulatedGrading, AnUnsupportedFeatureIsInconclusiveAndCostsNoPoints) {
-  const Json result = grade_saxpy("#include <cuda_fp16.h>");
+  const Json result =
+      grade_saxpy("extern \"C\" int cufftPlan1d();\nconst int plan = cufftPlan1d();");
   EXPECT_VERDICT(result, "inconclusive");
-  EXPECT_CONTAINS(check_of(result, "tests").at("reason"), "<cuda_fp16.h>");
+  EXPECT_CONTAINS(check_of(result, "tests").at("reason"), "`cufftPlan1d`");
   EXPECT_EQ(result.at("unassessed"), 10);
 }
 

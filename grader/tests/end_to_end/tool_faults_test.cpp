@@ -104,7 +104,7 @@ TEST(ToolFaults, ACrashInTheSimulatorIsInconclusiveUnlessItWasGivenAStrayPointer
                   "int main() {\nfloat* device;\ncudaMalloc(&device, 64);\n"
                   "void* stray = reinterpret_cast<void*>(64);\n" +
                       body + "\n}\n");
-    return simulate(this_machine(), file, {}, false).verdict;
+    return simulate(this_machine(), file, {}).verdict;
   };
   EXPECT_EQ(verdict_of_main("_ZN6gpusim8run_gridERNS_4GridE(stray);"), Verdict::inconclusive);
   for (const auto& [call, verdict] :

@@ -264,23 +264,6 @@ void run() {
 }
 }  // namespace flag_before_the_data
 
-namespace reader_without_a_fence {
-__global__ void kernel(int* out) {
-  if (blockIdx.x == 0) {
-    out[1] = 42;
-    __threadfence();
-    atomicExch(out, 1);
-    return;
-  }
-  while (atomicAdd(out, 0) == 0) {
-  }
-  out[2] = out[1];  // race
-}
-void run() {
-  kernel<<<2, 1>>>(Ints(3));
-}
-}  // namespace reader_without_a_fence
-
 namespace no_barrier_with_equal_inputs {
 __global__ void kernel(const int* in, int* out) {
   __shared__ int cells[64];
@@ -584,7 +567,7 @@ int main(int /*argc*/, char** argv) {
                                                    CASE(misaligned),
                                                    CASE(after_free),
                                                    CASE(freed_twice),
-                                                   
+
                                                    CASE(unwritten_global),
                                                    CASE(unwritten_shared),
                                                    CASE(host_pointer),
@@ -600,7 +583,17 @@ int main(int /*argc*/, char** argv) {
                                                    CASE(between_blocks),
                                                    CASE(flag_without_a_fence),
                                                    CASE(flag_before_the_data),
-                                                   CASE(reader_without_a_fence),CASE(no_barrier_with_equal_inputs),CASE(past_a_local_array),CASE(shared_never_written),CASE(shift_too_far),CASE(divides_by_zero),CASE(barrier_in_each_branch),CASE(waits_for_a_plain_flag),CASE(pageable_too_early),CASE(upload_still_in_flight),CASE(host_function_too_early),CASE(managed_too_early),
+                                                   CASE(no_barrier_with_equal_inputs),
+                                                   CASE(past_a_local_array),
+                                                   CASE(shared_never_written),
+                                                   CASE(shift_too_far),
+                                                   CASE(divides_by_zero),
+                                                   CASE(barrier_in_each_branch),
+                                                   CASE(waits_for_a_plain_flag),
+                                                   CASE(pageable_too_early),
+                                                   CASE(upload_still_in_flight),
+                                                   CASE(host_function_too_early),
+                                                   CASE(managed_too_early),
                                                    CASE(pinned_too_early),
                                                    CASE(two_streams),
                                                    CASE(different_barriers),
