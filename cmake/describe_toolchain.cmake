@@ -58,6 +58,7 @@ harness_program=$<${own_file}:harness-program>
 harness_host_device=$<${own_file}:harness-host-device>
 harness_simulated_device=$<${own_file}:harness-simulated-device>
 harness_simulated_main=$<${own_file}:harness-simulated-main>
+harness_sampler=$<${own_file}:harness-sampler>
 explorer=$<${own_file}:explorer>
 explorer_tests=$<${own_file}:explorer-tests>
 explorer_program=$<${own_file}:explorer-program>

@@ -51,6 +51,26 @@ void drop_speed(const Field& field, Exercise& exercise) {
   exercise.manifest.points.erase(Check::speed);
 }
 
+void read_speed_choice(const Field& field, Assigned& assigned) {
+  const Exercise& exercise = assigned.exercise;
+  bool is_timed = true;
+  assigned.accepts_estimate = lower_case(trim(field.text())) == "estimated";
+  if (assigned.accepts_estimate && !model_info(exercise.manifest.model).can_be_estimated) {
+    field.reject(fmt::format(
+        "only the speed of CUDA and Thrust code is estimated, and {} is of the model {}",
+        exercise.id, exercise.manifest.model));
+  }
+  if (assigned.accepts_estimate && !exercise.manifest.has(Check::speed)) {
+    field.reject(fmt::format("{} is not timed, so leave 'speed' out", exercise.id));
+  }
+  if (!assigned.accepts_estimate && !YAML::convert<bool>::decode(field.node, is_timed)) {
+    field.reject("'speed' must be true, false or estimated");
+  }
+  if (!is_timed) {
+    drop_speed(field, assigned.exercise);
+  }
+}
+
 void read_marks(const std::map<std::string, Field>& fields, Exercise& exercise) {
   SpeedMarks& marks = exercise.manifest.speed;
   for (const char* key : {"pass_mark", "points_from"}) {
@@ -98,8 +118,8 @@ Assigned read_settings(const Field& entry, const std::vector<Exercise>& course,
     fields.at("id").reject("'id' takes one exercise; a whole chapter goes on a line by itself");
   }
   Assigned assigned{.exercise = named[0]};
-  if (fields.contains("speed") && !fields.at("speed").truth()) {
-    drop_speed(fields.at("speed"), assigned.exercise);
+  if (fields.contains("speed")) {
+    read_speed_choice(fields.at("speed"), assigned);
   }
   read_marks(fields, assigned.exercise);
   if (fields.contains("points")) {

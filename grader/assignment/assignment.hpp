@@ -16,6 +16,7 @@ constexpr int assignment_format = 1;
 struct Assigned {
   Exercise exercise;  // Its manifest has the assignment's points and marks.
   fs::path hidden_tests;
+  bool accepts_estimate = false;  // Of its speed, where there is no GPU.
 };
 
 struct Override {

@@ -29,8 +29,14 @@ const std::vector<ModelInfo>& model_table() {
        .set_up = hybrid_model,
        .can_be_timed = false,
        .uses_network = true},
-      {.name = "thrust", .languages = {Language::cuda}, .set_up = thrust_model},
-      {.name = "cuda", .languages = {Language::cuda}, .set_up = cuda_model},
+      {.name = "thrust",
+       .languages = {Language::cuda},
+       .set_up = thrust_model,
+       .can_be_estimated = true},
+      {.name = "cuda",
+       .languages = {Language::cuda},
+       .set_up = cuda_model,
+       .can_be_estimated = true},
       {.name = "cuda-libraries", .languages = {Language::cuda}, .set_up = cuda_libraries_model},
   };
   return table;

@@ -10,6 +10,7 @@ struct ModelInfo {
   std::vector<Language> languages;  // The usual one first.
   Model (*set_up)(const Machine&, DeviceChoice) = nullptr;
   bool can_be_timed = true;
+  bool can_be_estimated = false;  // Its speed on a GPU, without one.
   bool uses_network = false;  // Its programs may open IP sockets, which only namespaces confine.
   bool explores_schedules = false;
 };

@@ -50,10 +50,17 @@ ProgramRun run_benchmark(const CheckContext& context, const fs::path& program, i
   return run;
 }
 
+std::string ratio_in_words(const Speed& speed) {
+  const Estimate& ratio = speed.comparison.ratio;
+  return fmt::format("{}{:.2f}x the {} ({:.2f} to {:.2f})",
+                     speed.is_estimated() ? "an estimated " : "", ratio.median,
+                     speed.against_stub ? "stub" : "reference", ratio.low, ratio.high);
+}
+
 // Only one thing can be known without the reference: that the stub's speed will not do.
-CheckResult conclude_practice(const Estimate& ratio, const Manifest& manifest) {
-  const std::string figures =
-      fmt::format("{:.2f}x the stub ({:.2f} to {:.2f})", ratio.median, ratio.low, ratio.high);
+CheckResult conclude_practice(const Speed& speed, const Manifest& manifest) {
+  const Estimate& ratio = speed.comparison.ratio;
+  const std::string figures = ratio_in_words(speed);
   if (manifest.stub == Verdict::too_slow && ratio.high < like_the_stub) {
     return concluded(Check::speed, {{.verdict = Verdict::too_slow,
                                      .message = figures,
@@ -87,14 +94,15 @@ Sample sample_of(const ProgramRun& run) {
   return {times[0], times[1], run.outcome.wall_seconds, times[3]};
 }
 
-CheckResult conclude(const Speed& speed, const Manifest& manifest) {
+}  // namespace
+
+CheckResult conclude_speed(const Speed& speed, const Manifest& manifest) {
   const Estimate& ratio = speed.comparison.ratio;
   if (speed.against_stub) {
-    return conclude_practice(ratio, manifest);
+    return conclude_practice(speed, manifest);
   }
   const std::string figures =
-      fmt::format("{:.2f}x the reference ({:.2f} to {:.2f}), pass mark {:.2f}", ratio.median,
-                  ratio.low, ratio.high, speed.pass_mark);
+      fmt::format("{}, pass mark {:.2f}", ratio_in_words(speed), speed.pass_mark);
   switch (speed.comparison.judgement) {
     case Judgement::fast_enough:
       return concluded(Check::speed, {}, figures);
@@ -104,7 +112,8 @@ CheckResult conclude(const Speed& speed, const Manifest& manifest) {
           {{.verdict = Verdict::too_slow,
             .message = figures,
             .advice = fmt::format("The answers are right. To pass, your code must "
-                                  "become {:.1f} times as fast as it is now.",
+                                  "become {}{:.1f} times as fast as it is now.",
+                                  speed.is_estimated() ? "about " : "",
                                   std::ceil(10 * speed.pass_mark / ratio.median) / 10)}});
     case Judgement::time_unaccounted:
       return inconclusive(
@@ -112,12 +121,13 @@ CheckResult conclude(const Speed& speed, const Manifest& manifest) {
           "the program runs much longer than its timed calls explain; do all the work "
           "inside the call");
     default:
+      if (speed.is_estimated()) {
+        return skipped(Check::speed, "too close to tell without a GPU: " + figures);
+      }
       return inconclusive(Check::speed,
                           "too noisy to tell: " + figures + "; try on a quieter machine");
   }
 }
-
-}  // namespace
 
 SpeedResult time_against_reference(const CheckContext& context, const fs::path& answer,
                                    const fs::path& reference,
@@ -166,7 +176,7 @@ SpeedResult time_against_reference(const CheckContext& context, const fs::path& 
                              "this machine is too busy for threads to run side by side; try again "
                              "when it is quiet")};
   }
-  return {.check = conclude(speed, context.exercise.manifest), .speed = speed};
+  return {.check = conclude_speed(speed, context.exercise.manifest), .speed = speed};
 }
 
 std::variant<Speedups, Finding> time_speedups(

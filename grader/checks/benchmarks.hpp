@@ -15,6 +15,8 @@ struct SpeedResult {
   std::optional<Speed> speed;
 };
 
+CheckResult conclude_speed(const Speed& speed, const Manifest& manifest);
+
 // `on_waiting` is called while another grader on this machine is timing.
 SpeedResult time_against_reference(const CheckContext& context, const fs::path& answer,
                                    const fs::path& reference,

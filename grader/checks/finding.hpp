@@ -54,6 +54,7 @@ enum class Cause : std::uint8_t {
   unsupported_feature,  // The answer does what the simulator, the explorer or the MPI layer cannot
                         // follow.
   tool_failure,         // See tool_faults.hpp.
+  refused_launch,       // On the simulator.
   no_time_reported,     // A benchmark ended well, but without a usable time.
   simd_dependence,      // A race between SIMD lanes, which an exercise's advice on threads does not
                         // fit.

@@ -15,6 +15,12 @@ struct Speed {
   double bytes_per_call = 0;  // 0 if the benchmark does not say.
   int cores = 1;
   bool against_stub = false;  // In a handout, which has no reference.
+
+  // If it is an estimate: for which card, and what limits the answer there.
+  std::string card;
+  std::string limit;
+
+  bool is_estimated() const { return !card.empty(); }
 };
 
 // Of the one call in the suite Scale.

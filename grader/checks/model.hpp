@@ -14,6 +14,8 @@
 namespace forkjoin {
 
 class Backend;
+struct CheckResult;
+struct CheckRun;
 
 // What ThreadSanitizer needs in order to follow the model's threads.
 struct RaceDetector {
@@ -32,6 +34,8 @@ struct Model {
   bool explores_schedules = false;
   RaceDetector race_detector;
   bool timed_on_all_cores = false;
+  // It can take the place of the speed check, which is unavailable.
+  CheckResult (*estimate_speed)(CheckRun&) = nullptr;
   double extra_seconds = 0;  // For each run, on top of the exercise's limit.
   std::string device_note;   // Where device code runs, if the model has any.
 

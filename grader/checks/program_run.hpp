@@ -16,8 +16,9 @@ struct Launch {
   Strings starter;  // See Command.
   std::vector<int> cores;
   bool sanitized = false;
-  int ranks = 0;            // For MPI, instead of its usual number.
-  std::string test_filter;  // What the arguments tell GoogleTest to run, and how often.
+  bool has_large_input = false;  // That of a benchmark for a GPU.
+  int ranks = 0;                 // For MPI, instead of its usual number.
+  std::string test_filter;       // What the arguments tell GoogleTest to run, and how often.
   int repeats = 1;
   fs::path folder;  // The one that it may write, if that is not to be a new one.
   const ProgramCase* program_case = nullptr;  // If the answer is a whole program.

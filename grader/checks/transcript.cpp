@@ -85,9 +85,11 @@ class TestFollower {
  private:
   void add_finding(const Strings& record) {
     Finding finding = transcript_.last_test;
-    finding.verdict = fault_named(field(record, 1));
-    finding.cause =
-        finding.verdict == Verdict::inconclusive ? Cause::unsupported_feature : Cause::other;
+    const bool is_refusal = field(record, 1) == "refused-launch";
+    finding.verdict = is_refusal ? Verdict::crash : fault_named(field(record, 1));
+    if (is_refusal || finding.verdict == Verdict::inconclusive) {
+      finding.cause = is_refusal ? Cause::refused_launch : Cause::unsupported_feature;
+    }
     finding.message = field(record, 2);
     finding.advice = trim(field(record, 3));
     finding.facts.insert(finding.facts.end(), mismatch_.facts.begin(), mismatch_.facts.end());

@@ -91,7 +91,8 @@ Strings limits_on_gradescope(const Assignment& assignment) {
   Strings need_gpu;
   for (const Assigned& assigned : assignment.exercises) {
     const Exercise& exercise = assigned.exercise;
-    if (exercise.manifest.has(Check::speed) && exercise.manifest.model != "serial") {
+    if (exercise.manifest.has(Check::speed) && exercise.manifest.model != "serial" &&
+        !assigned.accepts_estimate) {
       (exercise.file_name.ends_with(".cu") ? need_gpu : need_cores).push_back(exercise.id);
     }
   }
@@ -102,7 +103,7 @@ Strings limits_on_gradescope(const Assignment& assignment) {
   }
   if (!need_gpu.empty()) {
     limits.push_back("Without a GPU, the speed of these stays unassessed: " + join(need_gpu, ", ") +
-                     ".");
+                     ". See `speed: estimated` in docs/assignments.md.");
   }
   if (assignment.late.applies() || !assignment.extensions.empty() ||
       !assignment.overrides.empty()) {

@@ -19,6 +19,23 @@ bool needs_tests(const std::optional<Result>& stored, Redo redo) {
          (redo == Redo::open && needs_regrade(*stored));
 }
 
+bool has_estimate(const Result& result) {
+  return result.speed && result.speed->is_estimated();
+}
+
+// An estimate is made where the assignment accepts one and there is no measurement. It lasts until
+// a GPU can replace it, or the assignment no longer accepts it.
+bool needs_timing(const Result& stored, const Job& job, const MarkingOptions& options) {
+  if (has_estimate(stored)) {
+    return options.has_gpu || !job.assigned->accepts_estimate;
+  }
+  const bool lacks_speed = std::ranges::any_of(stored.checks, [](const CheckResult& check) {
+    return check.check == Check::speed && check.status == Status::skipped;
+  });
+  return awaits_timing(stored) || (job.assigned->accepts_estimate && options.has_nvcc &&
+                                   !stored.speed && lacks_speed && is_fit_for_timing(stored));
+}
+
 void test_one(const Machine& machine, const Store& store, const Job& job,
               const MarkingOptions& options) {
   const GradeOptions untimed{.seed = options.seed,
@@ -30,7 +47,7 @@ void test_one(const Machine& machine, const Store& store, const Job& job,
   result.file = job.answer->path;
   // What another machine assessed stays, unless this one is about to.
   const std::optional<Result> earlier = store.load_current(job);
-  if (earlier && !(options.timing && awaits_timing(result))) {
+  if (earlier && !(options.timing && (awaits_timing(result) || has_estimate(*earlier)))) {
     result = combine(result, *earlier, job.exercise().manifest);
   }
   store.save(job, result);
@@ -67,14 +84,14 @@ void time_all(const Machine& machine, const Store& store, std::vector<Job> jobs,
               const MarkingOptions& options) {
   std::erase_if(jobs, [&](const Job& job) {
     const std::optional<Result> stored = store.load_current(job);
-    return !stored || !awaits_timing(*stored);
+    return !stored || !needs_timing(*stored, job, options);
   });
   for (std::size_t done = 0; done < jobs.size(); ++done) {
     options.on_progress("timing", done, jobs.size());
     const Job& job = jobs[done];
     Result result = store.load_current(job).value();
     add_timing(machine, job.exercise(), StagedAnswer(*job.answer, job.exercise()).file(),
-               options.device, result);
+               options.device, job.assigned->accepts_estimate, result);
     store.save(job, result);
   }
   options.on_progress("timing", jobs.size(), jobs.size());
@@ -121,11 +138,16 @@ void try_hidden_tests(const Machine& machine, const Assigned& assigned,
 
 bool needs_marking(const Store& store, const Job& job, const MarkingOptions& options) {
   const std::optional<Result> stored = store.load_current(job);
-  return needs_tests(stored, options.redo) || (options.timing && awaits_timing(*stored));
+  return needs_tests(stored, options.redo) ||
+         (options.timing && needs_timing(*stored, job, options));
 }
 
 std::size_t mark(const Machine& machine, const Store& store, const std::vector<Job>& jobs,
-                 const MarkingOptions& options) {
+                 MarkingOptions options) {
+  const bool has_gpu_code = std::ranges::any_of(
+      jobs, [](const Job& job) { return job.exercise().language() == Language::cuda; });
+  options.has_gpu = has_gpu_code && machine.uses_gpu(options.device);
+  options.has_nvcc = !machine.tools().nvcc.empty();
   std::vector<Job> due;
   std::vector<Job> untested;
   for (const Job& job : jobs) {

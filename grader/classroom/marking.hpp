@@ -18,6 +18,10 @@ struct MarkingOptions {
   // Called by one thread at a time.
   std::function<void(const std::string& phase, std::size_t done, std::size_t all)> on_progress =
       [](const std::string&, std::size_t, std::size_t) {};
+
+  // mark() sets these for its machine.
+  bool has_gpu = false;
+  bool has_nvcc = false;
 };
 
 struct Consent {
@@ -36,6 +40,6 @@ bool needs_marking(const Store& store, const Job& job, const MarkingOptions& opt
 
 // Does what the store lacks, and returns how many files that was.
 std::size_t mark(const Machine& machine, const Store& store, const std::vector<Job>& jobs,
-                 const MarkingOptions& options);
+                 MarkingOptions options);
 
 }  // namespace forkjoin

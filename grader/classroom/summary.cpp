@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "backends/models.hpp"
 #include "classroom/feedback.hpp"
 #include "classroom/notices.hpp"
 #include "classroom/statistics.hpp"
+#include "grading/grade.hpp"
 #include "report/layout.hpp"
 #include "report/terminal.hpp"
 
@@ -54,6 +56,31 @@ Strings regrades_in_words(const Gradebook& book) {
         "{} ({})", cause, ids.size() > 4 ? count_of(ids.size(), "student") : join(ids, ", ")));
   }
   return lines;
+}
+
+// For the exercises whose speed is unassessed for want of a GPU.
+Strings estimates_on_offer(const Gradebook& book) {
+  Strings ids;
+  for (std::size_t column = 0; column < book.assignment->exercises.size(); ++column) {
+    const Assigned& assigned = book.assignment->exercises[column];
+    const auto lacks_speed = [&](const StudentGrades& grades) {
+      const Mark& mark = grades.marks[column];
+      return mark.unassessed() > 0 && !mark.result.speed && is_fit_for_timing(mark.result) &&
+             !awaits_timing(mark.result);
+    };
+    if (!assigned.accepts_estimate &&
+        model_info(assigned.exercise.manifest.model).can_be_estimated &&
+        std::ranges::any_of(book.students, lacks_speed)) {
+      ids.push_back(assigned.exercise.id);
+    }
+  }
+  if (ids.empty()) {
+    return {};
+  }
+  return {fmt::format(
+      "{}: to mark speed by the simulator's estimate, write `- {{id: {}, speed: estimated}}` under "
+      "`exercises` in an assignment file. docs/gpu-simulator.md gives its error.",
+      join(ids, ", "), ids[0])};
 }
 
 // One entry for each reason.
@@ -105,6 +132,7 @@ std::string format_class_summary(const Gradebook& book, const std::vector<Change
                      falling_marks(book), style) +
          format_list("To regrade; these students' totals are left blank", regrades_in_words(book),
                      style) +
+         format_list("If you have no GPU", estimates_on_offer(book), style) +
          format_list("To look at", notices_for(book), style);
 }
 

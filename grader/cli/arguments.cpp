@@ -49,6 +49,7 @@ GradeOptions grade_options(const GradingArguments& arguments) {
   return {.seed = arguments.seed ? parse_seed(*arguments.seed) : fresh_seed(),
           .runs = arguments.repeat,
           .timing = !arguments.no_timing,
+          .estimates = true,
           .device = device};
 }
 

@@ -172,6 +172,7 @@ struct AuthorCalibrateArguments {
   Strings names;  // Empty for all.
   bool fresh = false;
   GradingArguments grading;
+  std::string card;
 };
 int author_calibrate(Context& context, const AuthorCalibrateArguments& arguments);
 

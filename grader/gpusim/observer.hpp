@@ -18,7 +18,15 @@ struct Place {
   std::string note;
 };
 
-enum class Fault : std::uint8_t { race, memory, deadlock, endless_loop, crash, unsupported };
+enum class Fault : std::uint8_t {
+  race,
+  memory,
+  deadlock,
+  endless_loop,
+  crash,
+  unsupported,
+  refused_launch
+};
 
 struct Finding {
   Fault fault = Fault::crash;

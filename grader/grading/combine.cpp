@@ -11,6 +11,14 @@ bool needs_regrade(const Result& result) {
 }
 
 Result combine(Result own, const Result& other, const Manifest& manifest) {
+  // A measurement replaces an estimate.
+  if (own.speed && own.speed->is_estimated() && other.speed && !other.speed->is_estimated()) {
+    std::ranges::replace_if(
+        own.checks, [](const CheckResult& check) { return check.check == Check::speed; },
+        skipped(Check::speed, "timed on a GPU only"));
+    own.speed.reset();
+    compute_verdict_and_score(own, manifest);
+  }
   if (!needs_regrade(own) || other.verdict == Verdict::grader_error) {
     return own;
   }

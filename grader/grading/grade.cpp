@@ -112,8 +112,8 @@ std::vector<Result> grade(const Machine& machine, const Exercise& exercise, cons
   for (std::size_t run = 0; run < results.size(); ++run) {
     results[run].seed += run;
   }
-  const Plan plan =
-      plan_checks(exercise, model, {options.timing, options.scale, options.hidden_tests});
+  const Plan plan = plan_checks(
+      exercise, model, {options.timing, options.scale, options.estimates, options.hidden_tests});
   complete(results, plan, machine, model, exercise, file, options);
   return results;
 }
@@ -129,19 +129,29 @@ Result grade_reference_with_hidden_tests(const Machine& machine, const Exercise&
 }
 
 bool awaits_timing(const Result& result) {
-  return std::ranges::any_of(result.checks, was_not_timed) &&
+  return std::ranges::any_of(result.checks, was_not_timed) && is_fit_for_timing(result);
+}
+
+bool is_fit_for_timing(const Result& result) {
+  return std::ranges::count(result.checks, Check::speed, &CheckResult::check) > 0 &&
          std::ranges::none_of(result.checks, [](const CheckResult& check) {
-           return check.status == Status::failed ||
+           return (check.status == Status::failed && check.check != Check::speed) ||
                   (check.check == Check::tests && check.status != Status::passed);
          });
 }
 
 void add_timing(const Machine& machine, const Exercise& exercise, const fs::path& file,
-                DeviceChoice device, Result& result) {
+                DeviceChoice device, bool estimates, Result& result) {
   const Model model = resolve_model(exercise.manifest.model, machine, device);
   std::vector results = {result};
-  std::erase_if(results[0].checks, was_not_timed);
-  complete(results, plan_checks(exercise, model, {}), machine, model, exercise, file, {});
+  std::erase_if(results[0].checks,
+                [](const CheckResult& check) { return check.check == Check::speed; });
+  results[0].speed.reset();
+  if (!contains(results[0].device, model.device_note)) {
+    results[0].device += "; and " + model.device_note;
+  }
+  complete(results, plan_checks(exercise, model, {.estimates = estimates}), machine, model,
+           exercise, file, {});
   result = results[0];
 }
 

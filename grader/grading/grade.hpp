@@ -15,6 +15,7 @@ struct GradeOptions {
   int runs = 1;  // Each has the next seed. The answer is built once.
   bool timing = true;
   bool scale = false;  // If the answer is right, also run it on each number of ranks or threads.
+  bool estimates = false;  // The speed on a GPU, where there is none.
   DeviceChoice device = DeviceChoice::automatic;
   bool strict = false;    // Warnings are errors: for the course's references only.
   fs::path hidden_tests;  // An assignment's. A check that they fail is marked as hidden.
@@ -36,9 +37,12 @@ Result grade_reference_with_hidden_tests(const Machine& machine, const Exercise&
 // Whether only `timing = false` kept a right answer from being timed.
 bool awaits_timing(const Result& result);
 
-// Makes up for that, without the other checks again. The files must be as they were.
+// Whether the answer is right, as far as the checks before that of speed could tell.
+bool is_fit_for_timing(const Result& result);
+
+// Makes the check of speed anew, without the other checks again. The files must be as they were.
 void add_timing(const Machine& machine, const Exercise& exercise, const fs::path& file,
-                DeviceChoice device, Result& result);
+                DeviceChoice device, bool estimates, Result& result);
 
 std::uint64_t fresh_seed();
 

@@ -55,6 +55,10 @@ Plan plan_checks(const Exercise& exercise, const Model& model, const PlanOptions
       continue;
     }
     Step& step = plan.emplace_back(step_for(check, model, exercise.tests()));
+    if (is_timed(step) && options.estimates && model.estimate_speed != nullptr) {
+      step.run = model.estimate_speed;
+      step.skip.reset();
+    }
     if (!step.skip && is_timed(step) && !options.timing) {
       step.skip = skipped(check, timing_off_text, SkipReason::timing_off);
     }

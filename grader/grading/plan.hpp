@@ -26,8 +26,9 @@ using Plan = std::vector<Step>;
 
 struct PlanOptions {
   bool timing = true;
-  bool scale = false;     // If the answer is right, also run it on each number of ranks or threads.
-  fs::path hidden_tests;  // An assignment's. They follow the public ones.
+  bool scale = false;  // If the answer is right, also run it on each number of ranks or threads.
+  bool estimates = false;  // A speed that cannot be measured here, if the model can.
+  fs::path hidden_tests;   // An assignment's. They follow the public ones.
 };
 
 Plan plan_checks(const Exercise& exercise, const Model& model, const PlanOptions& options);

@@ -21,7 +21,11 @@ add_library(harness-host-device STATIC device_host.cpp parallel_calls_openmp.cpp
 add_library(harness-simulated-device STATIC device_simulated.cpp gpu_budget.cpp
                                             simulator_findings.cpp)
 add_library(harness-simulated-main STATIC simulated_main.cpp simulator_findings.cpp)
-set(libraries harness-core harness-test harness-libomp harness-benchmark harness-host-device
+# With the part of the simulator that only the speed estimate needs.
+add_library(harness-sampler STATIC sampled_call.cpp)
+add_unit(harness-sampler sampling ../gpusim/sampling/*.cpp)
+target_link_libraries(harness-sampler PRIVATE gpusim-ptx benchmark::benchmark)
+set(libraries harness-sampler harness-core harness-test harness-libomp harness-benchmark harness-host-device
               harness-program harness-simulated-device harness-simulated-main)
 set_target_properties(harness-core PROPERTIES
   UNITY_BUILD "${FORKJOIN_UNITY}" UNITY_BUILD_BATCH_SIZE 0)
@@ -59,6 +63,7 @@ foreach(library IN LISTS libraries)
   target_include_directories(${library} PRIVATE include ..)
   target_compile_options(${library} PRIVATE -O1 -g0 -fno-omit-frame-pointer)
 endforeach()
+target_compile_options(harness-sampler PRIVATE -O2 -fno-pie -fno-strict-aliasing)
 # It runs at every memory access, and must end in tail calls.
 set_source_files_properties(libomp/accesses.cpp PROPERTIES COMPILE_OPTIONS -O2)
 add_custom_target(harness)

@@ -12,6 +12,7 @@
 #include "forkjoin/device.hpp"
 #include "forkjoin/show.hpp"
 #include "harness/channel.hpp"
+#include "harness/sampled_call.hpp"
 #include "harness/tasks.hpp"
 #include "harness/thread_exit.hpp"
 
@@ -71,6 +72,9 @@ int timed_threads() {
 }
 
 void time_calls(benchmark::State& state, const TimedCall& timed) {
+  if (forkjoin_sample_call != nullptr) {
+    forkjoin_sample_call(timed);
+  }
   double fastest = std::numeric_limits<double>::infinity();
   double busy_cores_in_fastest = 0;
   double total = 0;

@@ -9,8 +9,8 @@
 #include "harness/channel.hpp"
 
 void gpusim::observer::on_finding(const Finding& finding) {
-  constexpr std::array<const char*, 6> verdicts = {"race",    "memory-error", "deadlock",
-                                                   "timeout", "crash",        "inconclusive"};
+  constexpr std::array<const char*, 7> verdicts = {
+      "race", "memory-error", "deadlock", "timeout", "crash", "inconclusive", "refused-launch"};
   std::vector<std::string> record = {"finding",
                                      verdicts.at(static_cast<std::size_t>(finding.fault)),
                                      finding.message, finding.advice, finding.launch};

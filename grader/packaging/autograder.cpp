@@ -19,13 +19,16 @@ void write_autograder(const Assignment& assignment, const fs::path& sources, con
   if (assignment.seed) {
     file["seed"] = *assignment.seed;
   }
-  for (const auto& [exercise, hidden_tests] : assignment.exercises) {
+  for (const auto& [exercise, hidden_tests, accepts_estimate] : assignment.exercises) {
     const Exercise copy_of_exercise = copy_exercise(exercise, top / "course");
     for (const std::string& name : read_answer(exercise, exercise.reference()).names()) {
       copy_tree(exercise.solution_folder() / name, copy_of_exercise.solution_folder() / name);
     }
     YAML::Node entry;
     entry["id"] = exercise.id;
+    if (accepts_estimate) {
+      entry["speed"] = "estimated";
+    }
     if (!hidden_tests.empty()) {
       const fs::path copy = "hidden" / fs::path(exercise.id) / hidden_tests.filename();
       copy_tree(hidden_tests, top / copy);

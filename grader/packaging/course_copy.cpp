@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "backends/estimate/card_file.hpp"
 #include "support/encoding.hpp"
 
 namespace forkjoin {
@@ -57,6 +58,7 @@ Exercise copy_exercise(const Exercise& exercise, const fs::path& root, const Pat
   Exercise copy = exercise;
   copy.root = root;
   copy_tree(exercise.folder(), copy.folder(), leave_out);
+  copy_tree(exercise.root / own_card_file, root / own_card_file);
   write_file(copy.folder() / "exercise.yaml", assigned_manifest(exercise));
   return copy;
 }

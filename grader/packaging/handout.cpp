@@ -126,7 +126,7 @@ bool is_solved(const Exercise& exercise, const std::string& name) {
 // The last guard, whatever folder a secret lay in and whatever referred to it.
 void require_no_secret(const Assignment& assignment, const fs::path& root) {
   std::map<std::string, fs::path> secrets;  // By their content.
-  for (const auto& [exercise, hidden_tests] : assignment.exercises) {
+  for (const auto& [exercise, hidden_tests, accepts_estimate] : assignment.exercises) {
     for (const std::string& name : read_answer(exercise, exercise.reference()).names()) {
       const fs::path file = exercise.solution_folder() / name;
       if (std::ranges::count(exercise.files(), name) == 0 || !is_solved(exercise, name)) {

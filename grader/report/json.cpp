@@ -38,7 +38,10 @@ Json speed_json(const Speed& speed) {
           {"pairs", comparison.pairs},
           {"cores", speed.cores},
           {"bytes_per_call", speed.bytes_per_call},
-          {"against", speed.against_stub ? "stub" : "reference"}};
+          {"against", speed.against_stub ? "stub" : "reference"},
+          {"source", speed.is_estimated() ? "estimated" : "measured"},
+          {"card", speed.is_estimated() ? Json(speed.card) : Json()},
+          {"limit", speed.is_estimated() ? Json(speed.limit) : Json()}};
 }
 
 Json points_json(const std::vector<ScalePoint>& curve) {

@@ -79,6 +79,7 @@ Speed parse_speed(const Json& json) {
     return json.at(key).is_null() ? std::numeric_limits<double>::infinity()
                                   : json.at(key).get<double>();
   };
+  const bool is_estimated = json.value("source", "measured") == "estimated";
   return {.comparison = {.ratio = {json.at("ratio"), end("low"), end("high")},
                          .answer_seconds = json.at("seconds"),
                          .reference_seconds = json.at("reference_seconds"),
@@ -86,7 +87,9 @@ Speed parse_speed(const Json& json) {
           .pass_mark = json.at("pass_mark"),
           .bytes_per_call = json.at("bytes_per_call"),
           .cores = json.at("cores"),
-          .against_stub = json.at("against") == "stub"};
+          .against_stub = json.at("against") == "stub",
+          .card = is_estimated ? json.at("card") : "",
+          .limit = is_estimated ? json.at("limit") : ""};
 }
 
 }  // namespace

@@ -104,6 +104,12 @@ std::string format_bars(const Speed& speed) {
     }
     text += "\n";
   }
+  if (speed.is_estimated()) {
+    text += fmt::format(
+        "{:{}}{}\n", "", summary_column,
+        wrap(fmt::format("This is an estimate for the {}, on which {}.", speed.card, speed.limit),
+             summary_column));
+  }
   return text;
 }
 

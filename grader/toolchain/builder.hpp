@@ -29,6 +29,8 @@ class Builder {
   BuildOptions options() const { return options_; }
   const Answer& answer() const { return answer_; }
 
+  Workbench new_workbench() const { return area_.new_workbench("tool"); }
+
   const PreprocessedAnswer& preprocess() const;
 
   // All of the answer as one object file. A header is only tried, since it has no code by itself.
@@ -48,6 +50,7 @@ class Builder {
   // checked tests.
   BuildArtifact link_tests(Variant variant, const TestsFile& tests) const;
   BuildArtifact link_benchmark() const;
+  BuildArtifact link_sampled_benchmark(Variant variant) const;  // For the GPU simulator.
   BuildArtifact link_stand_alone() const;  // For an answer with a `main` of its own.
 
   // The race variant, with the schedule explorer instead of ThreadSanitizer. With no `tests`, the

@@ -139,6 +139,19 @@ BuildArtifact Builder::link_benchmark() const {
   return link(inputs, benchmark_link_flags(tools, settings_));
 }
 
+BuildArtifact Builder::link_sampled_benchmark(Variant variant) const {
+  const Toolchain& tools = machine_.tools();
+  const BuildArtifact& object = compile(variant);
+  if (!object.made()) {
+    return object;
+  }
+  return link({object.file, course_.benchmark(), tools.harness_benchmark, tools.harness_sampler,
+               tools.harness_test},
+              Strings{"-Wl,--undefined=forkjoin_sample_call", "-fsanitize=address"} +
+                  benchmark_link_flags(tools, settings_) + library_flags(tools.test_libraries),
+              Linker::fastest);
+}
+
 BuildArtifact Builder::link_reference_benchmark() const {
   const Toolchain& tools = machine_.tools();
   auto benchmark = std::async(std::launch::async, &CourseObjects::benchmark, &course_);

@@ -45,6 +45,7 @@ Toolchain load_toolchain(const fs::path& description) {
                   .harness_cuda_device = own("harness_cuda_device"),
                   .harness_simulated_device = own("harness_simulated_device"),
                   .harness_simulated_main = own("harness_simulated_main"),
+                  .harness_sampler = own("harness_sampler"),
                   .harness_mpi = own("harness_mpi"),
                   .harness_mpi_calls = own("harness_mpi_calls"),
                   .explorer = own("explorer"),

@@ -45,6 +45,7 @@ struct Toolchain {
   fs::path harness_cuda_device;
   fs::path harness_simulated_device;
   fs::path harness_simulated_main;
+  fs::path harness_sampler;
   fs::path harness_mpi;
   fs::path harness_mpi_calls;
 

@@ -31,7 +31,14 @@ void large_plate(benchmark::State& state) {
     }
     return rr <= 1.1 * tolerance * tolerance * bb;
   };
-  forkjoin::time_calls(state, {.prepare = new_heat, .call = call, .is_right = is_right});
+  // The number of iterations depends on the stiffness, and hardly on the size.
+  constexpr Plate small = {.side = 48, .stiffness = plate.stiffness};
+  const forkjoin::DeviceArray small_b(random.reals<double>(48 * 48, 0, 1));
+  const auto small_call = [&] {
+    solve(small, small_b.data(), x.data(), tolerance, scratch.data());
+  };
+  forkjoin::time_calls(
+      state, {.prepare = new_heat, .call = call, .is_right = is_right, .small_call = small_call});
 }
 
 }  // namespace

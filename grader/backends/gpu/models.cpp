@@ -1,5 +1,6 @@
 #include "backends/gpu/models.hpp"
 
+#include "backends/estimate/speed_estimate.hpp"
 #include "backends/gpu/backend.hpp"
 #include "backends/host/models.hpp"
 #include "backends/simulator/backend.hpp"
@@ -64,6 +65,7 @@ Model cuda_model(const Machine& machine, DeviceChoice device) {
   }
   Model model = simulator_model(machine.tools());
   model.unavailable[Check::speed] = why_untimed(machine, device);
+  model.estimate_speed = machine.tools().nvcc.empty() ? nullptr : estimate_speed;
   return model;
 }
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <future>
 
+#include "backends/estimate/card_file.hpp"
+#include "backends/estimate/sampled_run.hpp"
 #include "backends/simulator/compiler.hpp"
 #include "backends/simulator/ptx_compiler.hpp"
 #include "backends/simulator/simulation.hpp"
@@ -94,6 +96,15 @@ TestPrograms SimulatorBackend::build_tests(const CheckContext& context,
   return simulated_programs(builder, builder.link_tests(Variant::checked, tests));
 }
 
+int SimulatorBackend::prepare(Command& command, const CheckContext& context,
+                              const Launch& launch) const {
+  if (launch.has_large_input) {  // The host and the device each hold it.
+    command.limits.memory_bytes *= 3;
+    command.limits.output_bytes = std::max<std::size_t>(command.limits.output_bytes, 16 * megabyte);
+  }
+  return Backend::prepare(command, context, launch);
+}
+
 // The simulator looks for leaks of device memory itself.
 std::string SimulatorBackend::address_sanitizer_options() const {
   return ":detect_leaks=0:quarantine_size_mb=16";
@@ -103,9 +114,23 @@ CheckResult SimulatorBackend::run_tests(CheckRun& run) const {
   if (const auto obstacle = find_obstacle(run.context.machine, run.built())) {
     return concluded(Check::tests, {*obstacle});
   }
+  const CheckContext& context = run.context;
+  // The tests are far smaller here than on a GPU, and would not show a grid that is too large.
+  auto refusal = std::async(std::launch::async, [&]() -> std::optional<Finding> {
+    const Builder& builder = run.programs.builder();
+    if (context.model.estimate_speed == nullptr || context.tests != context.exercise.tests() ||
+        !fs::exists(context.exercise.benchmark()) || builder.options().for_debugger) {
+      return std::nullopt;
+    }
+    return check_launch_limits(
+        context, builder,
+        card_of_course(context.machine.tools(), context.exercise.root).parameters);
+  });
   ProgramRun tests = run_ordinary_tests(run);
   std::erase_if(tests.transcript.findings, is_race);
-  return conclude_tests(tests);
+  const CheckResult result = conclude_tests(tests);
+  const std::optional<Finding> refused = refusal.get();
+  return refused && result.status == Status::passed ? concluded(Check::tests, {*refused}) : result;
 }
 
 CheckResult SimulatorBackend::find_races(CheckRun& run) const {

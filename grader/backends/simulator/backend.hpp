@@ -9,6 +9,7 @@ class SimulatorBackend : public Backend {
  public:
   BackendTraits traits() const override { return {.runs_benchmarks = false}; }
   TestPrograms build_tests(const CheckContext& context, const Builder& builder) const override;
+  int prepare(Command& command, const CheckContext& context, const Launch& launch) const override;
   std::string address_sanitizer_options() const override;
   CheckResult run_tests(CheckRun& run) const override;
   CheckResult find_races(CheckRun& run) const override;

@@ -114,17 +114,13 @@ void note_unsupported(BuildArtifact& artifact, const TranslationUnit& unit,
   }
 }
 
-Strings unobserved_code_flags() {
-  // The last two are for symbol_changes.
-  return {
-      "-pthread", "-g1", "-march=native", "-fno-pie", "-fno-gnu-unique", "-fno-sized-deallocation"};
-}
-
 Strings observed_code_flags(const Toolchain& tools) {
   // An unset local variable then spoils the result on every run.
   const bool fills_locals = leading_number<int>(tools.compiler_version) >= 12;
-  return unobserved_code_flags() +
-         Strings{// Optimisation would split accesses to vectors, and merge barriers.
+  return Strings{"-pthread", "-g1", "-march=native", "-fno-pie",
+                 // For symbol_changes.
+                 "-fno-gnu-unique", "-fno-sized-deallocation",
+                 // Optimisation would split accesses to vectors, and merge barriers.
                  "-O0",
                  // The simulator stands in for these, and so sees every access and call.
                  "-fsanitize=thread", "-fsanitize=alignment", "-fsanitize=bounds",

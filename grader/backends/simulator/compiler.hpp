@@ -9,8 +9,7 @@ namespace forkjoin {
 // It makes the same object file for every variant.
 std::shared_ptr<const Compiler> make_simulator_compiler(const Toolchain& tools);
 
-// g++'s flags for any code in a simulated program, and for code whose accesses the simulator sees.
-Strings unobserved_code_flags();
+// g++'s flags for code whose accesses the simulator sees.
 Strings observed_code_flags(const Toolchain& tools);
 
 // If something was found, the artifact fails because of it.

@@ -22,6 +22,7 @@ namespace {
 
 constexpr const char* simulated_architecture = "compute_90";
 constexpr const char* checks_header = "gpusim-headers/checks.cuh";
+constexpr const char* checked_text = "checked.ii";
 
 // The grader adds the checks in its own memory.
 constexpr std::uintmax_t largest_checked_text = 64 * megabyte;
@@ -97,7 +98,7 @@ class Compilation {
   Strings with_input(Strings command) {
     if (has_checks_) {
       std::ranges::replace(command, value_after(steps_.preprocess_device, "-o"),
-                           std::string("checked.ii"));
+                           std::string(checked_text));
       command.emplace_back(
           "-w");  // The host's pass gives the warnings, and quotes the user's text.
     }
@@ -114,9 +115,12 @@ class Compilation {
     Strings alone = steps_.compile_device + Strings{"--gen_module_id_file"};
     value_after(alone, "--module_id_file_name") = own_module_id;
     const fs::path text = bench_.folder / value_after(steps_.preprocess_device, "-o");
-    has_checks_ = adds_checks_ && fs::file_size(text) <= largest_checked_text;
+    const std::string plain =
+        adds_checks_ && fs::file_size(text) <= largest_checked_text ? read_file(text) : "";
+    const std::string checked = gpusim::add_checks(plain);
+    has_checks_ = checked != plain;
     if (has_checks_) {
-      write_shared(bench_.folder, "checked.ii", gpusim::add_checks(read_file(text)));
+      write_shared(bench_.folder, checked_text, checked);
       outcome = compile_and_embed(with_input(alone));
       has_checks_ = outcome.succeeded() || outcome.ending != Ending::exited;
     }
@@ -135,14 +139,12 @@ class PtxCompiler final : public Compiler {
       : tools_(std::move(tools)), allows_nested_launches_(allows_nested_launches) {}
 
   Strings command(const CompileOptions& options) const override {
-    const bool is_checked = options.variant != Variant::optimised;
     Strings arguments =
         nvcc_command(tools_, simulated_architecture) + options.settings.flags +
         Strings{"--no-compress", "-std=c++20", no_tbb, "-DCCCL_DISABLE_NVTX", "-DNVTX_DISABLE"};
     Strings for_host = {"-Wall", "-Wextra",
                         options.build.strict ? "-Werror" : "-Wno-unused-parameter"};
-    for_host = for_host + (is_checked ? observed_code_flags(tools_) : unobserved_code_flags()) +
-               debugging_flags(options);
+    for_host = for_host + observed_code_flags(tools_) + debugging_flags(options);
     for (const std::string& flag : for_host) {
       arguments.push_back("-Xcompiler=" + flag);
     }
@@ -218,6 +220,27 @@ class PtxCompiler final : public Compiler {
 std::shared_ptr<const Compiler> make_ptx_compiler(const Toolchain& tools,
                                                   bool allows_nested_launches) {
   return std::make_shared<PtxCompiler>(tools, allows_nested_launches);
+}
+
+bool has_added_checks(const BuildArtifact& object) {
+  return fs::exists(object.file.parent_path() / checked_text);
+}
+
+std::string assembler_report(const Toolchain& tools, const Workbench& bench,
+                             const BuildArtifact& object) {
+  std::string report;
+  int count = 0;
+  for (const fs::path& file : entries_of(object.file.parent_path())) {
+    if (file.extension() == ".ptx" && fs::is_regular_file(fs::symlink_status(file))) {
+      const std::string name = fmt::format("unit-{}.ptx", count++);
+      write_shared(bench.folder, name, read_file(file));
+      report += bench
+                    .run({tools.nvcc, "-ccbin", nvcc_host_compiler(tools), "-arch=sm_90", "-cubin",
+                          "-Xptxas=-v", name})
+                    .errors;
+    }
+  }
+  return report;
 }
 
 fs::path simulated_cuda_runtime(const Machine& machine) {

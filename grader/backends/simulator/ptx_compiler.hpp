@@ -6,11 +6,17 @@
 
 namespace forkjoin {
 
-// The checked variant reports the host's accesses, and has checks added to its kernels. The
-// optimised one has neither. `allows_nested_launches` lets it turn on separate compilation where
-// that is needed.
+// The host's code reports its accesses, and the checked variant also has checks added to its
+// kernels. `allows_nested_launches` lets it turn on separate compilation where that is needed.
 std::shared_ptr<const Compiler> make_ptx_compiler(const Toolchain& tools,
                                                   bool allows_nested_launches);
+
+// Of an object file that this compiler has made.
+bool has_added_checks(const BuildArtifact& object);
+
+// What `ptxas -v` says of its kernels, such as their registers.
+std::string assembler_report(const Toolchain& tools, const Workbench& bench,
+                             const BuildArtifact& object);
 
 // The object file of gpusim/cudart, compiled with nvcc's headers.
 fs::path simulated_cuda_runtime(const Machine& machine);

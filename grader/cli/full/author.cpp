@@ -4,6 +4,8 @@
 #include "authoring/calibrate.hpp"
 #include "authoring/scaffold.hpp"
 #include "authoring/verify.hpp"
+#include "backends/estimate/card_file.hpp"
+#include "backends/models.hpp"
 #include "cli/commands.hpp"
 #include "report/activity.hpp"
 #include "report/command_name.hpp"
@@ -14,6 +16,16 @@ namespace {
 
 std::vector<Exercise> named_or_all(Context& context, const Strings& names) {
   return names.empty() ? context.exercises() : select_exercises(context.exercises(), names);
+}
+
+void write_card(Context& context, const fs::path& file) {
+  show_activity("measuring the GPU ...");
+  write_file(file, measure_card(context.machine()));
+  show_activity("");
+  fmt::print(
+      "Wrote {}, which describes the {}.\nAs {} in a course's top folder, it makes the speed "
+      "estimates there for this card.\n",
+      display_path(file), read_card(file).name, own_card_file);
 }
 
 }  // namespace
@@ -43,9 +55,10 @@ int author_verify(Context& context, const AuthorVerifyArguments& arguments) {
   if (!arguments.only.empty() && arguments.only != "core" && arguments.only != "corpus") {
     throw UsageError(fmt::format("--only takes core or corpus, not '{}'", arguments.only));
   }
-  VerifyOptions options{.grading = grade_options(arguments.grading),
-                        .core = arguments.only != "corpus",
-                        .corpus = arguments.only != "core"};
+  GradeOptions grading = grade_options(arguments.grading);
+  grading.estimates = false;  // A known answer declares its verdict with a GPU and without.
+  VerifyOptions options{
+      .grading = grading, .core = arguments.only != "corpus", .corpus = arguments.only != "core"};
   options.grading.on_progress = [](const std::string& text) {
     show_activity("  " + text + " ...");
   };
@@ -64,6 +77,10 @@ int author_verify(Context& context, const AuthorVerifyArguments& arguments) {
 }
 
 int author_calibrate(Context& context, const AuthorCalibrateArguments& arguments) {
+  if (!arguments.card.empty()) {
+    write_card(context, arguments.card);
+    return 0;
+  }
   std::vector<Exercise> exercises = named_or_all(context, arguments.names);
   std::erase_if(exercises, [](const Exercise& one) { return !one.manifest.has(Check::speed); });
   if (exercises.empty()) {
@@ -72,9 +89,16 @@ int author_calibrate(Context& context, const AuthorCalibrateArguments& arguments
   for (const Exercise& exercise : exercises) {
     context.prepare_nvcc_for(exercise, NvccConsent::forbidden);
   }
-  return calibrate(context.machine(), exercises, grade_options(arguments.grading), arguments.fresh)
-             ? 0
-             : 1;
+  const GradeOptions options = grade_options(arguments.grading);
+  const bool separates = calibrate(context.machine(), exercises, options, arguments.fresh);
+  const auto can_be_estimated = [](const Exercise& one) {
+    return model_info(one.manifest.model).can_be_estimated;
+  };
+  if (std::ranges::any_of(exercises, can_be_estimated) &&
+      context.machine().uses_gpu(options.device)) {
+    write_card(context, context.machine().cache() / own_card_file);
+  }
+  return separates ? 0 : 1;
 }
 
 }  // namespace forkjoin

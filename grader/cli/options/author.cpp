@@ -44,7 +44,11 @@ void define_author_calibrate(CommandTable& table, CLI::App& author) {
   add_grading_options(*command, arguments.names, arguments.grading);
   command->add_flag("--all")->description("Every timed one (the default)")->excludes("exercises");
   command->add_flag("--fresh", arguments.fresh, "Do not resume a stopped run");
+  command->add_option("--card", arguments.card, "Only measure this GPU, for the speed estimate")
+      ->type_name("FILE")
+      ->excludes("exercises");
   table.examples[command] = {
+      {"author calibrate --card gpu-card.yaml", "Estimate speeds for this card from now on"},
       {"author calibrate", "Time every stub and reference, on a quiet machine"},
       {"author calibrate positive-sum --fresh", "Time one exercise again"}};
 }

@@ -104,7 +104,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attr, const void* func) {
     attr->localSizeBytes = kernel.code().local_bytes;
     attr->maxThreadsPerBlock = static_cast<int>(
         traits.most_threads != 0 ? traits.most_threads : gpusim::limits::threads_per_block);
-    attr->numRegs = 32;
+    attr->numRegs = static_cast<int>(traits.registers);
     attr->ptxVersion = attr->binaryVersion = 90;
     attr->maxDynamicSharedSizeBytes = static_cast<int>(gpusim::shared_limit_of(traits));
     attr->preferredShmemCarveout = -1;

@@ -51,6 +51,10 @@ bool is_plainly_addressable(Address address) {
     note_host_signal();
   }
   const Device& state = device();
+  if (state.recorder != nullptr) {
+    state.recorder->on_host_access(address, bytes);
+    return;
+  }
   if (state.regions.may_be_on_device(address) || state.unawaited_writes.may_have_any() ||
       running_host_function != nullptr) {
     check_host_access(address, bytes, use);

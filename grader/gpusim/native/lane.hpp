@@ -87,8 +87,7 @@ struct alignas(64) Arguments {
 
 struct NativeGrid final : Grid {
   std::unique_ptr<Threads> new_threads() const override;
-  void begin() override;
-  void conclude() override;
+  void run() override;
 
   std::vector<Arguments> body;
   void (*call)(void*) = nullptr;

@@ -8,6 +8,7 @@
 #include "gpusim/native/trial.hpp"
 #include "gpusim/runtime/device.hpp"
 #include "gpusim/runtime/races.hpp"
+#include "gpusim/runtime/scheduler.hpp"
 #include "gpusim/runtime/synchronisation.hpp"
 
 extern "C" {
@@ -173,15 +174,13 @@ std::unique_ptr<Threads> NativeGrid::new_threads() const {
   return std::make_unique<NativeThreads>();
 }
 
-void NativeGrid::begin() {
+void NativeGrid::run() {
   gpusim_block_size = launch.block;
   gpusim_grid_size = launch.grid;
   gpusim::device().findings.place_of_running_code = [] {
     return running != nullptr ? place_of_lane(*running->warp, running->thread % 32, "") : Place();
   };
-}
-
-void NativeGrid::conclude() {
+  run_grid(*this);
   conclude_trial();
 }
 

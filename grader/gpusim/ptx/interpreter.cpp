@@ -210,6 +210,7 @@ void Interpreter::run(Path path, const Instruction* limit) {
   enter(*path.frame);
   const Instruction* const first = frame_->code->instructions.data();
   const Instruction* next = path.next;
+  Profiler* const profiler = grid().profiler;
   Mask lanes = path.lanes;
   do {
     const Instruction& instruction = *next++;
@@ -218,6 +219,9 @@ void Interpreter::run(Path path, const Instruction* limit) {
       active &= read(instruction.guard).truth() ^ (instruction.is_guard_negated ? ~0U : 0);
     }
     running_ = &instruction;
+    if (profiler != nullptr) {
+      profiler->on_instruction(*this, instruction, active);
+    }
     if (!frame_->undefined.empty()) [[unlikely]] {
       running_lanes_ = lanes;
       follow_undefined_values(*this, instruction, lanes, active);
@@ -388,6 +392,9 @@ std::uint32_t Interpreter::new_origin(Origin origin, unsigned lane) const {
 }
 
 void Interpreter::make_undefined(Operand operand, unsigned lane, std::uint32_t origin) const {
+  if (grid().profiler != nullptr) {
+    return;
+  }
   frame_->undefined.resize(frame_->code->registers);
   frame_->undefined[operand].lanes |= 1U << lane;
   frame_->undefined[operand].origins[lane] = origin;

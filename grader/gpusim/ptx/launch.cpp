@@ -69,10 +69,11 @@ cudaError_t launch_at_depth(const KernelCall& call, cudaStream_t stream, int dep
 
 }  // namespace
 
-void PtxGrid::begin() {
+void PtxGrid::run() {
   set_arguments(call->kernel->code(), call->arguments);
   workspace = call->is_cooperative ? new_workspace() : 0;
   gpusim::device().findings.place_of_running_code = Interpreter::place_of_running_code;
+  launcher != nullptr ? launcher->run(*this) : run_grid(*this);
 }
 
 std::vector<char> pack_arguments(Function& kernel, void** arguments) {

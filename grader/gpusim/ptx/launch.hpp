@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpusim/ptx/module.hpp"
+#include "gpusim/ptx/profiler.hpp"
 #include "gpusim/ptx/undefined_values.hpp"
 
 namespace gpusim::ptx {
@@ -25,13 +26,24 @@ cudaError_t launch(const KernelCall& call, cudaStream_t stream);
 
 struct PtxGrid : Grid {
   std::unique_ptr<Threads> new_threads() const override;
-  void begin() override;
+  void run() override;
 
   const KernelCall* call = nullptr;
+  Profiler* profiler = nullptr;
   Origins origins;
   Address workspace = 0;                         // For the barrier of a cooperative launch.
   std::map<Address, KernelCall> being_launched;  // By the buffer for their arguments.
   std::vector<KernelCall> children;
 };
+
+// Takes over the running of grids, for the speed estimate.
+class Launcher {
+ public:
+  virtual ~Launcher() = default;
+  virtual unsigned registers_of(std::string_view kernel) const = 0;
+  virtual void run(PtxGrid& grid) = 0;
+};
+
+inline Launcher* launcher = nullptr;
 
 }  // namespace gpusim::ptx

@@ -87,7 +87,9 @@ void MemoryAccess::check(std::size_t alignment) {
   access_.lanes = lanes_ & ~own;
   access_.reads_unwritten = 0;
   access_.may_race = 0;
-  if (access_.lanes != 0) {
+  if (Profiler* profiler = machine_.grid().profiler; profiler != nullptr && lanes_ != 0) {
+    profiler->on_access(machine_, access_, own);
+  } else if (access_.lanes != 0) {
     serve_access(machine_.warp(), access_);
   }
 }

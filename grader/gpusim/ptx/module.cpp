@@ -6,6 +6,7 @@
 #include <set>
 
 #include "gpusim/ptx/decoder.hpp"
+#include "gpusim/ptx/launch.hpp"
 #include "gpusim/runtime/device.hpp"
 
 namespace gpusim::ptx {
@@ -122,6 +123,9 @@ const KernelTraits& traits_of(Function& kernel) {
   KernelTraits traits{.address = address_of(&kernel),
                       .most_threads = kernel.syntax->most_threads,
                       .may_guess = false};
+  if (launcher != nullptr) {
+    traits.registers = launcher->registers_of(kernel.syntax->name);
+  }
   std::vector<Function*> reached = {&kernel};
   std::set<const Region*> variables;
   for (std::size_t i = 0; i < reached.size(); ++i) {

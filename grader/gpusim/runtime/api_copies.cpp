@@ -88,6 +88,9 @@ cudaError_t enqueue(std::initializer_list<End*> ends, std::size_t width, std::si
   if (source.is_on_device() != destination.is_on_device()) {
     streams.use_link(*stream, destination.is_on_device(), width * rows);
   }
+  if (Recorder* recorder = device().recorder) {
+    recorder->on_copy(source.region, destination.region, width * rows, ends.size() == 1);
+  }
   const Promise promise = promise_of(source, destination, is_asynchronous);
   if (promise != Promise::nothing) {
     streams.wait_on_host(promise == Promise::done ? stream->clock : before);

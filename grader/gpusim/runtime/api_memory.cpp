@@ -17,7 +17,7 @@ cudaError_t allocate(void** memory, std::size_t bytes, Space space) {
   return region == nullptr && bytes > 0 ? fail(cudaErrorMemoryAllocation) : cudaSuccess;
 }
 
-cudaError_t deallocate(void* memory, bool as_pinned) {
+cudaError_t deallocate(void* memory, bool as_pinned, bool is_to_pool = false) {
   const Call guard;
   if (memory == nullptr) {
     return cudaSuccess;
@@ -37,6 +37,9 @@ cudaError_t deallocate(void* memory, bool as_pinned) {
     fatal({.fault = Fault::memory,
            .message = describe(*region) + " is freed twice",
            .places = {place_with(site, "freed again"), place_with(region->freed, "freed here")}});
+  }
+  if (Recorder* recorder = device().recorder) {
+    recorder->on_release(*region, is_to_pool);
   }
   device().regions.release(*region, site);
   return cudaSuccess;
@@ -110,7 +113,7 @@ cudaError_t cudaFree(void* memory) {
 }
 
 cudaError_t cudaFreeAsync(void* memory, cudaStream_t /*stream*/) {
-  return gpusim::deallocate(memory, false);
+  return gpusim::deallocate(memory, false, true);
 }
 
 cudaError_t cudaFreeHost(void* memory) {

@@ -49,6 +49,9 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  if (gpusim::Recorder* recorder = gpusim::device().recorder) {
+    recorder->on_stream_destroyed();
+  }
   return gpusim::with(stream, [](CUstream_st& found, Streams&) { found.is_destroyed = true; });
 }
 

@@ -22,6 +22,9 @@ class BlockOrder {
 
   // The number of the block that starts after `started` others.
   std::uint64_t block_after(std::uint64_t started) const {
+    if (kind_ == Kind::forward) {
+      return started;
+    }
     const std::uint64_t place = started % group_;
     const std::uint64_t first = started - place;
     const std::uint64_t size = std::min(group_, blocks_ - first);
@@ -32,7 +35,7 @@ class BlockOrder {
       }
       return first + (((size / 2) + (place * stride)) % size);
     }
-    return first + (kind_ == Kind::reversed ? size - 1 - place : place);
+    return first + size - 1 - place;
   }
 
   bool reverses_warps() const { return kind_ == Kind::mixed; }

@@ -9,6 +9,7 @@
 #include "gpusim/runtime/grid.hpp"
 #include "gpusim/runtime/host_accesses.hpp"
 #include "gpusim/runtime/limits.hpp"
+#include "gpusim/runtime/recorder.hpp"
 
 namespace gpusim {
 
@@ -25,6 +26,8 @@ struct Device {
   Streams streams;
   Findings findings;
   UnawaitedWrites unawaited_writes;
+
+  Recorder* recorder = nullptr;  // While a benchmark is sampled.
 
   int count = 1;
   int multiprocessors = limits::multiprocessors;

@@ -173,6 +173,7 @@ struct KernelTraits {
   Address address = 0;           // Any number that stands for this kernel alone.
   std::size_t most_threads = 0;  // From __launch_bounds__; 0 without.
   std::size_t static_shared_bytes = 0;
+  unsigned registers = 32;  // For each thread. It is known only for the speed estimate.
   bool has_restrict = false;
   bool may_guess = true;  // It may have an atomic operation that confirms a plain read.
 };
@@ -181,9 +182,8 @@ struct Grid {
   virtual ~Grid() = default;
   virtual std::unique_ptr<Threads> new_threads() const = 0;
 
-  // Before the first block, and after the last.
-  virtual void begin() {}
-  virtual void conclude() {}
+  // It calls run_grid().
+  virtual void run() = 0;
 
   KernelTraits kernel;
   Launch launch;

@@ -45,6 +45,11 @@ Refusal examine(const Grid& grid, cudaStream_t stream) {
   if (grid.kernel.most_threads != 0 && threads > grid.kernel.most_threads) {
     return {cudaErrorInvalidValue, "The block is larger than the kernel's __launch_bounds__."};
   }
+  if (blocks_per_multiprocessor({.registers = grid.kernel.registers}, threads, 0) == 0) {
+    return {cudaErrorLaunchOutOfResources,
+            "Each thread of the kernel uses " + std::to_string(grid.kernel.registers) +
+                " registers, and a block has 65536. Use smaller blocks, or __launch_bounds__."};
+  }
   if (grid.shared_bytes > shared_limit) {
     return {cudaErrorInvalidValue,
             "The kernel may have " + describe_bytes(shared_limit) +
@@ -70,9 +75,7 @@ void run(Grid& grid, CUstream_st& stream) {
   grid.first_unfinished = std::min(grid.work.first, state.streams.first_unfinished(grid.clock));
   grid.may_overlap = !stream.is_default;
   state.grid = &grid;
-  grid.begin();
-  run_grid(grid);
-  grid.conclude();
+  grid.run();
   state.findings.deliver();
   state.grid = nullptr;
   observer::on_launch(grid.launch);
@@ -84,7 +87,7 @@ cudaError_t launch_grid(Grid& grid, cudaStream_t handle) {
   cudaStream_t stream = device().streams.resolve(handle);
   if (const Refusal refusal = examine(grid, stream); refusal.error != cudaSuccess) {
     device().refused_launch = {
-        .fault = Fault::crash,
+        .fault = Fault::refused_launch,
         .message = std::string("CUDA refuses a launch: ") + cudaGetErrorString(refusal.error),
         .places = {place_of(grid.launched)},
         .advice = refusal.reason,

@@ -372,6 +372,9 @@ void report_unawaited(const Access& earlier, const Work& work, const Site* site,
 
 void check_outside_access(Region& region, Address address, std::size_t bytes, Use use, Unit unit,
                           const Clock& clock) {
+  if (device().recorder != nullptr) {
+    return;
+  }
   Streams& streams = device().streams;
   const Unit settled = streams.first_unfinished(clock);
   Site* site = unit == 0 ? nullptr : device().sites.on_host();

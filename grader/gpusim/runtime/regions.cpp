@@ -64,7 +64,11 @@ Region* Regions::allocate(std::size_t bytes, std::size_t offset, Space space, co
                         .allocated = site});
   unused_ += 3 * gap;
   in_use += bytes;
-  region.fill_with_poison();
+  if (device().recorder == nullptr) {
+    region.fill_with_poison();
+  } else {
+    madvise(as_pointer(region.start / granule * granule), bytes, MADV_HUGEPAGE);
+  }
   return &region;
 }
 

@@ -133,14 +133,14 @@ std::unique_ptr<Block> start_block(Grid& grid, Unit unit) {
 // A new block starts when there is none, or when the resident ones can only wait.
 class Scheduler {
  public:
-  explicit Scheduler(Grid& grid)
-      : grid_(grid), count_(volume_of(grid.launch.grid)), room_(resident_blocks(grid)) {}
+  Scheduler(Grid& grid, std::uint64_t first, std::uint64_t count)
+      : grid_(grid), end_(first + count), started_(first), room_(resident_blocks(grid)) {}
 
   void run() {
     for (admit(); !blocks_.empty();) {
       const std::uint64_t progress = grid_.progress;
       const std::uint64_t iterations = grid_.free_iterations;
-      const bool some_ended = run_blocks();
+      const bool some_ended = run_resident_blocks();
       const bool is_quiet = grid_.progress == progress;
       passes_without_end_ = some_ended ? 0 : passes_without_end_ + 1;
       if (blocks_.empty() || is_quiet || passes_without_end_ % most_retries == most_retries - 1) {
@@ -148,7 +148,7 @@ class Scheduler {
       }
       futile_iterations_ = is_quiet ? futile_iterations_ + grid_.free_iterations - iterations : 0;
       stuck_passes_ = is_quiet && grid_.free_iterations == iterations ? stuck_passes_ + 1 : 0;
-      const bool is_full = started_ == count_ || blocks_.size() == room_;
+      const bool is_full = started_ == end_ || blocks_.size() == room_;
       if (is_full && (stuck_passes_ >= 3 || futile_iterations_ > most_futile_iterations)) {
         report_spin();
       }
@@ -159,7 +159,7 @@ class Scheduler {
   // Doubles the number of resident blocks.
   void admit() {
     const std::size_t wanted = std::clamp<std::size_t>(2 * blocks_.size(), 1, room_);
-    while (blocks_.size() < wanted && started_ < count_) {
+    while (blocks_.size() < wanted && started_ < end_) {
       // The newest runs first, since the others may be waiting for it.
       blocks_.insert(blocks_.begin(), start_block(grid_, grid_.work.first + started_++));
       futile_iterations_ = 0;
@@ -167,7 +167,7 @@ class Scheduler {
     }
   }
 
-  bool run_blocks() {
+  bool run_resident_blocks() {
     for (std::unique_ptr<Block>& block : blocks_) {
       if (run_block(*block, grid_.work.order.reverses_warps())) {
         device().spare_blocks.push_back(std::move(block));
@@ -200,15 +200,15 @@ class Scheduler {
         {.fault = Fault::deadlock,
          .message = "a GPU thread spins without end: no thread that can run changes what it reads",
          .places = {place},
-         .advice = started_ < count_
+         .advice = started_ < end_
                        ? "Later blocks cannot start until these end, so a block must never wait "
                          "for all the others. Finish the work in a second launch."
                        : "Which thread should end this wait, and what keeps it from doing so?"});
   }
 
   Grid& grid_;
-  std::uint64_t count_;
-  std::uint64_t started_ = 0;
+  std::uint64_t end_;
+  std::uint64_t started_;
   std::size_t room_;
   std::vector<std::unique_ptr<Block>> blocks_;
   std::uint64_t futile_iterations_ = 0;
@@ -223,7 +223,11 @@ void note_time_is_up() {
 }
 
 void run_grid(Grid& grid) {
-  Scheduler(grid).run();
+  run_blocks(grid, 0, volume_of(grid.launch.grid));
+}
+
+void run_blocks(Grid& grid, std::uint64_t first, std::uint64_t count) {
+  Scheduler(grid, first, count).run();
 }
 
 std::size_t resident_blocks(const Grid& grid) {
@@ -241,7 +245,11 @@ int blocks_per_multiprocessor(const KernelTraits& kernel, unsigned threads,
   const int by_threads = limits::threads_per_multiprocessor / ((threads + 31) / 32 * 32);
   const int by_memory =
       limits::shared_bytes_per_multiprocessor / (shared_bytes + limits::reserved_shared_bytes);
-  return std::min({limits::blocks_per_multiprocessor, by_threads, by_memory});
+  // Registers come in eights for each thread, from one of four files.
+  const unsigned warps_in_a_file =
+      limits::registers_per_multiprocessor / 4 / ((kernel.registers + 7) / 8 * 256);
+  const int by_registers = 4 * warps_in_a_file / ((threads + 31) / 32);
+  return std::min({limits::blocks_per_multiprocessor, by_threads, by_registers, by_memory});
 }
 
 }  // namespace gpusim

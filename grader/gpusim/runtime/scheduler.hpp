@@ -7,6 +7,9 @@ namespace gpusim {
 
 void run_grid(Grid& grid);
 
+// Only some of its blocks, numbered in the order of its work.
+void run_blocks(Grid& grid, std::uint64_t first, std::uint64_t count);
+
 // How many of its blocks the device holds at once.
 std::size_t resident_blocks(const Grid& grid);
 

@@ -81,6 +81,9 @@ Work Streams::enqueue(CUstream_st& stream, Work work, std::uint64_t units) {
   work.ends_at = time_when_done(catch_up(stream));
   work.first = next_unit_;
   work.end = next_unit_ += units;
+  if (device().recorder != nullptr) {
+    device().recorder->on_work(work, latest_done(stream.clock));
+  }
   stream.clock[stream.index] = work.end;
   stream.pending.push_back(work);
   ++pending_;
@@ -98,19 +101,30 @@ std::uint64_t Streams::copy_time() const {
   return std::ranges::max(link_free_at_);
 }
 
-std::uint64_t Streams::time_when_done(const Clock& clock) const {
-  std::uint64_t time = host_time_;
+std::vector<const Work*> Streams::latest_done(const Clock& clock) const {
+  std::vector<const Work*> latest;
   for (const std::unique_ptr<CUstream_st>& stream : streams_) {
     const auto next =
         std::ranges::upper_bound(stream->pending, done_before(clock, *stream), {}, &Work::end);
     if (next != stream->pending.begin()) {
-      time = std::max(time, std::prev(next)->ends_at);
+      latest.push_back(&*std::prev(next));
     }
+  }
+  return latest;
+}
+
+std::uint64_t Streams::time_when_done(const Clock& clock) const {
+  std::uint64_t time = host_time_;
+  for (const Work* work : latest_done(clock)) {
+    time = std::max(time, work->ends_at);
   }
   return time;
 }
 
 void Streams::wait_on_host(const Clock& clock) {
+  if (device().recorder != nullptr) {
+    device().recorder->on_wait(latest_done(clock));
+  }
   host_time_ = time_when_done(clock);
   join(host_, clock);
   for (const std::unique_ptr<CUstream_st>& stream : streams_) {

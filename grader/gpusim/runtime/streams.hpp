@@ -85,6 +85,8 @@ class Streams {
   Unit first_unfinished(const Clock& clock) const;
 
  private:
+  // Of each stream, the last pending work that `clock` shows to be done.
+  std::vector<const Work*> latest_done(const Clock& clock) const;
   std::uint64_t time_when_done(const Clock& clock) const;
 
   std::vector<std::unique_ptr<CUstream_st>> streams_;

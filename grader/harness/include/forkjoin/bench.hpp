@@ -22,6 +22,11 @@ struct TimedCall {
   std::function<void()> call;
   std::function<bool()> is_right;
   std::size_t bytes = 0;  // Read and written by one call, if memory traffic is what matters.
+
+  // For a GPU exercise whose number of steps depends on the results, such as an iterative solver:
+  // the call on a problem of a few thousand elements that takes as many steps. Only the estimate
+  // uses it.
+  std::function<void()> small_call = nullptr;
 };
 
 void time_calls(benchmark::State& state, const TimedCall& timed);

@@ -23,7 +23,7 @@ void finish();
 void empty_caches();
 void report_leaks();
 
-// False on the simulator, where tests need smaller sizes.
+// False on the simulator, where tests need smaller sizes, but true while it samples a benchmark.
 bool is_gpu();
 
 }  // namespace device

@@ -1,0 +1,337 @@
+// Each warp has a scoreboard: the moment at which each register is ready. Within a region of code
+// without branches the assembler orders instructions freely, so one issues as soon as its operands
+// are ready, except that a load stays behind the stores that may alias it. The next region starts
+// when all have issued. So loads overlap as far as the code lets them, and no further.
+#include "gpusim/sampling/block_profiler.hpp"
+
+#include "gpusim/ptx/memory.hpp"
+#include "gpusim/runtime/device.hpp"
+#include "gpusim/runtime/scheduler.hpp"
+
+namespace gpusim::sampling {
+namespace {
+
+// In multiples of the latency of arithmetic.
+constexpr double branch_latency = 3;
+constexpr double address_latency = 4;  // It is part of the measured latencies of loads.
+
+// Where the model puts local memory, in which the lanes' words are interleaved.
+constexpr Address local_memory = Address{1} << 56;
+
+const Region& region_holding(const WarpAccess& access) {
+  const Region* first = device().regions.find(access.addresses[first_of(access.lanes)]);
+  for (const unsigned lane : LanesIn(access.lanes)) {
+    const Address address = access.addresses[lane];
+    if (first != nullptr && first->holds(address, access.kind.bytes)) {
+      continue;
+    }
+    const Region* region = device().regions.find(address);
+    if (region == nullptr || !region->holds(address, access.kind.bytes)) {
+      report_bad_address(address, access.kind.bytes, ptx::Interpreter::place_of_running_code());
+    }
+  }
+  return *first;
+}
+
+// The constant cache gives one address at a time.
+unsigned distinct_addresses(const WarpAccess& access) {
+  unsigned count = 0;
+  Address previous = 0;
+  for (const unsigned lane : LanesIn(access.lanes)) {
+    count += std::exchange(previous, access.addresses[lane]) != access.addresses[lane] ? 1 : 0;
+  }
+  return count;
+}
+
+}  // namespace
+
+const CodeCosts& BlockProfiler::costs_for(const ptx::Code& code) {
+  const auto found = costs_.find(&code);
+  return found != costs_.end() ? found->second
+                               : costs_.emplace(&code, costs_of(code, card_)).first->second;
+}
+
+void BlockProfiler::start_block(unsigned warps, double lines_per_warp, std::uint64_t allowance) {
+  counts_ = {};
+  memory_.start_block(counts_, lines_per_warp);
+  warps_.assign(warps, {});
+  work_ = 0;
+  allowance_ = allowance;
+  ended_warps_ = 0;
+  barrier_arrival_ = barrier_release_ = {};
+  barrier_time_ = 0;
+  tickets_.clear();
+  has_emptied_a_queue_ = has_published_ = false;
+  first_poll_.reset();
+}
+
+void BlockProfiler::end_region(WarpState& warp, float cycles) {
+  warp.last_issue.wait_for(warp.region_start.after(std::exchange(warp.issue_cycles, 0)));
+  warp.region_start = warp.last_issue = warp.last_issue.after(cycles);
+  memory_.end_region();
+}
+
+void BlockProfiler::leave_barrier(const ptx::Interpreter& machine, WarpState& warp) {
+  if (const Time synced = machine.warp().block->synced; synced != barrier_time_) {
+    barrier_time_ = synced;
+    barrier_release_ = barrier_arrival_;
+  }
+  warp.is_at_barrier = false;
+  warp.region_start.wait_for(barrier_release_);
+}
+
+void BlockProfiler::note_loop_test(const ptx::Interpreter& machine,
+                                   const ptx::Instruction& instruction, Mask active) {
+  const unsigned lane = first_of(active);
+  const ptx::Bits difference =
+      machine.read(instruction.inputs[0]).get(lane) - machine.read(instruction.inputs[1]).get(lane);
+  const double distance = std::abs(instruction.opcode.ends_with("64")
+                                       ? static_cast<double>(static_cast<std::int64_t>(difference))
+                                       : static_cast<std::int32_t>(difference));
+  warp_->loops.resize(code_costs_->outermost_loops.size());
+  LoopProgress& progress = warp_->loops[cost_->tests_loop];
+  progress = {progress.tests == 0 ? distance : progress.first, distance, progress.tests + 1};
+}
+
+void BlockProfiler::on_instruction(const ptx::Interpreter& machine,
+                                   const ptx::Instruction& instruction, Mask active) {
+  if (after_atomic_) {
+    std::exchange(after_atomic_, nullptr)();
+  }
+  if (runs_whole_grid) {
+    return;
+  }
+  if (machine.frame().code != code_) {
+    code_ = machine.frame().code;
+    code_costs_ = &costs_for(*code_);
+  }
+  instruction_ = &instruction;
+  const InstructionCost& cost =
+      *(cost_ = &code_costs_->instructions[&instruction - code_->instructions.data()]);
+  WarpState& warp = *(warp_ = &warps_[machine.warp().number]);
+  ++warp.work;
+  if (++work_ > allowance_ && machine.frame().depth == 0) {
+    for (const Warp& other : machine.warp().block->warps) {
+      ended_warps_ |= other.alive == 0 ? 1U << other.number : 0;
+    }
+    throw AllowanceSpent();
+  }
+  if (warp.is_at_barrier && machine.warp().at_barrier == 0) {
+    leave_barrier(machine, warp);
+  }
+  if (warp.ready.size() < code_->registers) {
+    warp.ready.resize(code_->registers);
+  }
+  start_ = instruction.guard >= 0 ? warp.ready[instruction.guard] : Moment();
+  for (const ptx::Operand input : instruction.inputs) {
+    start_.wait_for(input >= 0 ? warp.ready[input] : Moment());
+  }
+  // A move costs nothing, and so does not wait for its value.
+  if (cost.slots > 0 || cost.ends_region) {
+    start_.wait_for(instruction.opcode.starts_with("cp.async.wait") ? warp.copies_done : Moment());
+    start_.wait_for(warp.region_start);
+    warp.last_issue.wait_for(start_);
+    warp.issue_cycles += cost.issue_cycles;
+    KernelProfile& demands = counts_.demands;
+    demands[Demand::issue_slots] += cost.slots;
+    demands[Demand::logic_instructions] += cost.logic;
+    demands[Demand::multiply_instructions] += cost.multiply;
+    demands[Demand::double_instructions] += cost.doubles;
+    demands[Demand::special_instructions] += cost.special;
+    demands[Demand::shared_wavefronts] += cost.shuffles;
+  }
+  for (const ptx::Operand output : instruction.outputs) {
+    if (active != 0) {
+      warp.ready[output] = start_.after(cost.latency);
+    }
+  }
+  if (cost.tests_loop >= 0 && active != 0 && machine.frame().depth == 0) {
+    note_loop_test(machine, instruction, active);
+  }
+  if (cost.ends_region) {
+    const double latency = cost.is_barrier ? card_.barrier_cycles
+                                           : cost.slots * branch_latency * card_.arithmetic_cycles;
+    end_region(warp, static_cast<float>(latency));
+    warp.is_at_barrier |= cost.is_barrier;
+    barrier_arrival_.wait_for(cost.is_barrier ? warp.region_start : Moment());
+  }
+}
+
+void BlockProfiler::time_access(const WarpAccess& access, Service service) {
+  WarpState& warp = *warp_;
+  const bool is_shared = service.level <= Service::Level::shared;
+  Moment& last_store = warp.last_stores[is_shared ? 1 : 0];
+  start_.wait_for(cost_->is_read_only ? Moment() : last_store);
+  warp.last_issue.wait_for(start_);
+  warp.issue_cycles += static_cast<float>(service.wavefronts) - 1;
+  warp.work += service.wavefronts;
+  work_ += service.wavefronts;
+  if (!is_read(access.kind.use) && !cost_->is_read_only) {
+    last_store = start_;
+  }
+  const bool is_far = service.level == Service::Level::l2;
+  const double latency = is_shared ? card_.shared_cycles
+                                   : (is_far ? card_.l2_cycles : card_.l1_cycles) -
+                                         (address_latency * card_.arithmetic_cycles);
+  const Moment done = start_.after(static_cast<float>(latency + (2 * service.wavefronts)),
+                                   is_far && !is_relaxed(access.kind.use) ? 1 : 0);
+  for (const ptx::Operand output : instruction_->outputs) {
+    warp.ready[output] = done;
+  }
+  if (instruction_->opcode.starts_with("cp.") && !is_shared) {
+    warp.copies_done.wait_for(done);
+  }
+}
+
+Service BlockProfiler::access_local(const ptx::Interpreter& machine, const WarpAccess& access,
+                                    Mask local) {
+  static WarpAccess word;
+  word.kind = {.use = access.kind.use, .bytes = 4};
+  Service service{Service::Level::l1};
+  for (std::size_t offset = 0; offset < access.kind.bytes; offset += 4) {
+    for (const unsigned lane : LanesIn(local)) {
+      const Address own =
+          (access.addresses[lane] - machine.local_address(lane, 0) + offset) % (1 << 24);
+      word.addresses[lane] =
+          local_memory + (Address{machine.warp().number} << 32) + (own / 4 * 128) + (4 * lane);
+    }
+    const Service one =
+        memory_.access_global(*instruction_, word, local, machine.warp().number, nullptr);
+    service = {std::max(service.level, one.level), service.wavefronts + one.wavefronts};
+  }
+  return service;
+}
+
+// At a grid barrier, the others arrive at once. And where a block adds to a counter again and again
+// to get its next piece of work, the others take as many pieces meanwhile.
+void BlockProfiler::stand_in_for_other_blocks(const ptx::Interpreter& machine,
+                                              const WarpAccess& access) {
+  const Address address = access.addresses[first_of(access.lanes)];
+  const std::size_t bytes = access.kind.bytes;
+  const ptx::Bits old = ptx::read_bytes(address, bytes);
+  const ptx::PtxGrid& grid = machine.grid();
+  if (grid.workspace != 0 && address - grid.workspace < 8) {
+    counts_.demands[Demand::grid_barriers] += 1;
+    if (!runs_whole_grid) {
+      after_atomic_ = [=] { ptx::write_bytes(address, bytes, old ^ 0x80000000); };
+    }
+  } else if (!runs_whole_grid && cost_->has_used_result && std::has_single_bit(access.lanes) &&
+             instruction_->opcode.find(".add.u") != std::string_view::npos) {
+    ++warp_->tickets;
+    if (++tickets_[{instruction_, address}] > 1 && warp_->tickets > 1) {
+      has_emptied_a_queue_ = true;
+      after_atomic_ = [=, blocks = std::min<std::uint64_t>(volume_of(grid.launch.grid),
+                                                           resident_blocks(grid))] {
+        ptx::write_bytes(address, bytes, old + ((ptx::read_bytes(address, bytes) - old) * blocks));
+      };
+    }
+  }
+}
+
+// A block that polls before it has set a flag of its own holds up the next one.
+void BlockProfiler::follow_flags(const WarpAccess& access) {
+  if (access.kind.use == Use::relaxed_read) {
+    counts_.demands[Demand::is_cooperating] = 1;
+    first_poll_ = first_poll_ || has_published_ ? first_poll_ : start_;
+  } else if (access.kind.use == Use::relaxed_write && !cost_->has_used_result &&
+             !std::exchange(has_published_, true) && first_poll_) {
+    counts_.demands[Demand::chain_cycles] = start_.cycles - first_poll_->cycles + card_.l2_cycles;
+  }
+}
+
+void BlockProfiler::on_access(const ptx::Interpreter& machine, const WarpAccess& access,
+                              Mask local) {
+  const Region* region = access.lanes != 0 ? &region_holding(access) : nullptr;
+  machine.grid().progress += is_read(access.kind.use) || access.kind.is_atomic ? 0 : 1;
+  if (region != nullptr && region->space == Space::shared) {
+    use_shared(*machine.warp().block, const_cast<Region&>(*region));
+  } else if (region != nullptr && access.kind.is_atomic) {
+    stand_in_for_other_blocks(machine, access);
+  }
+  if (runs_whole_grid || !access.kind.is_counted) {
+    return;
+  }
+  if (region == nullptr) {
+    if (machine.is_local(access.addresses[first_of(local)]) &&
+        instruction_->opcode.find(".param") == std::string_view::npos) {
+      time_access(access, access_local(machine, access, local));
+    }
+  } else if (region->space == Space::shared) {
+    time_access(access, memory_.access_shared(*instruction_, access, access.lanes));
+  } else if (region->space == Space::constant) {
+    const unsigned passes = distinct_addresses(access);
+    counts_.demands[Demand::special_instructions] += passes - 1;
+    time_access(access, {Service::Level::shared, passes});
+  } else {
+    time_access(access, memory_.access_global(*instruction_, access, access.lanes,
+                                              machine.warp().number, region));
+    if (region->start != machine.grid().workspace) {
+      follow_flags(access);
+    }
+  }
+}
+
+// Of the outermost loop that the running warp is in, if its comparison closes in steadily. Else 0.
+double BlockProfiler::share_of_loop_done() const {
+  const auto position = instruction_ - code_->instructions.data();
+  for (std::size_t i = 0; i < warp_->loops.size(); ++i) {
+    const auto [first, last] = code_costs_->outermost_loops[i];
+    const LoopProgress& loop = warp_->loops[i];
+    if (position >= first && position <= last && loop.tests >= 2 && loop.latest < loop.first) {
+      const double remaining = loop.latest * (loop.tests - 1) / (loop.first - loop.latest);
+      return loop.tests / (loop.tests + remaining);
+    }
+  }
+  return 0;
+}
+
+// Each warp that has not ended is taken to do as much as the running one will.
+void BlockProfiler::extrapolate(KernelProfile& demands, double& path_factor) {
+  const double share = share_of_loop_done();
+  if (share == 0) {
+    demands[Demand::is_lower_bound] = 1;
+    return;
+  }
+  double total = 0;
+  for (std::size_t i = 0; i < warps_.size(); ++i) {
+    const bool is_level = barrier_time_ != 0;
+    const auto own = static_cast<double>(warps_[i].work);
+    total += has_lane(ended_warps_, i)
+                 ? own
+                 : (is_level ? own : static_cast<double>(warp_->work)) / share;
+  }
+  const double factor = total / static_cast<double>(work_);
+  for (std::size_t i = 0; i < static_cast<std::size_t>(Demand::block_cycles); ++i) {
+    demands.demands[i] *= factor;
+  }
+  demands[Demand::grid_barriers] /= share;
+  for (auto& [region, footprint] : counts_.footprints) {
+    footprint.bytes = {footprint.bytes[0] * factor, footprint.bytes[1] * factor};
+  }
+  for (auto& [sector, count] : counts_.atomics) {
+    count *= factor;
+  }
+  path_factor = 1 / share;
+}
+
+BlockCounts BlockProfiler::finish_block(bool was_cut_short) {
+  KernelProfile& demands = counts_.demands;
+  double path_factor = 1;
+  if (was_cut_short) {
+    extrapolate(demands, path_factor);
+  }
+  Moment end;
+  for (std::size_t i = 0; i < warps_.size(); ++i) {
+    const float factor = has_lane(ended_warps_, i) ? 1 : static_cast<float>(path_factor);
+    end.wait_for({warps_[i].last_issue.cycles * factor, warps_[i].last_issue.round_trips * factor});
+  }
+  // Warps that each take work from a counter share what the first took here alone.
+  const auto sharers =
+      std::ranges::count_if(warps_, [](const WarpState& warp) { return warp.tickets > 0; });
+  const double share = has_emptied_a_queue_ ? 1.0 / static_cast<double>(sharers) : 1;
+  demands[Demand::block_cycles] = end.cycles * share;
+  demands[Demand::block_round_trips] = end.round_trips * share;
+  return std::move(counts_);
+}
+
+}  // namespace gpusim::sampling

@@ -1,0 +1,106 @@
+// Counts the work of one block, and finds its critical path.
+#pragma once
+
+#include "gpusim/ptx/interpreter.hpp"
+#include "gpusim/sampling/instruction_costs.hpp"
+#include "gpusim/sampling/memory_model.hpp"
+
+namespace gpusim::sampling {
+
+// A moment in a block's life, with the round trips to the L2 cache on the path that leads to it.
+struct Moment {
+  float cycles = 0;
+  float round_trips = 0;
+
+  Moment after(float more, float trips = 0) const { return {cycles + more, round_trips + trips}; }
+  void wait_for(Moment other) { *this = other.cycles > cycles ? other : *this; }
+};
+
+// Thrown through the interpreter when a block has used up its allowance.
+struct AllowanceSpent {};
+
+class BlockProfiler final : public ptx::Profiler {
+ public:
+  explicit BlockProfiler(const Card& card) : card_(card) {}
+
+  // Work is counted in instructions and cache lines.
+  void start_block(unsigned warps, double lines_per_warp, std::uint64_t allowance);
+  std::uint64_t work() const { return work_; }
+
+  // For the whole block, even if it was cut short.
+  BlockCounts finish_block(bool was_cut_short);
+
+  // The block has taken its share of work from a counter, so the next would find none.
+  bool has_emptied_a_queue() const { return has_emptied_a_queue_; }
+
+  const CodeCosts& costs_for(const ptx::Code& code);
+
+  void on_instruction(const ptx::Interpreter& machine, const ptx::Instruction& instruction,
+                      Mask active) override;
+  void on_access(const ptx::Interpreter& machine, const WarpAccess& access, Mask local) override;
+
+  // The accesses are only checked for their bounds, and grid barriers are counted.
+  bool runs_whole_grid = false;
+
+ private:
+  // The distance between the operands of a loop's comparison, the first time and the latest.
+  struct LoopProgress {
+    double first = 0;
+    double latest = 0;
+    unsigned tests = 0;
+  };
+
+  struct WarpState {
+    std::vector<Moment> ready;  // By register.
+    Moment region_start;
+    Moment last_issue;
+    float issue_cycles = 0;             // In this region.
+    std::array<Moment, 2> last_stores;  // To global and to shared memory.
+    Moment copies_done;
+    bool is_at_barrier = false;
+    std::uint64_t work = 0;
+    std::vector<LoopProgress> loops;
+    unsigned tickets = 0;
+  };
+
+  void end_region(WarpState& warp, float cycles);
+  void leave_barrier(const ptx::Interpreter& machine, WarpState& warp);
+  void note_loop_test(const ptx::Interpreter& machine, const ptx::Instruction& instruction,
+                      Mask active);
+  void time_access(const WarpAccess& access, Service service);
+  Service access_local(const ptx::Interpreter& machine, const WarpAccess& access, Mask local);
+  void stand_in_for_other_blocks(const ptx::Interpreter& machine, const WarpAccess& access);
+  void follow_flags(const WarpAccess& access);
+  double share_of_loop_done() const;
+  void extrapolate(KernelProfile& demands, double& path_factor);
+
+  const Card& card_;
+  std::unordered_map<const ptx::Code*, CodeCosts> costs_;
+  MemoryModel memory_;
+  BlockCounts counts_;
+  std::vector<WarpState> warps_;
+  std::uint64_t work_ = 0;
+  std::uint64_t allowance_ = 0;
+
+  // Of the running instruction.
+  const ptx::Code* code_ = nullptr;
+  const CodeCosts* code_costs_ = nullptr;
+  const ptx::Instruction* instruction_ = nullptr;
+  const InstructionCost* cost_ = nullptr;
+  WarpState* warp_ = nullptr;
+  Mask ended_warps_ = 0;
+  Moment start_;
+
+  Moment barrier_arrival_;
+  Moment barrier_release_;
+  Time barrier_time_ = 0;
+
+  // A word of memory to change once the running atomic operation is done.
+  std::function<void()> after_atomic_;
+  std::map<std::pair<const ptx::Instruction*, Address>, unsigned> tickets_;
+  bool has_emptied_a_queue_ = false;
+  bool has_published_ = false;
+  std::optional<Moment> first_poll_;
+};
+
+}  // namespace gpusim::sampling

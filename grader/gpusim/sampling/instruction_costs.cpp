@@ -1,0 +1,237 @@
+// The counts are those of the sequences that NVIDIA's assembler is known to use since Volta. They
+// are fractions where it often joins two PTX instructions into one: a wide multiplication with the
+// addition of a pointer, or two logical operations.
+#include "gpusim/sampling/instruction_costs.hpp"
+
+#include "gpusim/ptx/opcode.hpp"
+
+namespace gpusim::sampling {
+namespace {
+
+using ptx::Flow;
+using ptx::Instruction;
+using ptx::Opcode;
+using ptx::Type;
+
+// The assembler replaces a branch over no more than so many instructions with predicates.
+constexpr float most_predicated = 7;
+
+// With the number of instructions along the longest dependence in the sequence.
+struct Sequence {
+  InstructionCost cost;
+  float depth = 1;
+};
+
+bool is_any(std::string_view name, std::initializer_list<std::string_view> names) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+Sequence real_sequence(Opcode& opcode) {
+  const std::string_view name = opcode.name();
+  const bool is_exact = !opcode.has_any({"approx", "full"});
+  const bool is_iterated = is_any(name, {"div", "rcp", "sqrt"}) && is_exact;
+  if (is_any(name, {"neg", "abs"})) {
+    return {{}, 0};
+  }
+  if (!is_iterated &&
+      is_any(name, {"div", "rcp", "sqrt", "rsqrt", "sin", "cos", "lg2", "ex2", "tanh"})) {
+    return {{.slots = 2, .special = 1}};
+  }
+  if (opcode.type().bits == 64) {
+    return is_iterated ? Sequence{{.slots = 16, .logic = 3, .doubles = 8, .special = 1}, 8}
+                       : Sequence{{.slots = 1, .doubles = 1}};
+  }
+  if (is_iterated) {
+    return {
+        {.slots = name == "div" ? 11.0F : 8.0F, .logic = 1, .special = name == "div" ? 2.0F : 1.0F},
+        6};
+  }
+  return {{.slots = 1, .logic = is_any(name, {"min", "max", "setp", "selp"}) ? 1.0F : 0.0F}};
+}
+
+Sequence wide_integer_sequence(Opcode& opcode) {
+  const std::string_view name = opcode.name();
+  if (name == "div" || name == "rem") {
+    return {{.slots = 75, .logic = 25, .multiply = 40, .special = 3}, 40};
+  }
+  if (name == "mul" || name == "mad") {
+    return opcode.take("hi") ? Sequence{{.slots = 7, .logic = 2, .multiply = 5}, 4}
+                             : Sequence{{.slots = 3.5, .multiply = 3.5}, 3};
+  }
+  if (is_any(name, {"add", "sub", "neg"})) {
+    return {{.slots = 1.6F, .logic = 1}, 1.5};
+  }
+  return is_any(name, {"min", "max"})
+             ? Sequence{{.slots = 4, .logic = 4}, 3}
+             : Sequence{{.slots = 1.6F, .logic = 1.5}, name == "setp" ? 2.0F : 1.0F};
+}
+
+Sequence integer_sequence(Opcode& opcode) {
+  const std::string_view name = opcode.name();
+  if (is_any(name, {"popc", "clz", "brev", "bfind"})) {
+    const float words = opcode.type().bits == 64 ? 2 : 1;
+    return {{.slots = words, .special = words}};
+  }
+  if (opcode.type().bits == 64) {
+    return wide_integer_sequence(opcode);
+  }
+  if (name == "div" || name == "rem") {
+    return {{.slots = 16, .logic = 6, .multiply = 5, .special = 2}, 12};
+  }
+  if (is_any(name, {"mul", "mad", "dp4a", "dp2a"})) {
+    const float share = opcode.take("wide") ? 0.4F : 1;
+    return {{.slots = share, .multiply = share}, share};
+  }
+  // Either unit can add, and shift to the left.
+  const bool may_be_joined = is_any(name, {"add", "sub", "neg", "shl", "and", "or", "xor", "not"});
+  const float share = opcode.type().is_predicate() ? 0.3F : (may_be_joined ? 0.75F : 1);
+  return {{.slots = share, .logic = is_any(name, {"add", "sub", "neg", "shl"}) ? 0 : share}, share};
+}
+
+Sequence conversion_sequence(const Opcode& opcode) {
+  const Type to = opcode.type(0);
+  const Type from = opcode.type(1);
+  if (!to.is_real() && !from.is_real()) {
+    const bool is_free =
+        std::min(to.bits, from.bits) >= 32 && !(from.is_signed() && to.bits > from.bits);
+    return {{.slots = is_free ? 0 : 0.5F, .logic = is_free ? 0 : 0.5F}, is_free ? 0 : 0.5F};
+  }
+  const bool is_quick = to.is_real() && to.bits <= 32 && from.bits <= 32 && to != from;
+  return is_quick ? Sequence{{.slots = 1, .logic = 1}} : Sequence{{.slots = 1, .special = 1}};
+}
+
+Sequence sequence_of(const Instruction& instruction) {
+  Opcode opcode(instruction.opcode);
+  const std::string_view name = opcode.name();
+  if (name.empty() || instruction.is_auxiliary || is_any(name, {"mov", "cvta"}) ||
+      (name == "ld" && opcode.take("param"))) {
+    return {{}, 0};
+  }
+  if (is_any(name, {"shfl", "match", "redux"})) {
+    const float passes = name == "shfl" ? 1 : 8;
+    return {{.slots = 1, .shuffles = passes}, passes};
+  }
+  if (name == "mma" || (name == "wmma" && opcode.take("mma"))) {
+    return {{.slots = name == "mma" ? 6.0F : 12.0F}, 8};
+  }
+  if (name == "cvt") {
+    return conversion_sequence(opcode);
+  }
+  if (opcode.types().empty() ||
+      is_any(name, {"ld", "st", "atom", "red", "vote", "bar", "barrier", "wmma", "ldmatrix"})) {
+    return {{.slots = 1}};
+  }
+  return opcode.type().is_real() && name != "selp" ? real_sequence(opcode)
+                                                   : integer_sequence(opcode);
+}
+
+InstructionCost cost_of(const Instruction& instruction, const Card& card) {
+  auto [cost, depth] = sequence_of(instruction);
+  const double each = cost.shuffles > 0
+                          ? card.shared_cycles
+                          : (cost.doubles > 0 ? card.double_cycles : card.arithmetic_cycles);
+  cost.latency = static_cast<float>((depth * each) + (cost.special > 0 ? card.special_cycles : 0));
+  // An SM has four schedulers, and a warp uses the units of one.
+  cost.issue_cycles = static_cast<float>(
+      std::max({double{cost.slots}, 4 * std::max(cost.logic, cost.multiply) / card.integer_rate,
+                4 * cost.doubles / card.double_rate, 4 * cost.special / card.special_rate}));
+  const std::string_view text = instruction.opcode;
+  cost.is_barrier =
+      instruction.flow == Flow::wait && text.starts_with("bar") && !text.starts_with("bar.warp");
+  cost.ends_region = cost.is_barrier || instruction.flow == Flow::back_edge ||
+                     instruction.flow == Flow::call || instruction.flow == Flow::leave ||
+                     text.starts_with("membar") || text.starts_with("fence");
+  cost.is_read_only = text.find(".nc") != std::string_view::npos || text.starts_with("cp.");
+  return cost;
+}
+
+bool has(const std::vector<ptx::Operand>& operands, ptx::Operand operand) {
+  return std::ranges::find(operands, operand) != operands.end();
+}
+
+bool is_result_used(const std::vector<Instruction>& code, std::size_t index) {
+  for (const ptx::Operand result : code[index].outputs) {
+    for (std::size_t i = index + 1; i < code.size(); ++i) {
+      if (has(code[i].inputs, result)) {
+        return true;
+      }
+      if (has(code[i].outputs, result)) {
+        break;
+      }
+    }
+  }
+  return false;
+}
+
+void predicate_short_branches(const std::vector<Instruction>& code, CodeCosts& costs) {
+  for (int i = static_cast<int>(code.size()) - 1; i >= 0; --i) {
+    if (code[i].flow != Flow::branch || code[i].guard == ptx::no_operand) {
+      costs.instructions[i].slots = code[i].flow == Flow::branch ? 0 : costs.instructions[i].slots;
+      continue;
+    }
+    float skipped = 0;
+    for (int j = i + 1; j < code[i].target && skipped <= most_predicated; ++j) {
+      skipped +=
+          costs.instructions[j].ends_region ? most_predicated + 1 : costs.instructions[j].slots;
+    }
+    // A branch to the back edge is the loop's own.
+    const bool is_real = skipped > most_predicated || code[code[i].target].flow == Flow::back_edge;
+    costs.instructions[i].ends_region = skipped > most_predicated;
+    costs.instructions[i].slots = is_real ? 1 : 0;
+  }
+}
+
+// The comparison of integers that the branch at `index` depends on, or -1.
+int comparison_for(const std::vector<Instruction>& code, int index, int first) {
+  for (int i = index - 1; i >= first; --i) {
+    if (has(code[i].outputs, code[index].guard)) {
+      const Opcode opcode(code[i].opcode);
+      return opcode.name() == "setp" && !opcode.type().is_real() && code[i].inputs.size() == 2 ? i
+                                                                                               : -1;
+    }
+  }
+  return -1;
+}
+
+void find_loop_tests(const std::vector<Instruction>& code, CodeCosts& costs) {
+  for (int last = static_cast<int>(code.size()) - 1; last >= 0; --last) {
+    if (code[last].flow != Flow::back_edge) {
+      continue;
+    }
+    const int first = code[last].target;
+    for (int i = last - 1; i >= first; --i) {
+      const bool leaves = code[i].target > last ||
+                          (code[i + 1].target > last && code[i + 1].guard == ptx::no_operand);
+      const int test =
+          leaves && code[i].guard != ptx::no_operand ? comparison_for(code, i, first) : -1;
+      if (test >= 0) {
+        costs.instructions[test].tests_loop = static_cast<int>(costs.outermost_loops.size());
+        break;
+      }
+    }
+    costs.outermost_loops.emplace_back(first, last);
+    last = first;
+  }
+}
+
+}  // namespace
+
+CodeCosts costs_of(const ptx::Code& code, const Card& card) {
+  CodeCosts costs;
+  for (std::size_t i = 0; i < code.instructions.size(); ++i) {
+    InstructionCost& cost = costs.instructions.emplace_back(cost_of(code.instructions[i], card));
+    Opcode opcode(code.instructions[i].opcode);
+    cost.has_used_result = opcode.name() == "atom" && is_result_used(code.instructions, i);
+    const bool polls = opcode.name() == "ld" && opcode.has_any({"volatile", "relaxed", "acquire"});
+    costs.may_wait_for_blocks |=
+        (polls || cost.has_used_result) && opcode.take_space() != ptx::StateSpace::shared;
+  }
+  predicate_short_branches(code.instructions, costs);
+  find_loop_tests(code.instructions, costs);
+  for (const InstructionCost& cost : costs.instructions) {
+    costs.slots += cost.slots;
+  }
+  return costs;
+}
+
+}  // namespace gpusim::sampling

@@ -1,0 +1,37 @@
+// What each PTX instruction becomes in the card's own instruction set, roughly.
+#pragma once
+
+#include "gpusim/cards/card.hpp"
+#include "gpusim/ptx/code.hpp"
+
+namespace gpusim::sampling {
+
+struct InstructionCost {
+  // Numbers of machine instructions. The first includes the others.
+  float slots = 0;
+  float logic = 0;
+  float multiply = 0;
+  float doubles = 0;
+  float special = 0;
+  float shuffles = 0;
+
+  float latency = 0;       // Of a result that does not come from memory.
+  float issue_cycles = 0;  // For which it keeps its warp from issuing another.
+
+  bool ends_region = false;  // The assembler moves no instruction across it.
+  bool is_barrier = false;
+  bool is_read_only = false;     // A load that may be moved above stores.
+  bool has_used_result = false;  // Of an atomic operation.
+  int tests_loop = -1;           // A comparison that ends this one of the outermost loops.
+};
+
+struct CodeCosts {
+  std::vector<InstructionCost> instructions;
+  std::vector<std::pair<int, int>> outermost_loops;  // The first and the last instruction.
+  float slots = 0;                                   // Of all instructions, each taken once.
+  bool may_wait_for_blocks = false;
+};
+
+CodeCosts costs_of(const ptx::Code& code, const Card& card);
+
+}  // namespace gpusim::sampling

@@ -1,0 +1,86 @@
+// Follows the accesses of one block through shared memory and the L1 cache.
+#pragma once
+
+#include <unordered_map>
+
+#include "gpusim/ptx/code.hpp"
+#include "gpusim/runtime/accesses.hpp"
+#include "gpusim/sampling/address_table.hpp"
+#include "gpusim/sampling/trace.hpp"
+
+namespace gpusim::sampling {
+
+// What a block takes from one array, or puts into it, beyond the L1 cache.
+struct Footprint {
+  struct Span {
+    Address first = ~Address{0};
+    Address last = 0;
+  };
+
+  std::array<double, 2> bytes{};  // Read and written. Each is counted once.
+  std::array<std::unordered_map<const ptx::Instruction*, Span>, 2> spans;
+};
+
+struct BlockCounts {
+  KernelProfile demands;
+  std::map<const Region*, Footprint> footprints;  // Local memory has no region.
+  std::unordered_map<Address, double> atomics;    // By sector.
+};
+
+// How long one request keeps its warp waiting.
+struct Service {
+  enum class Level : std::uint8_t { merged, shared, l1, l2 };
+
+  Level level = Level::merged;
+  unsigned wavefronts = 0;
+};
+
+class MemoryModel {
+ public:
+  // `lines_per_warp` is each resident warp's share of the L1 cache.
+  void start_block(BlockCounts& counts, double lines_per_warp);
+
+  Service access_shared(const ptx::Instruction& instruction, const WarpAccess& access, Mask lanes);
+  Service access_global(const ptx::Instruction& instruction, const WarpAccess& access, Mask lanes,
+                        unsigned warp, const Region* region);
+
+  // The assembler joins neighbouring accesses to shared memory only up to a branch or a barrier.
+  void end_region() { windows_.clear(); }
+
+ private:
+  struct Line {
+    std::uint32_t clock = 0;  // Of the warp that last used it.
+    std::uint8_t in_l1 = 0;   // Each of these has a bit for each sector.
+    std::uint8_t read = 0;
+    std::uint8_t written = 0;
+  };
+
+  // The lanes' neighbouring accesses to shared memory that become one instruction.
+  struct Window {
+    std::uint32_t bytes_used = 0;
+    unsigned wavefronts = 0;
+  };
+
+  // The address bits in which an instruction's accesses have ever differed.
+  struct Alignment {
+    Address first = 0;
+    Address differences = 16;
+  };
+
+  // Gives the sectors that go to the L2 cache.
+  unsigned use_line(Address line, unsigned sectors, const WarpAccess::Kind& kind, unsigned warp,
+                    Footprint& footprint);
+  Service update_shared(const ptx::Instruction& instruction, const WarpAccess& access,
+                        Mask lanes) const;
+  void count_atomics(const ptx::Instruction& instruction, const WarpAccess& access,
+                     Mask lanes) const;
+
+  BlockCounts* counts_ = nullptr;
+  double lines_per_warp_ = 0;
+  std::array<std::uint32_t, 32> clocks_{};  // The lines that each warp has brought in.
+  AddressTable<Line> lines_;
+  AddressTable<Window> windows_;
+  AddressTable<Alignment> alignments_;
+};
+
+}  // namespace gpusim::sampling

@@ -1,0 +1,221 @@
+#include "gpusim/sampling/sampling.hpp"
+
+#include <set>
+
+#include "gpusim/runtime/device.hpp"
+#include "gpusim/sampling/launch_sampler.hpp"
+
+namespace gpusim::sampling {
+namespace {
+
+// A loop that depends on results may never end, since most of them are not computed.
+constexpr std::size_t most_steps = 120'000;
+constexpr std::size_t steps_at_the_start = 60;
+
+// Launches of one shape are sampled so often, and after that ever more rarely.
+constexpr unsigned samples_of_a_shape = 6;
+
+// The host's stack is within so many bytes of the running function.
+constexpr Address stack_reach = 8 << 20;
+
+class Session final : public Recorder, public ptx::Launcher {
+ public:
+  explicit Session(Settings settings) : settings_(std::move(settings)), sampler_(settings_.card) {}
+
+  void record(Extent extent, const std::function<void()>& call,
+              const std::function<void(const Trace&)>& conclude) {
+    trace_ = {};
+    steps_by_unit_.clear();
+    shapes_.clear();
+    host_accesses_ = 0;
+    extent_ = extent;
+    conclude_ = &conclude;
+    call();
+    add_host_accesses();
+    trace_.end = TraceEnd::complete;
+    std::exchange(conclude_, nullptr)->operator()(trace_);
+  }
+
+  unsigned registers_of(std::string_view kernel) const override {
+    return assembled(kernel).registers;
+  }
+
+  void run(ptx::PtxGrid& grid) override {
+    has_skipped_blocks_ = true;
+    if (!settings_.runs_blocks) {
+      return;
+    }
+    grid.work.order = BlockOrder();
+    const dim3 blocks = grid.launch.grid;
+    Shape& shape = shapes_[{grid.kernel.address, volume_of(blocks), volume_of(grid.launch.block)}];
+    const bool is_due = sampler_.has_allowance_left() && (shape.launches < samples_of_a_shape ||
+                                                          std::has_single_bit(shape.launches));
+    if (shape.launches++ == 0 || is_due || extent_ == Extent::whole) {
+      shape.profile = trace_.profiles.size();
+      trace_.profiles.push_back(
+          extent_ == Extent::whole
+              ? sampler_.run_whole(grid)
+              : sampler_.sample(grid, assembled(grid.call->kernel->syntax->name)));
+      shape.managed = sampler_.managed_regions;
+    }
+    if (conclude_ == nullptr) {
+      return;
+    }
+    trace_.steps.back().amount = static_cast<double>(shape.profile);
+    trace_.steps.back().source ^= std::hash<std::string>()(grid.launch.kernel);
+    for (const Region* region : shape.managed) {
+      if (on_host_.erase(region) > 0) {
+        add_step(StepKind::migration, static_cast<double>(region->bytes));
+      }
+    }
+  }
+
+  void on_work(const Work& work, const std::vector<const Work*>& after) override {
+    if (conclude_ != nullptr) {
+      add_host_accesses();
+      add_step(work.kind == WorkKind::launch ? StepKind::launch : StepKind::other_work, 0, after);
+      steps_by_unit_[work.first] = trace_.steps.size() - 1;
+    }
+  }
+
+  void on_wait(const std::vector<const Work*>& after) override {
+    if (!after.empty()) {
+      add_host_accesses();
+      add_step(StepKind::wait, 0, after);
+    }
+  }
+
+  void on_copy(const Region* from, const Region* to, std::size_t bytes, bool is_fill) override {
+    const auto is_on_device = [](const Region* region) {
+      return region != nullptr && region->space != Space::pinned;
+    };
+    if (conclude_ == nullptr) {
+      return;
+    }
+    StepKind kind = is_on_device(to) ? StepKind::copy_to_device : StepKind::copy_to_host;
+    if (is_on_device(from) == is_on_device(to)) {
+      kind = is_on_device(to) ? (is_fill ? StepKind::fill : StepKind::device_copy)
+                              : StepKind::pageable_copy;
+    } else if (from == nullptr || to == nullptr) {
+      kind = StepKind::pageable_copy;
+    }
+    trace_.steps.back().kind = kind;
+    trace_.steps.back().amount = static_cast<double>(bytes);
+    if (is_on_device(from) && !is_on_device(to)) {
+      note_result_read();
+    }
+  }
+
+  void on_release(const Region& region, bool is_to_pool) override {
+    StepKind kind = is_to_pool ? StepKind::pool_allocation : StepKind::allocation;
+    if (region.is_open_to_host()) {
+      kind = region.space == Space::pinned ? StepKind::pinned_allocation
+                                           : StepKind::managed_allocation;
+    }
+    add_step(kind, static_cast<double>(region.bytes));
+  }
+
+  void on_stream_destroyed() override { add_step(StepKind::stream, 0); }
+
+  void on_host_access(Address address, std::size_t bytes) override {
+    const Address frame = address_of(__builtin_frame_address(0));
+    if (conclude_ == nullptr || address - frame < stack_reach || Call::depth > 0) {
+      return;
+    }
+    // The library moves long ranges by vectors.
+    host_accesses_ += std::max<std::size_t>(1, bytes / 16);
+    const Region* region =
+        device().regions.is_in_arena(address) ? device().regions.find(address) : nullptr;
+    if (region != nullptr) {
+      note_result_read();
+    }
+    if (region != nullptr && region->space == Space::managed && on_host_.insert(region).second) {
+      add_step(StepKind::migration, static_cast<double>(region->bytes));
+    }
+  }
+
+ private:
+  struct Shape {
+    unsigned launches = 0;
+    std::size_t profile = 0;
+    std::vector<const Region*> managed;
+  };
+
+  AssembledKernel assembled(std::string_view kernel) const {
+    const auto found = settings_.kernels.find(kernel);
+    return found == settings_.kernels.end()
+               ? AssembledKernel()
+               : AssembledKernel{found->second.first, found->second.second};
+  }
+
+  // With no block run, later launches could have any shape.
+  void note_result_read() {
+    if (!settings_.runs_blocks && has_skipped_blocks_) {
+      cut_short();
+    }
+  }
+
+  void cut_short() {
+    trace_.end = TraceEnd::cut_short;
+    std::exchange(conclude_, nullptr)->operator()(trace_);
+  }
+
+  void add_host_accesses() {
+    if (host_accesses_ > 0) {
+      add_step(StepKind::host_accesses, static_cast<double>(std::exchange(host_accesses_, 0)));
+    }
+  }
+
+  // Only a call that is recorded twice needs its lines, which are slow to find.
+  std::uint64_t source_line() const {
+    if (extent_ == Extent::sample) {
+      return 0;
+    }
+    return place_of(device().sites.on_host()).line;
+  }
+
+  void add_step(StepKind kind, double amount, const std::vector<const Work*>& after = {}) {
+    if (conclude_ == nullptr) {
+      return;
+    }
+    if (trace_.steps.size() ==
+        (extent_ == Extent::start_of_sample ? steps_at_the_start : most_steps)) {
+      cut_short();
+    }
+    TraceStep& step = trace_.steps.emplace_back(TraceStep{kind, amount, source_line()});
+    for (const Work* work : after) {
+      if (const auto found = steps_by_unit_.find(work->first); found != steps_by_unit_.end()) {
+        step.after.push_back(found->second);
+      }
+    }
+  }
+
+  Settings settings_;
+  LaunchSampler sampler_;
+  Extent extent_ = Extent::sample;
+  const std::function<void(const Trace&)>* conclude_ = nullptr;  // While a call is recorded.
+  Trace trace_;
+  std::unordered_map<Unit, std::size_t> steps_by_unit_;
+  std::map<std::array<std::uint64_t, 3>, Shape> shapes_;
+  std::set<const Region*> on_host_;  // The managed arrays that the host has used last.
+  std::size_t host_accesses_ = 0;
+  bool has_skipped_blocks_ = false;
+};
+
+Session* session = nullptr;
+
+}  // namespace
+
+void start(const Settings& settings) {
+  session = new Session(settings);
+  device().recorder = session;
+  device().multiprocessors = static_cast<int>(settings.card.sms);
+  ptx::launcher = session;
+}
+
+void record(Extent extent, const std::function<void()>& call,
+            const std::function<void(const Trace&)>& conclude) {
+  session->record(extent, call, conclude);
+}
+
+}  // namespace gpusim::sampling

@@ -1,0 +1,99 @@
+// What one call of a benchmark asks of the GPU. The sampled program records it, and the grader
+// turns it into a time.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace gpusim {
+
+// The demands of a launch. They are totals over its whole grid, unless a comment says otherwise.
+enum class Demand : std::uint8_t {
+  blocks,
+  warps_per_block,
+  resident_blocks,  // On one SM.
+
+  // Instructions of a warp, as the assembler would leave them.
+  issue_slots,
+  logic_instructions,
+  multiply_instructions,  // Of integers.
+  double_instructions,
+  special_instructions,
+  spill_instructions,
+  l1_wavefronts,
+  shared_wavefronts,
+  shared_atomic_passes,
+
+  l2_load_requests,
+  l2_load_sectors,
+  l2_store_requests,
+  l2_store_sectors,
+  l2_atomic_requests,
+  contended_atomics,  // On the sector that has the most.
+  dram_read_bytes,
+  dram_write_bytes,
+  host_read_bytes,
+  host_write_bytes,
+
+  // The critical path of a block that has its SM to itself, if every load hits in the L2 cache.
+  block_cycles,  // Summed over the blocks.
+  block_round_trips,
+  longest_block_cycles,
+  chain_cycles,   // Of blocks that each wait for the one before.
+  grid_barriers,  // That each block passes.
+
+  is_lower_bound,  // 1 if a block was cut short, and the rest of its work is not known.
+  is_cooperating,  // 1 if blocks wait for each other or share out work, which a sample shows
+                   // poorly.
+  count,
+};
+
+struct KernelProfile {
+  std::string name;
+  std::array<double, static_cast<std::size_t>(Demand::count)> demands{};
+
+  double& operator[](Demand demand) { return demands[static_cast<std::size_t>(demand)]; }
+  double operator[](Demand demand) const { return demands[static_cast<std::size_t>(demand)]; }
+};
+
+enum class StepKind : std::uint8_t {
+  // Work in a stream.
+  launch,
+  copy_to_device,
+  copy_to_host,
+  pageable_copy,
+  device_copy,
+  fill,
+  other_work,
+
+  // What the host does.
+  wait,
+  host_accesses,
+  allocation,  // Each of these four comes with the release, so a buffer that is kept costs nothing.
+  pool_allocation,
+  pinned_allocation,
+  managed_allocation,
+  migration,
+  stream,
+  count,
+};
+
+struct TraceStep {
+  StepKind kind = StepKind::wait;
+  double amount = 0;               // Bytes or accesses, or the number of a launch's profile.
+  std::uint64_t source = 0;        // Stands for the line that made the step.
+  std::vector<std::size_t> after;  // The earlier steps that it waits for.
+};
+
+// How far the recorded call got.
+enum class TraceEnd : std::uint8_t { none, complete, cut_short };
+
+struct Trace {
+  std::vector<KernelProfile> profiles;
+  std::vector<TraceStep> steps;
+  TraceEnd end = TraceEnd::none;
+};
+
+}  // namespace gpusim

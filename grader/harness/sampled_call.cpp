@@ -1,0 +1,107 @@
+// Sends the trace of one call through the result channel, for the speed estimate. The grader gives
+// the card's parameters, and what the assembler said of each kernel, in the environment.
+#include "harness/sampled_call.hpp"
+
+#include <unistd.h>
+
+#include <sstream>
+
+#include "forkjoin/device.hpp"
+#include "forkjoin/show.hpp"
+#include "gpusim/observer.hpp"
+#include "gpusim/sampling/sampling.hpp"
+#include "harness/channel.hpp"
+#include "harness/simulated_device.hpp"
+
+namespace forkjoin {
+namespace {
+
+using gpusim::sampling::Extent;
+
+bool runs_blocks = true;
+
+std::istringstream words_in(const std::string& variable) {
+  const char* text = harness::setting(variable.c_str());
+  return std::istringstream(text != nullptr ? text : "");
+}
+
+[[gnu::constructor(200)]] void start_sampling() {
+  runs_blocks = !harness::setting_is_on("FORKJOIN_LIMITS_ONLY");
+  gpusim::sampling::Settings settings{.runs_blocks = runs_blocks};
+  std::istringstream values = words_in("FORKJOIN_CARD");
+  for (const auto& [name, parameter] : gpusim::card_parameters) {
+    values >> settings.card.*parameter;
+  }
+  std::string name;
+  std::pair<unsigned, unsigned> usage;
+  for (int i = 0;
+       words_in("FORKJOIN_KERNEL_" + std::to_string(i)) >> name >> usage.first >> usage.second;
+       ++i) {
+    settings.kernels[name] = usage;
+  }
+  gpusim::sampling::start(settings);
+  harness::has_sizes_of_a_gpu = true;
+  harness::leaves_arrays_empty = !runs_blocks;
+}
+
+void send_trace(const gpusim::Trace& trace) {
+  gpusim::report_unchecked_launch();
+  for (const gpusim::KernelProfile& profile : trace.profiles) {
+    std::vector<std::string> record = {"profile", profile.name};
+    for (const double demand : profile.demands) {
+      record.push_back(show(demand));
+    }
+    harness::send(record);
+  }
+  // Several to a record, since each record has a tag.
+  std::vector<std::string> record = {"steps"};
+  for (const gpusim::TraceStep& step :
+       runs_blocks ? trace.steps : std::vector<gpusim::TraceStep>()) {
+    std::string& text =
+        record.emplace_back(std::to_string(static_cast<int>(step.kind)) + " " +
+                            std::to_string(static_cast<std::uint64_t>(step.amount)) + " " +
+                            std::to_string(step.source));
+    for (const std::size_t earlier : step.after) {
+      text += " " + std::to_string(earlier);
+    }
+    if (record.size() > 100) {
+      harness::send(std::exchange(record, {"steps"}));
+    }
+  }
+  harness::send(record);
+  harness::send({"trace-end", trace.end == gpusim::TraceEnd::complete ? "complete" : "cut-short"});
+}
+
+[[noreturn]] void send_and_exit(const gpusim::Trace& trace) {
+  send_trace(trace);
+  harness::finish();
+  _exit(0);
+}
+
+}  // namespace
+}  // namespace forkjoin
+
+extern "C" void forkjoin_sample_call(const forkjoin::TimedCall& timed) {
+  using forkjoin::Extent;
+  const auto with_wait = [](const std::function<void()>& call) {
+    return [&] {
+      call();
+      forkjoin::device::finish();
+    };
+  };
+  forkjoin::harness::send({"bytes-per-call", std::to_string(timed.bytes)});
+  const bool counts_steps = timed.small_call && forkjoin::runs_blocks;
+  if (counts_steps) {
+    gpusim::sampling::record(
+        Extent::whole, with_wait(timed.small_call), [](const gpusim::Trace& trace) {
+          if (trace.end != gpusim::TraceEnd::complete) {
+            forkjoin::harness::die("inconclusive", "even a small problem takes too many steps");
+          }
+          forkjoin::send_trace(trace);
+        });
+  }
+  timed.prepare();
+  forkjoin::device::finish();
+  gpusim::sampling::record(counts_steps ? Extent::start_of_sample : Extent::sample,
+                           with_wait(timed.call), forkjoin::send_and_exit);
+}
