@@ -81,6 +81,16 @@ void send_trace(const gpusim::Trace& trace) {
 }  // namespace
 }  // namespace forkjoin
 
+// The recorder sees all of these.
+void gpusim::observer::on_launch(const Launch& /*launch*/) {}
+void gpusim::observer::on_transfer(Direction /*direction*/, std::size_t /*bytes*/) {}
+void gpusim::observer::on_allocation(std::size_t /*bytes*/) {}
+void gpusim::observer::on_elapsed_time() {}
+
+bool gpusim::observer::is_users_file(const std::string& file) {
+  return !file.ends_with(".hpp");
+}
+
 extern "C" void forkjoin_sample_call(const forkjoin::TimedCall& timed) {
   using forkjoin::Extent;
   const auto with_wait = [](const std::function<void()>& call) {

@@ -145,10 +145,9 @@ BuildArtifact Builder::link_sampled_benchmark(Variant variant) const {
   if (!object.made()) {
     return object;
   }
-  return link({object.file, course_.benchmark(), tools.harness_benchmark, tools.harness_sampler,
-               tools.harness_test},
+  return link({object.file, course_.benchmark(), tools.harness_benchmark, tools.harness_sampler},
               Strings{"-Wl,--undefined=forkjoin_sample_call", "-fsanitize=address"} +
-                  benchmark_link_flags(tools, settings_) + library_flags(tools.test_libraries),
+                  benchmark_link_flags(tools, settings_),
               Linker::fastest);
 }
 
