@@ -25,5 +25,6 @@ dependencies:
   - libseccomp
   - llvm-openmp
   - cccl
+  - openblas
   - openmpi
   - elfutils

@@ -28,7 +28,7 @@ ROTATING_SHARE = 1 / 6
 LONGEST_EXERCISE_SECONDS = 20 * 60
 
 MPI = frozenset({"mpi", "hybrid"})
-SIMULATED = frozenset({"cuda"})
+SIMULATED = frozenset({"cuda", "cuda-libraries"})
 OPENMP = frozenset({"openmp", "hybrid", "thrust"})
 GPU = frozenset({"cuda", "cuda-libraries", "thrust"})
 KNOWN_MODELS = MPI | OPENMP | GPU | {"serial", "threads"}

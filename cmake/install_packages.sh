@@ -26,7 +26,7 @@ is_present() {
     command) command -v "$name" >/dev/null && return ;;
     *)
       for prefix in "${prefixes[@]}"; do
-        for file in "$prefix"/{include,include/cccl,lib,lib64,lib/llvm-*/lib,lib/*/openmpi/lib}/"$name"; do
+        for file in "$prefix"/{include,include/cccl,lib,lib64,lib/*-linux-gnu,lib/llvm-*/lib,lib/*/openmpi/lib}/"$name"; do
           [[ -e $file || -e $file.bak ]] && return # conda-forge has libarcher.so.bak.
         done
       done

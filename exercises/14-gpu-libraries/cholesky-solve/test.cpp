@@ -70,7 +70,8 @@ TEST(Solve, TheMatrixOfTheTask) {
 }
 
 TEST(Solve, TallAndWideMatrices) {
-  for (const auto& [m, k] : {std::pair(3, 3), {5, 1}, {33, 100}, {257, 31}, {2048, 300}}) {
+  const std::pair largest = forkjoin::device::is_gpu() ? std::pair(2048, 300) : std::pair(300, 20);
+  for (const auto& [m, k] : {std::pair(3, 3), {5, 1}, {33, 100}, {257, 31}, largest}) {
     with_size(m, k).compare(
         "A's leading dimension is k, and that of S is m. Is m added to all of its diagonal?");
   }

@@ -47,13 +47,23 @@ Model thrust_on_openmp(const Machine& machine, DeviceChoice device) {
   return model;
 }
 
-Model compile_only_model(const Machine& machine, DeviceChoice device) {
-  return {.backend = std::make_shared<HostBackend>(),
-          .build = {.compiler = make_nvcc(machine.tools(), "")},
-          .editor_flags = cuda_editor_flags(machine.tools()),
-          .unavailable = {
-              {Check::tests, "NVIDIA's libraries need a GPU: " + why_no_gpu(machine, device)},
-              {Check::speed, why_untimed(machine, device)}}};
+Strings library_editor_flags(const Toolchain& tools) {
+  return words_of("-x cuda --cuda-host-only -nocudalib -Wno-unknown-cuda-version") +
+         Strings{"--cuda-path=" + tools.cuda_folder.string()};
+}
+
+// The simulator's runtime has the libraries' calls, and needs only their headers.
+Model simulated_libraries_model(const Machine& machine, DeviceChoice device) {
+  const Toolchain& tools = machine.tools();
+  Model model = simulator_model(tools);
+  model.unavailable[Check::speed] = why_untimed(machine, device);
+  if (tools.nvcc.empty()) {
+    model.turn_off_every_check(
+        "needs nvcc, with the headers of cuBLAS and cuSOLVER: `doctor --get-nvcc` downloads them");
+  } else {
+    model.editor_flags = library_editor_flags(tools);
+  }
+  return model;
 }
 
 }  // namespace
@@ -77,9 +87,11 @@ Model thrust_model(const Machine& machine, DeviceChoice device) {
 }
 
 Model cuda_libraries_model(const Machine& machine, DeviceChoice device) {
+  if (!machine.uses_gpu(device)) {
+    return simulated_libraries_model(machine, device);
+  }
   const Toolchain& tools = machine.tools();
-  Model model = machine.uses_gpu(device) ? gpu_model(machine, std::nullopt)
-                                         : compile_only_model(machine, device);
+  Model model = gpu_model(machine, std::nullopt);
   model.concurrent = false;
   const fs::path folder = tools.cuda_runtime.parent_path();
   const auto has = [&](const std::string& name) {
@@ -87,11 +99,10 @@ Model cuda_libraries_model(const Machine& machine, DeviceChoice device) {
   };
   if (!has("cublas") || !has("cusolver")) {
     model.turn_off_every_check(
-        "needs an NVIDIA GPU, and the CUDA Toolkit with cuBLAS and cuSOLVER");
+        "needs the CUDA Toolkit with cuBLAS and cuSOLVER, or else --device sim");
     return model;
   }
-  model.editor_flags = words_of("-x cuda --cuda-host-only -nocudalib -Wno-unknown-cuda-version") +
-                       Strings{"--cuda-path=" + tools.cuda_folder.string()};
+  model.editor_flags = library_editor_flags(tools);
   // Each takes long to load, so only those that the answer calls are kept.
   Strings flags = {"-L" + folder.string(), "-Wl,-rpath," + folder.string(),
                    "-Wl,--push-state,--as-needed"};

@@ -11,7 +11,7 @@ Model cuda_model(const Machine& machine, DeviceChoice device);
 // On the processor, with OpenMP as the device.
 Model thrust_model(const Machine& machine, DeviceChoice device);
 
-// NVIDIA's libraries run on no simulator, so the answer is only compiled.
+// Without a GPU, the simulator runs cuBLAS and cuSOLVER on OpenBLAS.
 Model cuda_libraries_model(const Machine& machine, DeviceChoice device);
 
 }  // namespace forkjoin

@@ -6,6 +6,7 @@
 #include "assignment/workbook.hpp"
 #include "backends/host/openmp.hpp"
 #include "backends/host/probes.hpp"
+#include "backends/simulator/openblas.hpp"
 #include "backends/simulator/simulation.hpp"
 #include "cli/commands.hpp"
 #include "intake/archive.hpp"
@@ -70,6 +71,8 @@ std::vector<Capability> examine(const Machine& machine) {
                    simulator.value_or("")),
        "set CXX to g++ 12 or 13, and report this"},
       examine_nvcc(tools),
+      {"gpu-libraries", has_openblas(), "OpenBLAS, for cuBLAS and cuSOLVER on the simulator",
+       "cuBLAS and cuSOLVER without a GPU", "install libopenblas-dev"},
       {"gpu", machine.gpu().present(), machine.gpu().name,
        fmt::format("timing CUDA and Thrust exercises ({})", machine.gpu().why_absent),
        "use a machine with an NVIDIA GPU, its driver and the CUDA Toolkit"},

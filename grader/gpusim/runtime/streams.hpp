@@ -21,7 +21,7 @@ namespace gpusim {
 // For each stream, the unit before which all its work is known to be done.
 using Clock = std::vector<Unit>;
 
-enum class WorkKind : std::uint8_t { copy, launch, host_function };
+enum class WorkKind : std::uint8_t { copy, launch, host_function, library_call };
 
 // A launch has a unit for each block, and other work has one.
 struct Work {

@@ -49,13 +49,13 @@ TEST_F(Authoring, ANewCudaExerciseVerifiesOnTheSimulator) {
   EXPECT_FALSE(contains(outcome.output, "not confirmed")) << outcome.output;
 }
 
-TEST_F(Authoring, WithoutAGpuTheLibrariesLeaveEveryPointUnassessed) {
+TEST_F(Authoring, WithoutAGpuTheLibrariesRunOnTheSimulator) {
+  NEEDS(!this_machine().tools().nvcc.empty(), "cuBLAS on the simulator (no nvcc)");
   create({"--model", "cuda-libraries"});
   const Outcome outcome =
       cli.forkjoin({"check", "--all", "--solution", "--device", "sim", "--json"});
   const Json result = Json::parse(outcome.output)["results"][0];
-  EXPECT_VERDICT(result, "inconclusive");
-  EXPECT_EQ(result["unassessed"], result["max_score"]);
+  EXPECT_VERDICT(result, "passed");
 }
 
 TEST_F(Authoring, ANewThrustExerciseVerifies) {
