@@ -6,6 +6,7 @@
 #include "gpusim/ptx/instructions/families.hpp"
 #include "gpusim/ptx/interpreter.hpp"
 #include "gpusim/ptx/register_allocation.hpp"
+#include "gpusim/ptx/speculated_loads.hpp"
 #include "gpusim/runtime/device.hpp"
 
 namespace gpusim::ptx {
@@ -64,6 +65,7 @@ Decoder::Decoder(Function& function, Code& code)
       symbols_(body_.scopes.size()),
       labels_(body_.scopes.size()),
       label_places_(body_.statements.size()) {
+  guard_speculated_loads(body_.statements);
   body_.statements.push_back({.opcode = "ret"});
   declare_parameters();
   for (std::size_t scope = 0; scope < body_.scopes.size(); ++scope) {
@@ -99,8 +101,9 @@ void Decoder::declare(int scope, const Declaration& declaration) {
   Symbol symbol{&declaration};
   if (declaration.space == StateSpace::registers) {
     symbol.start = is_predicate_.size();
-    is_predicate_.resize(symbol.start + std::max<std::size_t>(declaration.count, 1),
-                         declaration.type.is_predicate());
+    is_predicate_.resize(
+        symbol.start + (std::max<std::size_t>(declaration.count, 1) * declaration.elements),
+        declaration.type.is_predicate());
   } else if (declaration.space == StateSpace::local || declaration.space == StateSpace::parameter) {
     symbol.start = add_slot(code_.local_bytes, declaration);
   }
@@ -145,6 +148,13 @@ void Decoder::decode_statement(const Statement& statement) {
   }
 }
 
+std::span<const Statement> Decoder::neighbours() const {
+  constexpr std::ptrdiff_t reach = 40;
+  const Statement* first = body_.statements.data();
+  return {statement_ - std::min(reach, statement_ - first),
+          statement_ + std::min(reach, first + body_.statements.size() - statement_)};
+}
+
 const Term& Decoder::term(std::size_t index) const {
   if (index >= term_count()) {
     opcode.refuse();
@@ -164,7 +174,8 @@ std::optional<Decoder::Symbol> Decoder::find_symbol(std::string_view name) const
     }
     if (const auto range = symbols.find(name.substr(0, digits));
         range != symbols.end() && index < range->second.declaration->count) {
-      return Symbol{range->second.declaration, range->second.start + index};
+      return Symbol{range->second.declaration,
+                    range->second.start + (index * range->second.declaration->elements)};
     }
   }
   return std::nullopt;
@@ -217,9 +228,7 @@ Operand Decoder::input(const Term& term, Type type) {
   if (term.kind != Term::Kind::name) {
     return constant(type.is_predicate() && term.value != 0 ? ~Bits{0} : bits_of(term, type));
   }
-  const std::optional<Symbol> symbol = find_symbol(term.name);
-  const bool is_register = symbol && symbol->declaration->space == StateSpace::registers;
-  const Operand operand = is_register ? output(term) : address_of_name(term);
+  const Operand operand = elements_of(term).empty() ? address_of_name(term) : output(term);
   if (term.is_negated) {
     return compute(logical_not(), {operand});
   }
@@ -233,15 +242,33 @@ Operand Decoder::output(const Term& term) {
   if (term.name == "_") {
     return temporary();
   }
-  const std::optional<Symbol> symbol = find_symbol(term.name);
-  if (!symbol || symbol->declaration->space != StateSpace::registers ||
-      symbol->declaration->bytes > sizeof(Bits)) {
+  const std::vector<Operand> elements = elements_of(term);
+  if (elements.size() != 1) {
     opcode.refuse();
   }
-  return static_cast<Operand>(symbol->start);
+  return elements[0];
+}
+
+// Of a register, or the one that a suffix such as `.y` selects. None for anything else.
+std::vector<Operand> Decoder::elements_of(const Term& term) const {
+  const std::size_t dot = term.name.find('.');
+  const std::optional<Symbol> symbol = find_symbol(term.name.substr(0, dot));
+  std::vector<Operand> elements;
+  if (symbol && symbol->declaration->space == StateSpace::registers) {
+    for (std::size_t i = 0; i < symbol->declaration->elements; ++i) {
+      if (dot == std::string_view::npos ||
+          term.name.substr(dot + 1) == std::string_view("xyzw").substr(i, 1)) {
+        elements.push_back(static_cast<Operand>(symbol->start + i));
+      }
+    }
+  }
+  return elements;
 }
 
 std::vector<Operand> Decoder::inputs(const Term& term, Type type) {
+  if (std::vector<Operand> elements = elements_of(term); elements.size() > 1) {
+    return elements;
+  }
   std::vector<Operand> operands;
   for (const Term& item : term.kind == Term::Kind::list ? term.items : std::vector{term}) {
     operands.push_back(input(item, type));
@@ -250,6 +277,9 @@ std::vector<Operand> Decoder::inputs(const Term& term, Type type) {
 }
 
 std::vector<Operand> Decoder::outputs(const Term& term) {
+  if (std::vector<Operand> elements = elements_of(term); elements.size() > 1) {
+    return elements;
+  }
   std::vector<Operand> operands;
   for (const Term& item : term.kind == Term::Kind::list ? term.items : std::vector{term}) {
     operands.push_back(output(item));

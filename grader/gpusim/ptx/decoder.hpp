@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cfenv>
+#include <span>
 
 #include "gpusim/ptx/module.hpp"
 #include "gpusim/ptx/opcode.hpp"
@@ -24,6 +25,8 @@ class Decoder {
 
   // The statement that is being decoded.
   Opcode opcode;
+  const Statement& statement() const { return *statement_; }
+  std::span<const Statement> neighbours() const;  // With the statement itself.
   std::size_t term_count() const { return statement_->operands.size(); }
   const Term& term(std::size_t index) const;
   const SourceLine& line() const { return code_.lines[statement_->location]; }
@@ -78,6 +81,7 @@ class Decoder {
   std::optional<Symbol> find_symbol(std::string_view name) const;
   std::size_t find_label(std::string_view name) const;
   Operand address_of_name(const Term& term);
+  std::vector<Operand> elements_of(const Term& term) const;
   bool is_kernel_parameter(const Symbol& symbol) const;
 
   Function& function_;

@@ -16,6 +16,12 @@ bool is_argument(const Interpreter& machine, Address address, std::size_t bytes)
   return address >= start && address + bytes <= start + (arguments.size() * sizeof(Register));
 }
 
+// What has only been copied from unwritten memory still looks like it.
+bool is_poison(Address address, std::size_t bytes) {
+  return std::memcmp(as_pointer(address), reinterpret_cast<const char*>(&poison) + (address % 4),
+                     std::min<std::size_t>(bytes, 4)) == 0;
+}
+
 Finding bad_local_access() {
   return {
       .fault = Fault::memory,
@@ -32,6 +38,7 @@ MemoryAccess::MemoryAccess(Interpreter& machine, StateSpace space, const WarpAcc
     : machine_(machine), space_(space), lanes_(lanes), access_(access_buffers[buffer]) {
   access_.kind = kind;
   access_.kind.may_merge_in_global = machine.frame().code->has_index_checks;
+  access_.kind.is_in_library = machine.line().is_in_library;
   access_.site = machine.site();
 }
 
@@ -170,7 +177,8 @@ void MemoryAccess::store_undefined(unsigned lane, std::size_t offset, std::size_
                 cell.write.use = Use::undefined_write;
               }
             });
-  } else if (region != nullptr && offset == 0) {
+  } else if (region != nullptr && offset == 0 &&
+             !(may_copy_padding_ && is_poison(address(lane), bytes))) {
     grid.origins.report(origin, grid.work, access_.site);
   }
 }

@@ -24,6 +24,9 @@ class MemoryAccess {
   // For one of several accesses that stand for a wider one.
   void allow_merging() { access_.kind.may_merge_in_global = true; }
 
+  // For a store that may be copying the padding of a structure.
+  void allow_padding() { may_copy_padding_ = true; }
+
   // Ends the run, or reports, if the access is at fault.
   void check(std::size_t alignment);
   void check() { check(access_.kind.bytes); }
@@ -53,6 +56,7 @@ class MemoryAccess {
   Mask lanes_;
   WarpAccess& access_;
   Mask changed_ = 0;
+  bool may_copy_padding_ = false;
 };
 
 inline Bits read_bytes(Address address, std::size_t bytes) {

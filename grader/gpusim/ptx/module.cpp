@@ -48,7 +48,9 @@ Code& Function::code() {
 }
 
 Module::Module(std::string_view text, int device_number, Module* first)
-    : device_(device_number), first_(first) {
+    : device_(device_number),
+      first_(first),
+      has_wide_integers_(text.find("gpusim_wide_integers") != std::string_view::npos) {
   try {
     syntax_ = parse_module(text);
   } catch (const Unsupported& error) {
@@ -142,7 +144,9 @@ const KernelTraits& traits_of(Function& kernel) {
 }
 
 std::string source_name(std::string_view mangled) {
-  std::string name(mangled.substr(mangled.starts_with("__nv_static_") ? mangled.find("_Z") : 0));
+  const bool is_static =
+      mangled.starts_with("__nv_static_") && mangled.find("_Z") != std::string_view::npos;
+  std::string name(mangled.substr(is_static ? mangled.find("_Z") : 0));
   const std::unique_ptr<char, void (*)(void*)> demangled(
       name.starts_with("_Z") ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr)
                              : nullptr,

@@ -32,6 +32,9 @@ class Module {
   // For a variable that a function declares.
   Region& define(const Declaration& declaration);
 
+  // The source has 128-bit integers: see translate/checks.cpp.
+  bool has_wide_integers() const { return has_wide_integers_; }
+
   const std::string& file(int number) { return syntax_.files[number]; }
 
  private:
@@ -40,6 +43,7 @@ class Module {
   ModuleSyntax syntax_;
   int device_;
   Module* first_;
+  bool has_wide_integers_;
   std::map<std::string_view, Function> functions_;
   std::map<const char*, Region*> variables_;  // By where their names stand in the text.
 };

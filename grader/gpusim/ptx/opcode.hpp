@@ -17,7 +17,10 @@ class Opcode {
     for (text.remove_prefix(name_.size()); !text.empty();) {
       const std::string_view part = text.substr(1, text.find('.', 1) - 1);
       text.remove_prefix(part.size() + 1);
-      if (const std::optional<Type> type = type_named(part)) {
+      if (part == "b128") {
+        types_.push_back({.bits = 64});
+        modifiers_.emplace_back("v2");
+      } else if (const std::optional<Type> type = type_named(part)) {
         types_.push_back(*type);
       } else {
         modifiers_.push_back(part);

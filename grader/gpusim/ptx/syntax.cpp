@@ -1,8 +1,11 @@
 #include "gpusim/ptx/syntax.hpp"
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <charconv>
 #include <tuple>
+#include <utility>
 
 namespace gpusim::ptx {
 namespace {
@@ -63,8 +66,12 @@ Term parse_primary(Lexer& lexer, int depth) {
   if (token == "[") {
     return parse_list(lexer, Term::Kind::address, "]", depth);
   }
-  if (token == "{" || token == "(") {
-    return parse_list(lexer, Term::Kind::list, token == "{" ? "}" : ")", depth);
+  if (token == "{") {
+    return parse_list(lexer, Term::Kind::list, "}", depth);
+  }
+  if (token == "(") {
+    const Term list = parse_list(lexer, Term::Kind::list, ")", depth);
+    return list.items.size() == 1 && list.items[0].kind != Term::Kind::name ? list.items[0] : list;
   }
   if (token == "!" || token == "~" || token == "-") {
     Term term = parse_primary(lexer, depth + 1);
@@ -88,20 +95,65 @@ Term parse_primary(Lexer& lexer, int depth) {
   return term;
 }
 
-Term parse_term(Lexer& lexer, int depth) {
-  Term term = parse_primary(lexer, depth);
-  while (lexer.peek() == "+" || lexer.peek() == "-") {
-    lexer.take_if("+");
-    const Term offset = parse_primary(lexer, depth + 1);
-    if (offset.kind != Term::Kind::integer) {
-      throw Unsupported("PTX with a sum of two names");
-    }
-    term.value += offset.value;
+// As in C, and 0 for what is not a binary operator. A shift is two tokens.
+int precedence_of(std::string_view token) {
+  constexpr std::array<std::string_view, 6> levels = {"|", "^", "&", "<>", "+-", "*/"};
+  const auto* level = std::ranges::find_if(levels, [&](std::string_view operators) {
+    return token.size() == 1 && operators.find(token) != std::string_view::npos;
+  });
+  return level == levels.end() ? 0 : static_cast<int>(level - levels.begin()) + 1;
+}
+
+Bits fold_constants(char operation, Bits a, Bits b) {
+  const auto first = static_cast<std::int64_t>(a);
+  switch (operation) {
+    case '|':
+      return a | b;
+    case '^':
+      return a ^ b;
+    case '&':
+      return a & b;
+    case '<':
+      return a << (b % 64);
+    case '>':
+      return first >> (b % 64);
+    case '+':
+      return a + b;
+    case '-':
+      return a - b;
+    case '*':
+      return a * b;
+    default:
+      if (static_cast<std::int64_t>(b) <= 0) {
+        throw Unsupported("PTX that divides a constant by one that is not positive");
+      }
+      return first / static_cast<std::int64_t>(b);
   }
-  if (lexer.take_if("|")) {
-    return {.kind = Term::Kind::list, .items = {term, parse_primary(lexer, depth + 1)}};
+}
+
+// Precedence climbing. A name may only be given an offset, or be paired with another by `|`.
+Term parse_expression(Lexer& lexer, int depth, int weakest) {
+  Term term = parse_primary(lexer, depth);
+  for (int precedence = 0; (precedence = precedence_of(lexer.peek())) >= weakest;) {
+    const std::string_view operation = lexer.take();
+    if (operation == "<" || operation == ">") {
+      lexer.expect(operation);
+    }
+    const Term right = parse_expression(lexer, depth + 1, precedence + 1);
+    if (operation == "|" && term.kind != Term::Kind::integer) {
+      return {.kind = Term::Kind::list, .items = {term, right}};
+    }
+    const bool is_offset = term.kind == Term::Kind::name && (operation == "+" || operation == "-");
+    if (right.kind != Term::Kind::integer || (term.kind != Term::Kind::integer && !is_offset)) {
+      throw Unsupported("PTX with arithmetic on operands that are not integer constants");
+    }
+    term.value = fold_constants(operation[0], term.value, right.value);
   }
   return term;
+}
+
+Term parse_term(Lexer& lexer, int depth) {
+  return parse_expression(lexer, depth, 1);
 }
 
 // Attributes may be joined, as in `.reg.b32`.
@@ -123,9 +175,11 @@ void read_attributes(Lexer& lexer, std::string_view word, Declaration& declarati
     } else if (name == "v2" || name == "v4") {
       vector_size = name[1] - '0';
     } else if (name == "b128") {
-      declaration.type = {.bits = 128};
+      declaration.type = {.bits = 64};
+      vector_size = 2;
     } else if (name == "attribute") {
-      declaration.is_managed = parse_term(lexer).items.at(0).name == ".managed";
+      declaration.is_managed =
+          std::ranges::count(parse_term(lexer).items, ".managed", &Term::name) > 0;
     }
   }
 }
@@ -137,6 +191,7 @@ Declaration parse_declaration_start(Lexer& lexer) {
   while (lexer.peek().starts_with('.')) {
     read_attributes(lexer, lexer.take(), declaration, vector_size);
   }
+  declaration.elements = vector_size;
   declaration.bytes = declaration.type.bytes() * vector_size;
   declaration.alignment = std::max({declaration.alignment, declaration.bytes, std::size_t{1}});
   return declaration;
@@ -291,8 +346,9 @@ class BodyParser {
       scope_ = std::max(0, body_.scopes[scope_].parent);
     } else if (lexer_.take_if(".loc")) {
       parse_location();
-    } else if (token == ".pragma" || token == ".callprototype" || token == ".calltargets" ||
-               token == ";") {
+    } else if (lexer_.take_if(".pragma")) {
+      parse_pragma();
+    } else if (token == ".callprototype" || token == ".calltargets" || token == ";") {
       skip_statement(lexer_);
     } else if (token.starts_with('.')) {
       for (Declaration& declaration : parse_declarations(lexer_)) {
@@ -301,6 +357,16 @@ class BodyParser {
     } else {
       parse_statement();
     }
+  }
+
+  void parse_pragma() {
+    constexpr std::string_view start = "\"used_bytes_mask ";
+    if (const std::string_view text = lexer_.peek();
+        text.starts_with(start) && text.size() > start.size() + 1) {
+      unused_bytes_ =
+          ~parse_number(text.substr(start.size(), text.size() - start.size() - 1)).value;
+    }
+    skip_statement(lexer_);
   }
 
   SourcePoint take_source_point() {
@@ -333,7 +399,8 @@ class BodyParser {
   }
 
   void parse_statement() {
-    Statement statement{.scope = scope_, .location = location_};
+    Statement statement{
+        .scope = scope_, .location = location_, .unused_bytes = std::exchange(unused_bytes_, 0)};
     if (lexer_.take_if("@")) {
       statement.guard = parse_primary(lexer_, 0);
     }
@@ -350,6 +417,7 @@ class BodyParser {
   Body body_{.scopes = {Scope()}, .locations = {Location()}};
   int scope_ = 0;
   int location_ = 0;
+  std::uint32_t unused_bytes_ = 0;
   std::map<SourcePoint, int> latest_;
   std::map<std::pair<SourcePoint, int>, int> numbers_;
 };

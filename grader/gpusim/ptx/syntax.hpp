@@ -35,7 +35,8 @@ struct Declaration {
   Type type;
   std::size_t bytes = 0;
   std::size_t alignment = 1;
-  std::size_t count = 0;  // Of the registers that `name<count>` declares.
+  std::size_t count = 0;     // Of the registers that `name<count>` declares.
+  std::size_t elements = 1;  // Of a vector. 128 bits are a vector of two halves.
   bool is_external = false;
   bool is_managed = false;
   std::vector<Term> initialiser;
@@ -55,6 +56,8 @@ struct Statement {
   std::vector<Term> operands;
   int scope = 0;
   int location = 0;
+  std::uint32_t unused_bytes =
+      0;  // A bit for each that a load takes only because nvcc has widened it.
 };
 
 // Scope 0 is the function's own, and has no parent.

@@ -96,6 +96,19 @@ Mask lanes_within(const WarpAccess& access, Mask lanes, const Region& region) {
   return lanes;
 }
 
+Use use_in(const Region& region, const WarpAccess& access) {
+  const WarpAccess::Kind& kind = access.kind;
+  // Cooperative groups know that a warp is in step, and clear their barriers a bit at a time.
+  if (region.is_reserved) {
+    return is_read(kind.use) ? Use::relaxed_read : Use::relaxed_write;
+  }
+  // One volatile store sets a flag. Many at once are data, in code that trusts a warp to stay in
+  // step.
+  const bool is_exchange =
+      kind.use == Use::relaxed_write && kind.is_volatile && !std::has_single_bit(access.lanes);
+  return is_exchange && region.space == Space::shared ? Use::write : kind.use;
+}
+
 Operation operation_of(const WarpAccess::Kind& kind, bool is_shared) {
   if (kind.is_atomic) {
     return is_shared ? Operation::shared_atomic : Operation::global_atomic;
@@ -141,18 +154,15 @@ void serve_access(Warp& warp, WarpAccess& access) {
   access.reads_unwritten = 0;
   access.undefined_store = nullptr;
   access.may_race = 0;
-  // One volatile store sets a flag. Many at once are data, in code that trusts a warp to stay in
-  // step.
-  const bool is_exchange =
-      kind.use == Use::relaxed_write && kind.is_volatile && !std::has_single_bit(access.lanes);
   std::array<std::pair<Mask, const Region*>, 2> counted{};  // Global, then shared.
   for (Mask left = access.lanes; left != 0;) {
     Region& region = region_for(warp, access, first_of(left));
     const Mask lanes = lanes_within(access, left, region);
     left &= ~lanes;
     const bool is_shared = region.space == Space::shared;
-    check_accesses(warp, access, lanes, is_exchange && is_shared ? Use::write : kind.use, region,
+    check_accesses(warp, access, lanes, use_in(region, access), region,
                    is_shared ? use_shared(*warp.block, region).shadow : region.shadow);
+    access.reads_unwritten &= region.is_reserved ? ~lanes : ~0U;
     if (auto& [all, first_region] = counted[is_shared ? 1 : 0]; region.space != Space::constant) {
       first_region = all == 0 ? &region : first_region;
       all |= lanes;
@@ -195,7 +205,9 @@ SharedVariable& use_shared(Block& block, Region& region) {
   region.fill_with_poison();
   std::size_t bytes = 0;
   for (const SharedVariable& other : block.shared) {
-    bytes += other.user == block.unit && !other.region->name.empty() ? other.region->bytes : 0;
+    bytes += other.user == block.unit && !other.region->name.empty() && !other.region->is_reserved
+                 ? other.region->bytes
+                 : 0;
   }
   if (bytes > limits::default_shared_bytes) {
     fatal({.fault = Fault::crash,

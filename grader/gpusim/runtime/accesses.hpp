@@ -30,6 +30,8 @@ struct WarpAccess {
     bool may_merge_in_global = true;  // With its neighbours: see traffic.cpp.
     bool may_merge_in_shared = true;
     bool is_counted = true;
+    bool is_in_library = false;      // In Thrust or CUB: see races.cpp.
+    std::uint32_t unused_bytes = 0;  // A bit for each that a load takes and the source does not.
 
     bool operator==(const Kind&) const = default;
   };

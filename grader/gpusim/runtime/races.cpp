@@ -63,8 +63,17 @@ const char* verb_of(Use use, bool past) {
 }
 
 const char* name_of(WorkKind kind) {
-  constexpr std::array names = {"copy", "kernel", "host function"};
+  constexpr std::array names = {"copy", "kernel", "host function", "library call"};
   return names.at(static_cast<std::size_t>(kind));
+}
+
+// Who makes an access that is not a kernel's.
+std::string name_of_outsider(Unit unit) {
+  const Streams& streams = device().streams;
+  const Work* work = unit == 0 ? nullptr : streams.unfinished(unit, streams.host_clock());
+  return work == nullptr || running_host_function != nullptr
+             ? "the host"
+             : std::string("a ") + name_of(work->kind);
 }
 
 Place place_of_access(const Access& access, const Work& work, bool past) {
@@ -216,7 +225,11 @@ class Checker {
       Piece piece;
       shadow_.for_each(offset, bytes, [&](Cell& part, std::size_t cell_bytes) {
         piece = {piece.offset + piece.bytes, cell_bytes};
-        check_cell(lane, part, piece);
+        const std::uint64_t used = ~std::uint64_t{access_.kind.unused_bytes};
+        if (cell_bytes > 4 || piece.offset >= 32 ||
+            (used >> piece.offset) % (1U << cell_bytes) != 0) {
+          check_cell(lane, part, piece);
+        }
       });
     }
     if (may_restore) {
@@ -229,7 +242,15 @@ class Checker {
     return earlier.unit < first_unfinished_ ||
            (earlier.unit == mine_.unit &&
             (earlier.time < synced_ || earlier.thread == mine_.thread)) ||
-           is_ordered_otherwise(earlier, warp_, mine_.thread, needs_fence_);
+           is_ordered_otherwise(earlier, warp_, mine_.thread, needs_fence_) ||
+           (access_.kind.is_in_library && follows_look_back(earlier));
+  }
+
+  // Thrust compacts in place. A block overwrites what earlier blocks have read once it has seen
+  // their totals, which they cannot know before the reads are done. So they need no fence.
+  bool follows_look_back(const Access& earlier) const {
+    return is_read(earlier.use) && earlier.unit >= first_of_launch_ && earlier.unit != mine_.unit &&
+           earlier.time < std::max(warp_.order.seen, warp_.block->seen);
   }
 
   [[gnu::always_inline]] bool races_with(const Access& earlier) const {
@@ -331,7 +352,9 @@ void check_accesses(Warp& warp, WarpAccess& access, Mask lanes, Use use, const R
   if (warp.grid->kernel.may_guess) {
     note_guesses(warp, access, lanes);
   }
-  const Mask isolated = note_reads(warp.order, access, lanes);
+  Mask isolated = note_reads(warp.order, access, lanes);
+  // Where Thrust works in place, it stores elements onto themselves while other blocks read them.
+  isolated = access.kind.is_in_library && region.space != Space::shared ? lanes : isolated;
   // In global memory, a constant may well be stored over the same one from an earlier launch.
   const Mask restoring =
       use != Use::write ? 0
@@ -386,9 +409,8 @@ void check_outside_access(Region& region, Address address, std::size_t bytes, Us
           if (const Work* work = may_clash ? streams.unfinished(earlier->unit, clock) : nullptr) {
             has_reported = true;
             site = site == nullptr ? device().sites.on_host() : site;
-            const std::string who =
-                unit == 0 || running_host_function != nullptr ? "the host " : "a copy ";
-            report_unawaited(*earlier, *work, site, place_with(site, who + verb_of(use, false)),
+            report_unawaited(*earlier, *work, site,
+                             place_with(site, name_of_outsider(unit) + " " + verb_of(use, false)),
                              describe(region));
           }
         }

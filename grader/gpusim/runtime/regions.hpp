@@ -34,6 +34,7 @@ struct Region {
   std::string name;  // Of a variable.
   bool is_allocation = false;
   bool host_has_address = false;  // Of a variable, from cudaGetSymbolAddress.
+  bool is_reserved = false;       // The shared memory that CUDA keeps for itself.
   int device = 0;
   // If the region is only the host's name for a variable: gives the variable on a device.
   std::function<Region&(int device)> on_device;

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <set>
 
 #include "gpusim/library_files.hpp"
@@ -27,6 +29,13 @@ class CheckAdder {
       if (code_.end_of(i) != i) {
         open.push_back(i);
       }
+      if (code_.is_name(i) &&
+          (code_.is_any_of(i - 1, {"typename", "class", "struct", "union", "using"}) ||
+           (code_.is_name(i + 1) && !is_keyword(i) &&
+            !code_.is_any_of(i + 1, {"and", "or", "xor"})))) {
+        types_.insert(code_[i]);
+      }
+      has_wide_integers_ |= code_.is_any_of(i, {"__int128", "__int128_t", "__uint128_t"});
     }
   }
 
@@ -38,6 +47,8 @@ class CheckAdder {
         mark_assembly(i);
       } else if (code_[i] == "shared" && code_[i - 3] == "__attribute__") {
         keep_shared_variables(i);
+      } else if (code_[i] == "global" && code_[i - 3] == "__attribute__") {
+        mark_wide_integers(i);
       } else if (code_.is_name(i) && !is_member(i) && !is_keyword(i)) {
         note_function(i);
         check_indices(i);
@@ -56,6 +67,27 @@ class CheckAdder {
     return code_.is_any_of(i - 1, {".", "::"}) || (code_[i - 1] == ">" && code_[i - 2] == "-");
   }
 
+  bool is_type(std::size_t i) const {
+    return types_.contains(code_[i]) ||
+           code_.is_any_of(i, {"const", "volatile", "auto", "void", "char", "short", "int", "long",
+                               "unsigned", "float", "double"});
+  }
+
+  // As in `struct { ... } cells[4];`.
+  bool ends_class(std::size_t brace) const {
+    std::size_t i = openers_[brace] - 1;
+    while (i < code_.size() && !code_.is_any_of(i, {";", "{", "}", "struct", "union", "class"})) {
+      i = openers_[i] - 1;
+    }
+    return code_.is_any_of(i, {"struct", "union", "class"}) && !code_.is_any_of(i - 1, {"<", ","});
+  }
+
+  // As in `T (&tile)[4][8]` and `T (*rows)[8]`.
+  bool is_in_declarator(std::size_t name) const {
+    return code_.is_any_of(name - 1, {"&", "*"}) && code_[name - 2] == "(" &&
+           code_[name + 1] == ")" && code_[name + 2] == "[";
+  }
+
   // Of the name after `*`, `&` or `>`, which may end a type or be operators.
   bool follows_operand(std::size_t name) const {
     std::size_t i = name - 1;
@@ -63,8 +95,7 @@ class CheckAdder {
     for (; (code_.is_name(i) && !is_keyword(i)) || code_.is_any_of(i, {"*", "&", "<", ">", "::"});
          --i) {
       has_names |= code_.is_name(i);
-      if (code_.is_any_of(i, {"const", "volatile", "auto", "void", "char", "short", "int", "long",
-                              "unsigned", "float", "double"})) {
+      if (is_type(i)) {
         return false;
       }
     }
@@ -80,6 +111,9 @@ class CheckAdder {
     if (code_[before] == ")") {
       return !code_.is_any_of(openers_[before] - 1, {"__attribute__", "alignas", "decltype"});
     }
+    if (code_[before] == "}") {
+      return !ends_class(before);
+    }
     if (code_[before] == ",") {
       return code_.is_any_of(enclosing_[before], {"(", "["});
     }
@@ -88,12 +122,17 @@ class CheckAdder {
   }
 
   bool starts_expression(std::size_t name) const {
+    const bool follows_type = code_.is_any_of(name - 1, {"&", "*"}) && code_[name - 2] == "(" &&
+                              is_type(name - 3) &&
+                              code_.is_any_of(code_.end_of(name - 2) + 1, {"(", "["});
+    if (follows_type || is_in_declarator(name + 3) || (is_type(name) && code_[name + 1] != "::")) {
+      return false;
+    }
     if (code_.is_any_of(name - 1, {"*", "&", ">"})) {
       return follows_operand(name) ||
              (code_[name - 1] == "&" && code_[name - 2] == "," && follows_operator(name - 1));
     }
-    return follows_operator(name) &&
-           !code_.is_any_of(name, {"char", "short", "int", "long", "unsigned", "float", "double"});
+    return follows_operator(name);
   }
 
   // In `a.b[i][j].c[k]`: every index after the name of an array, or after another index.
@@ -102,7 +141,7 @@ class CheckAdder {
       arrays_.insert(code_[start]);
       return;
     }
-    if (code_[start + 1] == ")" && code_[start + 2] == "[" && code_[start - 1] == "&") {
+    if (is_in_declarator(start) && code_[start - 1] == "&") {
       arrays_.insert(code_[start]);
     }
     for (std::size_t i = start + 1; i < code_.size(); i = code_.end_of(i) + 1) {
@@ -162,7 +201,7 @@ class CheckAdder {
     const std::size_t before = is_for ? code_.find(keyword + 2, {";", ")"}) : keyword + 1;
     const std::size_t after = is_for && before < close ? code_.find(before + 1, {";", ")"}) : close;
     const auto [first, last] = body_of(keyword);
-    const bool declares = code_.is_name(before + 1) && code_.is_name(before + 2);
+    const bool declares = is_type(before + 1) && !code_.is_any_of(before + 2, {"(", "::"});
     if (after <= before + 1 || declares) {
       return;
     }
@@ -176,12 +215,38 @@ class CheckAdder {
     }
   }
 
-  // PTX's own shifts are defined for every distance.
+  // PTX's own shifts are defined for every distance, and its barriers go by their numbers.
   void mark_assembly(std::size_t keyword) {
     const std::size_t open = code_.find(keyword, {"(", ";"});
     const std::string text = code_[open] == "(" ? code_.text_between(open, code_.end_of(open)) : "";
-    if (text.find("shl.") != std::string::npos || text.find("shr.") != std::string::npos) {
+    if (std::ranges::any_of(
+            std::array{"shl.", "shr.", "bar.", "barrier."},
+            [&](const char* opcode) { return text.find(opcode) != std::string::npos; })) {
       code_.insert_after(open, "\"{.reg .b32 gpusim_assembly; mov.b32 gpusim_assembly, 0;}\"");
+    }
+  }
+
+  // A shift of them looks like one of 64 bits that goes too far.
+  void mark_wide_integers(std::size_t attribute) {
+    const std::size_t body = code_.find(attribute + 3, {"{", ";"});
+    if (has_wide_integers_ && code_[body] == "{") {
+      code_.insert_after(body, "::gpusim::mark_wide_integers();");
+    }
+  }
+
+  // Only a load from a constant address is safe to make for all threads.
+  void keep_uses_conditional(std::size_t name, std::size_t first, std::size_t last) {
+    const bool is_array = code_[name + 1] == "[";
+    for (std::size_t i = first; i < last; ++i) {
+      if (code_[i] != code_[name] || is_member(i) || !starts_expression(i) ||
+          code_[i - 2] == "decltype") {
+        continue;
+      }
+      if (is_array ? code_[i + 1] == "[" && code_[i + 3] == "]" && !code_.is_name(i + 2)
+                   : code_[i + 1] != "::") {
+        code_.insert_before(i, "(::gpusim::keep_conditional(),");
+        code_.insert_after(i, ")");
+      }
     }
   }
 
@@ -193,6 +258,7 @@ class CheckAdder {
     for (std::size_t i = attribute + 3; is_in_function && i < end; i = code_.end_of(i) + 1) {
       if (code_.is_name(i) && (code_[i + 1] == "[" || i + 1 == end) && code_[i + 2] != "]") {
         code_.insert_after(end, fmt::format(" ::gpusim::keep_accesses(&{});", code_[i]));
+        keep_uses_conditional(i, end, code_.end_of(brace));
       }
     }
   }
@@ -201,9 +267,11 @@ class CheckAdder {
   std::vector<std::size_t> openers_;    // Of each closing bracket.
   std::vector<std::size_t> enclosing_;  // The innermost open bracket, or else the size.
   std::set<std::string> arrays_;
+  std::set<std::string> types_;  // And other words that may start a declaration.
   std::set<std::string> with_barriers_ = {"__syncthreads", "__syncthreads_count",
                                           "__syncthreads_and", "__syncthreads_or", "sync"};
   int loops_ = 0;
+  bool has_wide_integers_ = false;
 };
 
 }  // namespace

@@ -42,6 +42,15 @@ __host__ __device__ __forceinline__ constexpr void mark_loop() {
   }
 }
 
+// Or the optimiser would let every thread load a shared variable that only some of them need.
+__host__ __device__ __forceinline__ void keep_conditional() {
+  asm volatile("");
+}
+
+__device__ __forceinline__ void mark_wide_integers() {
+  asm volatile("{.reg .b32 gpusim_wide_integers;}");
+}
+
 // Or the optimiser would drop the accesses to a shared variable that is never read, or never written.
 __host__ __device__ __forceinline__ void keep_accesses(const volatile void* variable) {
   asm volatile("" ::"l"(variable) : "memory");

@@ -18,6 +18,12 @@ void arrive(Interpreter& machine, const Instruction& instruction, Mask lanes) {
   arrive_at_barrier(machine.warp(), lanes, barrier, machine.site(), std::popcount(votes & lanes));
 }
 
+// In PTX that is written by hand, warps may reach one barrier by different instructions.
+void arrive_by_number(Interpreter& machine, const Instruction& instruction, Mask lanes) {
+  const Address number = machine.read(instruction.inputs[0]).low[first_of(lanes)] % 16;
+  arrive_at_barrier(machine.warp(), lanes, 1 + number, machine.site(), 0);
+}
+
 void decode_barrier_with_votes(Decoder& decoder) {
   const std::string_view operation = decoder.opcode.take_any({"popc", "and", "or"});
   if (decoder.term_count() != 3) {
@@ -220,6 +226,10 @@ bool decode_barrier(Decoder& decoder) {
     decode_barrier_with_votes(decoder);
   } else if (decoder.term_count() == 2) {
     decode_counted_barrier(decoder, kind == "sync");
+  } else if (const Term& number = decoder.term(0); number.kind != Term::Kind::integer ||
+                                                   number.value != 0 ||
+                                                   decoder.is_inline_assembly()) {
+    decoder.emit(arrive_by_number, {}, {decoder.input(0, u32)}).flow = Flow::wait;
   } else {
     decoder.emit(arrive, {}, {}).flow = Flow::wait;
   }

@@ -25,8 +25,15 @@ void decode_logic(Decoder& decoder, std::string_view name, Type type) {
     computation = logic_on_predicates(name);
     dependence = name == "or" ? Dependence::disjunction : dependence;
   }
+  dependence = name == "and" ? Dependence::product : dependence;
+  if (const Term& mask = decoder.term(decoder.term_count() - 1);
+      !type.is_predicate() && mask.kind == Term::Kind::integer) {
+    // It may set or clear a bit field in a word that is otherwise unwritten.
+    const bool clears_field = name == "and" && (mask.value >> (type.bits - 1) & 1) != 0;
+    dependence = name == "or" || clears_field ? Dependence::own : dependence;
+  }
   decoder.emit(computation, decoder.output(0), decoder.inputs_from(1, type)).dependence =
-      name == "and" ? Dependence::product : dependence;
+      dependence;
 }
 
 template <typename T>
@@ -61,8 +68,10 @@ void decode_shift(Decoder& decoder, bool is_left, Type type) {
   const Operand value = decoder.input(1, type);
   const Operand distance = decoder.input(2, u32);
   const std::vector inputs = {type.bits < 32 ? widened(decoder, value, type) : value, distance};
+  // A shift of 128 bits becomes shifts of its halves, which rely on PTX's rule.
+  const bool may_be_half = type.bits == 64 && decoder.module().has_wide_integers();
   if (distance < 0 || type.bits < 32 || !decoder.line().is_users_own ||
-      decoder.is_inline_assembly()) {
+      decoder.is_inline_assembly() || may_be_half) {
     decoder.emit(shift, decoder.output(0), inputs);
     return;
   }
@@ -124,6 +133,30 @@ Bits permute_bytes(Type /*type*/, Bits a, Bits b, Bits selectors, Bits /*d*/) {
   return result;
 }
 
+// Each mode of `prmt` is a choice among four sets of selectors.
+template <Bits Selectors>
+Bits permute_by_mode(Type type, Bits a, Bits b, Bits choice, Bits /*d*/) {
+  return permute_bytes(type, a, b, Selectors >> (choice % 4 * 16), 0);
+}
+
+BitFunction take_permutation(Opcode& opcode) {
+  static const std::map<std::string_view, BitFunction> modes = {
+      {"", permute_bytes},
+      {"f4e", permute_by_mode<0x6543'5432'4321'3210>},
+      {"b4e", permute_by_mode<0x0123'7012'6701'5670>},
+      {"rc8", permute_by_mode<0x3333'2222'1111'0000>},
+      {"ecl", permute_by_mode<0x3333'3222'3211'3210>},
+      {"ecr", permute_by_mode<0x3210'2210'1110'0000>},
+      {"rc16", permute_by_mode<0x3232'1010'3232'1010>}};
+  return modes.at(opcode.take_any({"f4e", "b4e", "rc8", "ecl", "ecr", "rc16"}));
+}
+
+template <bool Wraps>
+Bits extend_field(Type type, Bits a, Bits length, Bits /*c*/, Bits /*d*/) {
+  return extract_field(type, a, 0, Wraps ? length % 32 : std::min(static_cast<Word>(length), 32U),
+                       0);
+}
+
 Bits look_up_logic(Type /*type*/, Bits a, Bits b, Bits c, Bits table) {
   Bits result = 0;
   for (unsigned row = 0; row < 8; ++row) {
@@ -165,7 +198,6 @@ BitFunction bit_function(Opcode& opcode) {
   static const std::map<std::string_view, BitFunction> table = {
       {"bfe", extract_field},
       {"bfi", insert_field},
-      {"prmt", permute_bytes},
       {"lop3", look_up_logic},
       {"brev", reverse_bits},
       {"bfind", find_highest},
@@ -179,6 +211,12 @@ BitFunction bit_function(Opcode& opcode) {
       {"cnot",
        [](Type type, Bits a, Bits, Bits, Bits) -> Bits { return type.extend(a) == 0 ? 1 : 0; }}};
   const std::string_view name = opcode.name();
+  if (name == "prmt") {
+    return take_permutation(opcode);
+  }
+  if (name == "szext") {
+    return opcode.take_any({"wrap", "clamp"}) == "wrap" ? extend_field<true> : extend_field<false>;
+  }
   if (name == "bfind" && opcode.take("shiftamt")) {
     return [](Type type, Bits a, Bits, Bits, Bits) {
       const Bits bit = find_highest(type, a, 0, 0, 0);

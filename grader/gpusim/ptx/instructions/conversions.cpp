@@ -34,9 +34,6 @@ long double integer_value(Bits bits, Type type) {
 // The nearest that the type has. `value` is whole.
 Bits saturated(long double value, Type type) {
   const Bits most = Type{.bits = type.bits - (type.is_signed() ? 1 : 0)}.extend(~Bits{0});
-  if (std::isnan(value)) {
-    return type.bits == 64 ? Bits{1} << 63 : 0;
-  }
   if (value >= 0) {
     return value >= most ? most : static_cast<Bits>(value);
   }
@@ -52,6 +49,22 @@ void decode_between_integers(Decoder& decoder, Type to, Type from) {
   } else {
     decoder.emit(extension_of(to.bits <= from.bits ? to : from), decoder.output(0), {input});
   }
+}
+
+// Two saturated values go in at the low end of the third input, the first above the second.
+void decode_saturating_pack(Decoder& decoder, Type to, Type from) {
+  decoder.opcode.take("sat");
+  decoder
+      .emit_scalar(
+          [=](Bits a, Bits b, Bits c, Bits /*d*/) {
+            for (const Bits value : {a, b}) {
+              c = c << to.bits |
+                  Type{.bits = to.bits}.extend(saturated(integer_value(value, from), to));
+            }
+            return c;
+          },
+          decoder.output(0), decoder.inputs_from(1, from))
+      .dependence = Dependence::all;
 }
 
 template <typename Real>
@@ -99,6 +112,9 @@ void decode_real_to_integer(Decoder& decoder, Type to, Type from) {
   decoder.emit_scalar(
       [=](Bits a, Bits, Bits, Bits) -> Bits {
         const double value = round(options.read(a, from));
+        if (std::isnan(value)) {
+          return from.bits == 64 || to.bits == 64 ? to.extend(Bits{1} << (to.bits - 1)) : 0;
+        }
         const bool is_ordinary =
             to.bits >= 32 && value >= (to.is_signed() ? -2e9 : 0) && value <= 2e9;
         return is_ordinary ? static_cast<std::int64_t>(value) : saturated(value, to);
@@ -152,7 +168,9 @@ bool decode_conversion(Decoder& decoder) {
   }
   const Type to = decoder.opcode.type(0);
   const Type from = decoder.opcode.type(1);
-  if (to.is_real()) {
+  if (decoder.opcode.take("pack")) {
+    decode_saturating_pack(decoder, to, from);
+  } else if (to.is_real()) {
     (from.is_real() ? decode_between_reals : decode_integer_to_real)(decoder, to, from);
   } else {
     (from.is_real() ? decode_real_to_integer : decode_between_integers)(decoder, to, from);

@@ -14,6 +14,7 @@ bool decode_comparison(Decoder& decoder);
 bool decode_floating(Decoder& decoder);
 bool decode_integer(Decoder& decoder);
 bool decode_bitwise(Decoder& decoder);
+bool decode_video(Decoder& decoder);
 bool decode_load_or_store(Decoder& decoder);
 bool decode_async_copy(Decoder& decoder);
 bool decode_barrier(Decoder& decoder);

@@ -8,6 +8,17 @@
 namespace gpusim::ptx {
 namespace {
 
+// A number is preferred to NaN, and -0 is less than +0.
+template <typename T>
+T smaller_real(T a, T b) {
+  return a < b || std::isnan(b) || (a == b && std::signbit(a)) ? a : b;
+}
+
+template <typename T>
+T larger_real(T a, T b) {
+  return a > b || std::isnan(b) || (a == b && std::signbit(b)) ? a : b;
+}
+
 template <typename T>
 Computation plain_real_operation(std::string_view name) {
   const std::array<std::pair<std::string_view, Computation>, 12> table = {
@@ -16,8 +27,8 @@ Computation plain_real_operation(std::string_view name) {
        {"mul", lanewise([](T a, T b) { return a * b; })},
        {"div", lanewise([](T a, T b) { return a / b; })},
        {"fma", lanewise([](T a, T b, T c) { return std::fma(a, b, c); })},
-       {"min", lanewise([](T a, T b) { return a < b || std::isnan(b) ? a : b; })},
-       {"max", lanewise([](T a, T b) { return a > b || std::isnan(b) ? a : b; })},
+       {"min", lanewise([](T a, T b) { return smaller_real(a, b); })},
+       {"max", lanewise([](T a, T b) { return larger_real(a, b); })},
        {"abs", lanewise([](T a) { return std::fabs(a); })},
        {"neg", lanewise([](T a) { return -a; })},
        {"sqrt", lanewise([](T a) { return std::sqrt(a); })},
@@ -38,8 +49,8 @@ RealFunction real_function(std::string_view name, Type type, bool keeps_nan) {
       {"mul", [](double a, double b, double) { return a * b; }},
       {"div", [](double a, double b, double) { return a / b; }},
       {"fma", [](double a, double b, double c) { return std::fma(a, b, c); }},
-      {"min", [](double a, double b, double) { return std::fmin(a, b); }},
-      {"max", [](double a, double b, double) { return std::fmax(a, b); }},
+      {"min", [](double a, double b, double) { return smaller_real(a, b); }},
+      {"max", [](double a, double b, double) { return larger_real(a, b); }},
       {"abs", [](double a, double, double) { return std::fabs(a); }},
       {"neg", [](double a, double, double) { return -a; }},
       {"sqrt", [](double a, double, double) { return std::sqrt(a); }},
@@ -57,10 +68,14 @@ RealFunction real_function(std::string_view name, Type type, bool keeps_nan) {
     };
   }
   if (keeps_nan && name == "min") {
-    return [](double a, double b, double) { return a < b || std::isnan(a) ? a : b; };
+    return [](double a, double b, double) {
+      return std::isunordered(a, b) ? a + b : smaller_real(a, b);
+    };
   }
   if (keeps_nan && name == "max") {
-    return [](double a, double b, double) { return a > b || std::isnan(a) ? a : b; };
+    return [](double a, double b, double) {
+      return std::isunordered(a, b) ? a + b : larger_real(a, b);
+    };
   }
   const auto found = table.find(name);
   return found == table.end() ? nullptr : found->second;

@@ -104,6 +104,7 @@ void decode_load(Decoder& decoder) {
   }
   const MemoryOperand address = decoder.memory(decoder.term(1));
   transfer.offset = address.offset;
+  transfer.kind.unused_bytes = decoder.statement().unused_bytes;
   const auto action = [=](Interpreter& machine, const Instruction& instruction, Mask lanes) {
     MemoryAccess access = transfer.begin(machine, instruction, lanes);
     for (unsigned i = 0; i < transfer.elements; ++i) {
@@ -116,6 +117,22 @@ void decode_load(Decoder& decoder) {
   emit_transfer(decoder, action, outputs, address.base, {});
 }
 
+// A structure is copied by several stores from one address, of which the first has a member, or by
+// a loop over its bytes. A library may move it in any way.
+bool may_copy_padding(const Decoder& decoder, Type type) {
+  const Term& own = decoder.term(0).items[0];
+  const auto is_earlier_part = [&](const Statement& other) {
+    if (!other.opcode.starts_with("st.") || other.operands.empty() ||
+        other.operands[0].items.empty()) {
+      return false;
+    }
+    const Term& address = other.operands[0].items[0];
+    return address.name == own.name && own.value - address.value - 1 < 32;
+  };
+  return type.bits == 8 || decoder.line().is_in_library ||
+         std::ranges::any_of(decoder.neighbours(), is_earlier_part);
+}
+
 void decode_store(Decoder& decoder) {
   Transfer transfer = take_transfer(decoder.opcode, false, true);
   const MemoryOperand address = decoder.memory(decoder.term(0));
@@ -124,9 +141,13 @@ void decode_store(Decoder& decoder) {
     decoder.opcode.refuse();
   }
   transfer.offset = address.offset;
+  const bool allows_padding = may_copy_padding(decoder, transfer.type);
   const auto action = [=](Interpreter& machine, const Instruction& instruction, Mask lanes) {
-    transfer.begin(machine, instruction, lanes)
-        .store(std::span(instruction.inputs).subspan(1), transfer.type.bytes());
+    MemoryAccess access = transfer.begin(machine, instruction, lanes);
+    if (allows_padding) {
+      access.allow_padding();
+    }
+    access.store(std::span(instruction.inputs).subspan(1), transfer.type.bytes());
   };
   emit_transfer(decoder, action, {}, address.base, values);
 }
@@ -211,6 +232,25 @@ void run_atomic(const Transfer& transfer, Update update, bool reads_old, Interpr
   }
 }
 
+// Of 128 bits. The inputs are the address, and two halves each of the expected and the new value.
+void compare_and_swap_halves(const Transfer& transfer, Interpreter& machine,
+                             const Instruction& instruction, Mask lanes) {
+  const MemoryAccess access = transfer.begin(machine, instruction, lanes);
+  for (const unsigned lane : LanesIn(lanes)) {
+    const auto input = [&](std::size_t i) { return machine.read(instruction.inputs[i]).get(lane); };
+    auto& memory = *reinterpret_cast<std::array<Bits, 2>*>(as_pointer(access.address(lane)));
+    const std::array<Bits, 2> old = memory;
+    memory = old == std::array{input(1), input(2)} ? std::array{input(3), input(4)} : old;
+    machine.write(instruction.outputs[0]).set(lane, old[0]);
+    machine.write(instruction.outputs[1]).set(lane, old[1]);
+    if (memory == old) {
+      machine.note_poll(access.address(lane));
+    } else {
+      ++machine.grid().progress;
+    }
+  }
+}
+
 void decode_atomic(Decoder& decoder, bool has_result) {
   Opcode& opcode = decoder.opcode;
   Transfer transfer = take_transfer(opcode, true, true);
@@ -227,12 +267,18 @@ void decode_atomic(Decoder& decoder, bool has_result) {
     opcode.refuse();
   }
   if (name == "cas") {
-    values.push_back(decoder.input(first + 2, transfer.type));
+    std::ranges::copy(decoder.inputs(decoder.term(first + 2), transfer.type),
+                      std::back_inserter(values));
   }
   transfer.offset = address.offset;
   transfer.kind.may_be_guessed =
       name == "cas" || name == "min" || name == "max" || name == "and" || name == "or";
   decoder.code().may_guess |= transfer.kind.may_be_guessed;
+  if (name == "cas" && values.size() == 4 && has_result) {
+    emit_transfer(decoder, std::bind_front(compare_and_swap_halves, transfer), outputs,
+                  address.base, values);
+    return;
+  }
   const auto action = [=](Interpreter& machine, const Instruction& instruction, Mask lanes) {
     run_atomic(transfer, update, name != "exch", machine, instruction, lanes);
   };

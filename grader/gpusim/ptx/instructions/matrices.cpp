@@ -1,4 +1,4 @@
-// Tensor cores: `mma`, `wmma`, `ldmatrix` and `stmatrix`.
+// Tensor cores: `mma`, `wmma`, `ldmatrix`, `stmatrix` and `movmatrix`.
 //
 // One layout serves every shape. Lane 4 g + t holds row g of each 8 rows. Of A and B, which is
 // taken transposed, it holds register t of each 4 along k, and of C the columns 2 t and 2 t + 1 of
@@ -310,15 +310,34 @@ void decode_row_transfer(Decoder& decoder, bool is_store) {
       Dependence::own;
 }
 
+void transpose_fragment(Interpreter& machine, const Instruction& instruction, Mask lanes) {
+  require_whole_warp(machine, lanes);
+  const Register from = machine.read(instruction.inputs[0]);
+  for (unsigned lane = 0; lane < 32; ++lane) {
+    const auto half = [&](unsigned column) {
+      return from.low[(4 * column) + (lane / 8)] >> (lane / 4 % 2 * 16) & 0xFFFF;
+    };
+    machine.write(instruction.outputs[0])
+        .set(lane, half(lane % 4 * 2) | half((lane % 4 * 2) + 1) << 16);
+  }
+}
+
 }  // namespace
 
 bool decode_matrix(Decoder& decoder) {
   Opcode& opcode = decoder.opcode;
   const std::string_view name = opcode.name();
-  if (name != "mma" && name != "wmma" && name != "ldmatrix" && name != "stmatrix") {
+  if (name != "mma" && name != "wmma" && name != "ldmatrix" && name != "stmatrix" &&
+      name != "movmatrix") {
     return false;
   }
   opcode.ignore({"sync", "aligned"});
+  if (name == "movmatrix") {
+    opcode.ignore({"m8n8", "trans"});
+    decoder.emit(transpose_fragment, {decoder.output(0)}, {decoder.input(1, u32)}).dependence =
+        Dependence::own;
+    return true;
+  }
   if (name == "mma" || opcode.take("mma")) {
     decode_product(decoder);
     return true;

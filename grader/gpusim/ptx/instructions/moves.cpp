@@ -46,6 +46,9 @@ UniformValue uniform_register(std::string_view name) {
       {"%clock", advance_clock},
       {"%clock64", advance_clock},
       {"%globaltimer", advance_clock},
+      {"%globaltimer_lo", advance_clock},
+      {"%globaltimer_hi", zero},
+      {"%clock_hi", zero},
       {"%dynamic_smem_size", [](Machine one, unsigned) -> Bits { return one.grid().shared_bytes; }},
       {"%total_smem_size",
        [](Machine one, unsigned) -> Bits {
@@ -84,6 +87,14 @@ std::optional<Register> register_of_lanes(std::string_view name) {
     values.set(lane, found->second);
   }
   return values;
+}
+
+// Cooperative groups keep the barriers of their larger tiles there.
+const Region& reserved_shared_memory() {
+  static Region& region =
+      device().regions.define(limits::reserved_shared_bytes, Space::shared, "reserved for CUDA");
+  region.is_reserved = true;
+  return region;
 }
 
 // The action fills a temporary register in all lanes, which may hold other lanes' values.
@@ -141,6 +152,22 @@ void decode_unpack(Decoder& decoder, Type type) {
                    return static_cast<std::uint32_t>(bits >> (shift % 64));
                  }),
                  parts[i], {whole, decoder.constant(i * type.bits / parts.size())});
+  }
+}
+
+void decode_vector_move(Decoder& decoder, Type type) {
+  const std::vector<Operand> to = decoder.outputs(decoder.term(0));
+  const std::vector<Operand> from = decoder.inputs(decoder.term(1), type);
+  if (to.size() != from.size()) {
+    decoder.opcode.refuse();
+  }
+  // All are read before any is written, in case they are permuted in place.
+  std::vector<Operand> copies;
+  for (const Operand element : from) {
+    copies.push_back(decoder.compute(copy_of(type), {element}));
+  }
+  for (std::size_t i = 0; i < to.size(); ++i) {
+    decoder.emit(copy_of(type), to[i], {copies[i]});
   }
 }
 
@@ -211,6 +238,10 @@ Operand special_register(Decoder& decoder, std::string_view name) {
       result.low = machine.thread_index(axis).low;
     });
   }
+  if (stem.starts_with("%reserved_smem_offset_") && !stem.ends_with("_end") &&
+      !stem.ends_with("_cap")) {
+    return decoder.constant(reserved_shared_memory().start - device().regions.shared_window());
+  }
   if (const UniformValue value = uniform_register(stem)) {
     return filled_by(decoder, [=](const Interpreter& machine, Register& result) {
       result.fill(value(machine, axis));
@@ -231,7 +262,10 @@ bool decode_move(Decoder& decoder) {
     decode_space_test(decoder);
   } else if (name != "mov") {
     return false;
-  } else if (const Type type = decoder.opcode.type(); decoder.term(1).items.size() > 1) {
+  } else if (const Type type = decoder.opcode.type();
+             !decoder.opcode.take_any({"v2", "v4"}).empty()) {
+    decode_vector_move(decoder, type);
+  } else if (decoder.term(1).items.size() > 1) {
     decode_pack(decoder, type);
   } else if (decoder.term(0).items.size() > 1) {
     decode_unpack(decoder, type);

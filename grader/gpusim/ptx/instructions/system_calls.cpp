@@ -175,6 +175,8 @@ SystemFunction system_function(std::string_view name) {
   static const std::map<std::string_view, SystemFunction> table = {
       {"vprintf", print},
       {"malloc", [](const SystemCall& call) { return allocate(call, call.argument(0)); }},
+      {"__cuda_syscall_aligned_malloc",
+       [](const SystemCall& call) { return allocate(call, call.argument(0)); }},
       {"free", free_memory},
       {"__assertfail",
        [](const SystemCall& call) -> Bits {

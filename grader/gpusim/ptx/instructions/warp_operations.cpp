@@ -52,7 +52,8 @@ void emit_test(Decoder& decoder, Operand output, bool (*test)(Mask answer, Mask 
         const Warp& warp = machine.warp();
         Mask truth = 0;
         for (const unsigned lane : LanesIn(lanes)) {
-          truth |= test(warp.answers[lane].bits, warp.operands[lane].mask) ? 1U << lane : 0;
+          truth |=
+              test(warp.answers[lane].bits, warp.operands[lane].mask & warp.alive) ? 1U << lane : 0;
         }
         machine.write(instruction.outputs[0]).set_truth(lanes, truth);
       },
@@ -154,7 +155,9 @@ void decode_match(Decoder& decoder) {
         for (const unsigned lane : LanesIn(lanes)) {
           const Bits answer = machine.warp().answers[lane].bits;
           machine.write(instruction.outputs[0])
-              .set(lane, answer == machine.warp().operands[lane].mask ? answer : 0);
+              .set(lane, answer == (machine.warp().operands[lane].mask & machine.warp().alive)
+                             ? answer
+                             : 0);
         }
       },
       {outputs[0]}, {});
