@@ -8,6 +8,10 @@ foreach(kind unit end_to_end)
   set_target_properties(${kind}_tests PROPERTIES
     UNITY_BUILD "${FORKJOIN_UNITY}" UNITY_BUILD_BATCH_SIZE 0)
 endforeach()
+# The rest of the interpreter can be linked only into a simulated program.
+foreach(name lexer speculated_loads syntax types)
+  target_sources(unit_tests PRIVATE ../gpusim/ptx/${name}.cpp)
+endforeach()
 add_dependencies(unit_tests forkjoin-warden)
 add_dependencies(end_to_end_tests grader)
 
