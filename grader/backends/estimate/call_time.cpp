@@ -7,6 +7,10 @@
 
 #include "backends/estimate/kernel_time.hpp"
 
+#ifndef TUNE
+#define TUNE(name, value) constexpr double name = value
+#endif
+
 namespace forkjoin {
 namespace {
 
@@ -16,6 +20,10 @@ using gpusim::TraceStep;
 
 // The driver hands out smaller allocations from a page that it has already.
 constexpr double device_page_bytes = 2 << 20;
+
+TUNE(write_back_factor, 1.0);
+TUNE(wait_factor, 1.0);
+TUNE(issue_cost, 1.0);
 
 class Timeline {
  public:
@@ -35,7 +43,7 @@ class Timeline {
     return {.seconds = seconds,
             .limit = most == costs_.end() ? "the call does nothing" : most->first,
             .is_lower_bound = is_lower_bound_ || trace_.end != gpusim::TraceEnd::complete,
-            .is_doubtful = doubtful_seconds_ > seconds / 3};
+            .doubtful_share = std::min(doubtful_seconds_ / seconds, 1.0)};
   }
 
  private:
@@ -52,8 +60,9 @@ class Timeline {
     } else if (step.kind < StepKind::wait) {
       copy(step);
     } else if (step.kind == StepKind::wait) {
-      const double latency = std::max(
-          0.0, card_.launch_and_wait_seconds - card_.launch_seconds - card_.launch_gap_seconds);
+      const double latency =
+          wait_factor * std::max(0.0, card_.launch_and_wait_seconds - card_.launch_seconds -
+                                          card_.launch_gap_seconds);
       host_ = std::max(host_, ready_ + latency);
       costs_["the call is limited by the host's waits for the GPU"] += latency;
     } else {
@@ -63,26 +72,40 @@ class Timeline {
 
   // The engine is taken for `share` of the time, and the step's successors wait for all of it.
   void issue(Engine engine, double seconds, double share) {
-    host_ += card_.launch_seconds;
+    host_ += issue_cost * card_.launch_seconds;
     const double start = std::max({host_, ready_, free_at_.at(engine)});
     free_at_.at(engine) = start + (seconds * share);
     ends_.back() = start + seconds;
   }
 
+  // The harness leaves the L2 cache full of modified lines. Loads push them out, and so do stores,
+  // but those then stay there themselves.
+  double write_back(const gpusim::KernelProfile& profile) {
+    const double pushed_out = std::min(modified_bytes_, profile[Demand::dram_read_bytes]);
+    modified_bytes_ -= pushed_out;
+    return write_back_factor * std::max(0.0, pushed_out - profile[Demand::dram_write_bytes]) /
+           card_.dram_copy_rate;
+  }
+
   void launch(std::size_t number) {
     const gpusim::KernelProfile& profile = trace_.profiles.at(number);
     const KernelTime& time = kernels_.at(number);
-    issue(compute, time.seconds + card_.launch_gap_seconds, time.share_of_card);
+    issue(compute, time.seconds + write_back(profile) + card_.launch_gap_seconds,
+          time.share_of_card);
     costs_[profile.name + " is limited by " + std::string(time.limit)] += time.seconds;
     costs_["the call is limited by the number of its launches"] += card_.launch_seconds;
     is_lower_bound_ |= profile[Demand::is_lower_bound] != 0;
-    doubtful_seconds_ += profile[Demand::is_cooperating] != 0 ? time.seconds : 0;
+    for (const Demand rough : {Demand::polls, Demand::has_strayed, Demand::grid_barriers,
+                               Demand::host_read_bytes, Demand::host_write_bytes}) {
+      doubtful_seconds_ += profile[rough] != 0 ? time.seconds : 0;
+    }
   }
 
   void copy(const TraceStep& step) {
     const double bytes = step.amount;
     if (step.kind == StepKind::pageable_copy) {
-      const double seconds = card_.copy_and_wait_seconds + (bytes / card_.pageable_rate);
+      const double seconds =
+          wait_factor * card_.copy_and_wait_seconds + (bytes / card_.pageable_rate);
       host_ = std::max(host_, ready_) + seconds;
       costs_["the call is limited by copies to or from pageable memory"] += seconds;
       doubtful_seconds_ += bytes / card_.pageable_rate;
@@ -142,6 +165,7 @@ class Timeline {
   std::vector<KernelTime> kernels_;
   std::vector<double> ends_;  // By step.
   std::array<double, 3> free_at_{};
+  double modified_bytes_ = card_.l2_bytes;
   double host_ = 0;
   double ready_ = 0;  // When all that the current step waits for has ended.
   std::map<std::string, double> costs_;
@@ -158,7 +182,6 @@ gpusim::KernelProfile with_barriers(gpusim::KernelProfile profile, double barrie
   }
   profile[Demand::grid_barriers] = barriers;
   profile[Demand::is_lower_bound] = 0;
-  profile[Demand::is_cooperating] = 1;
   return profile;
 }
 

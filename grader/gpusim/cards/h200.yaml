@@ -27,6 +27,8 @@ l2_write_rate: 4.742e+12
 l2_load_seconds: 6.849e-12
 l2_store_seconds: 1.359e-11
 l2_atomic_seconds: 1.003e-11
+partial_store_seconds: 5e-11
+contended_integer_seconds: 7.3e-10
 contended_atomic_seconds: 1.771e-09
 block_start_seconds: 6.028e-10
 block_turnover_cycles: 367.7

@@ -186,7 +186,7 @@ double bytes_per_second(std::size_t bytes) {
   return (Reads && Writes ? 2.0 : 1.0) * total / seconds;
 }
 
-enum class Access { load, store, add };
+enum class Access { load, store, add, add_integer };
 
 // Each lane has a line of its own, unless `mask` is 0.
 template <Access Kind>
@@ -196,6 +196,8 @@ __global__ void scatter(float* cells, unsigned mask, unsigned lanes) {
     float* cell = cells + (((thread * 4 + i) * 40) & mask);
     if (Kind == Access::add) {
       atomicAdd(cell, 1);
+    } else if (Kind == Access::add_integer) {
+      atomicAdd(reinterpret_cast<unsigned*>(cell), thread);
     } else if (Kind == Access::store || __ldcg(cell) == -1) {
       *cell = 0;
     }
@@ -211,6 +213,14 @@ double seconds_per_access(unsigned mask, unsigned lanes = 32) {
          (4.0 * warps * lanes);
 }
 
+// Each thread fills a line, one word at a time.
+__global__ void fill_by_words(float* cells, unsigned words) {
+#pragma unroll 1
+  for (unsigned i = 0; i < words; ++i) {
+    cells[(((blockIdx.x * blockDim.x) + threadIdx.x) * 32) + i] = 0;
+  }
+}
+
 void measure_memory() {
   const std::size_t cached = card.l2CacheSize >= 32 * megabyte ? 8 * megabyte : megabyte / 2;
   print("l1_cycles", load_cycles(4096, 2));
@@ -223,6 +233,11 @@ void measure_memory() {
   print("l2_load_seconds", seconds_per_access<Access::load>((cached / 4) - 1));
   print("l2_store_seconds", seconds_per_access<Access::store>((cached / 4) - 1));
   print("l2_atomic_seconds", seconds_per_access<Access::add>((cached / 4) - 1));
+  print("partial_store_seconds", seconds_for([] {
+                                   fill_by_words<<<large / 128 / 256, 256>>>(
+                                       reinterpret_cast<float*>(first), 32);
+                                 }) / (large / 4));
+  print("contended_integer_seconds", seconds_per_access<Access::add_integer>(0, 1));
   print("contended_atomic_seconds", seconds_per_access<Access::add>(0, 1));
 }
 

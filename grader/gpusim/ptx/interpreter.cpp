@@ -290,6 +290,27 @@ std::uint64_t Interpreter::state_digest() const {
   return digest;
 }
 
+void Interpreter::count_bulk(Address address, std::size_t bytes, bool is_store) const {
+  static WarpAccess access;
+  access.kind = {.use = is_store ? Use::write : Use::read,
+                 .bytes = 16,
+                 .may_merge_in_global = false,
+                 .may_merge_in_shared = false};
+  access.site = site();
+  const Region* region = device().regions.find(address + (bytes / 2));
+  for (std::size_t offset = 0; offset < bytes && region != nullptr;) {
+    access.lanes = 0;
+    for (unsigned lane = 0; lane < 32 && offset < bytes; ++lane, offset += 16) {
+      access.addresses[lane] = address + offset;
+      access.lanes |= region->holds(address + offset, 16) ? 1U << lane : 0;
+    }
+    if (access.lanes != 0) {
+      grid().profiler != nullptr ? grid().profiler->on_access(*this, access, 0)
+                                 : count_access(*warp_, access, access.lanes, *region);
+    }
+  }
+}
+
 void Interpreter::note_poll(Address address) {
   spin_.until_check -= iterations_for_a_poll;
   spin_.wait = {site(), true, address};

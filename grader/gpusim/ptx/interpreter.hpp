@@ -103,6 +103,9 @@ class Interpreter {
   void return_from_function(Mask lanes);
   void end_threads(Mask lanes);
 
+  // Counts a copy that no lane makes itself as if a whole warp moved 16 bytes a lane.
+  void count_bulk(Address address, std::size_t bytes, bool is_store) const;
+
   // The lanes have read something that another thread may be about to change.
   void note_poll(Address address);
 

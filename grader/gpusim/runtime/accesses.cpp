@@ -119,8 +119,10 @@ Operation operation_of(const WarpAccess::Kind& kind, bool is_shared) {
   return is_shared ? Operation::shared_store : Operation::global_store;
 }
 
+}  // namespace
+
 // A structure moves in as many instructions as its size and its alignment call for.
-void count(Warp& warp, const WarpAccess& access, Mask lanes, const Region& region) {
+void count_access(Warp& warp, const WarpAccess& access, Mask lanes, const Region& region) {
   const WarpAccess::Kind& kind = access.kind;
   const bool is_shared = region.space == Space::shared;
   const bool may_merge =
@@ -146,8 +148,6 @@ void count(Warp& warp, const WarpAccess& access, Mask lanes, const Region& regio
   }
 }
 
-}  // namespace
-
 void serve_access(Warp& warp, WarpAccess& access) {
   const WarpAccess::Kind& kind = access.kind;
   device().sites.number_of(access.site);
@@ -170,28 +170,10 @@ void serve_access(Warp& warp, WarpAccess& access) {
   }
   for (const auto& [lanes, first_region] : counted) {
     if (lanes != 0 && kind.is_counted) {
-      count(warp, access, lanes, *first_region);
+      count_access(warp, access, lanes, *first_region);
     }
   }
   warp.grid->progress += is_read(kind.use) || kind.is_atomic ? 0 : 1;
-}
-
-void count_bulk(Warp& warp, Site* site, Address address, std::size_t bytes, bool is_store) {
-  static WarpAccess access;
-  access.kind = {.use = is_store ? Use::write : Use::read,
-                 .bytes = 16,
-                 .may_merge_in_global = false,
-                 .may_merge_in_shared = false};
-  access.site = site;
-  const Region* region = device().regions.find(address);
-  for (std::size_t offset = 0; offset < bytes && region != nullptr;) {
-    Mask lanes = 0;
-    for (unsigned lane = 0; lane < 32 && offset < bytes; ++lane, offset += 16) {
-      access.addresses[lane] = address + offset;
-      lanes |= 1U << lane;
-    }
-    count(warp, access, lanes, *region);
-  }
 }
 
 SharedVariable& use_shared(Block& block, Region& region) {

@@ -52,8 +52,8 @@ struct WarpAccess {
 // Call it just before the access is made.
 void serve_access(Warp& warp, WarpAccess& access);
 
-// Counts a copy that no lane makes itself as if a whole warp moved 16 bytes a lane.
-void count_bulk(Warp& warp, Site* site, Address address, std::size_t bytes, bool is_store);
+// Only counts the access of these lanes, in the memory of the region.
+void count_access(Warp& warp, const WarpAccess& access, Mask lanes, const Region& region);
 
 // The running block's copy of a shared variable. It starts unwritten.
 SharedVariable& use_shared(Block& block, Region& region);

@@ -58,7 +58,7 @@ std::uint64_t warp_wide_result(const Warp& warp, Mask lanes, WarpOperation warp_
     return lanes_where(warp, lanes,
                        [](const WarpOperands& operands) { return operands.value.bits != 0; });
   }
-  std::uint64_t total = warp.operands[first_of(lanes)].value.bits;
+  std::uint64_t total = warp.operands[first_of(lanes) % 32].value.bits;
   for (const unsigned lane :
        LanesIn(warp_operation >= WarpOperation::add ? lanes & (lanes - 1) : 0)) {
     total = combine(warp_operation, total, warp.operands[lane].value.bits);

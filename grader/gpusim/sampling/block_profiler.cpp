@@ -18,19 +18,21 @@ constexpr double address_latency = 4;  // It is part of the measured latencies o
 // Where the model puts local memory, in which the lanes' words are interleaved.
 constexpr Address local_memory = Address{1} << 56;
 
-const Region& region_holding(const WarpAccess& access) {
-  const Region* first = device().regions.find(access.addresses[first_of(access.lanes)]);
-  for (const unsigned lane : LanesIn(access.lanes)) {
-    const Address address = access.addresses[lane];
-    if (first != nullptr && first->holds(address, access.kind.bytes)) {
-      continue;
-    }
-    const Region* region = device().regions.find(address);
-    if (region == nullptr || !region->holds(address, access.kind.bytes)) {
-      report_bad_address(address, access.kind.bytes, ptx::Interpreter::place_of_running_code());
-    }
+// A block goes on for so much longer, in the hope that a loop will show how far it has to go.
+constexpr std::uint64_t most_allowances = 5;
+
+// A match takes a pass for each different value.
+constexpr float cycles_per_matched_value = 2;
+
+unsigned distinct_values(const ptx::Register& values, Mask lanes) {
+  std::array<std::uint32_t, 32> seen;
+  unsigned count = 0;
+  for (const unsigned lane : LanesIn(lanes)) {
+    seen[count] = values.low[lane];
+    count +=
+        std::find(seen.begin(), seen.begin() + count, seen[count]) == seen.begin() + count ? 1 : 0;
   }
-  return *first;
+  return count;
 }
 
 // The constant cache gives one address at a time.
@@ -63,6 +65,49 @@ void BlockProfiler::start_block(unsigned warps, double lines_per_warp, std::uint
   tickets_.clear();
   has_emptied_a_queue_ = has_published_ = false;
   first_poll_.reset();
+}
+
+// An index that is computed from the skipped blocks' results may be wrong. The addresses around the
+// device's arrays can be used without harm.
+const Region& BlockProfiler::region_holding(const WarpAccess& access) {
+  const Regions& regions = device().regions;
+  const Address start = access.addresses[first_of(access.lanes)];
+  const Region* first = regions.find(start);
+  for (const unsigned lane : LanesIn(access.lanes)) {
+    const Address address = access.addresses[lane];
+    const Region* region = first != nullptr && first->holds(address, access.kind.bytes)
+                               ? first
+                               : regions.find(address);
+    if (region != nullptr && region->holds(address, access.kind.bytes)) {
+      continue;
+    }
+    if (!regions.is_in_arena(address) || !regions.is_in_arena(address + access.kind.bytes)) {
+      report_bad_address(address, access.kind.bytes, ptx::Interpreter::place_of_running_code());
+    }
+    counts_.demands[Demand::has_strayed] = 1;
+  }
+  return first != nullptr ? *first : *regions.nearest(start);
+}
+
+void BlockProfiler::count(const InstructionCost& cost) {
+  KernelProfile& demands = counts_.demands;
+  demands[Demand::issue_slots] += cost.slots;
+  demands[Demand::logic_instructions] += cost.logic;
+  demands[Demand::multiply_instructions] += cost.multiply;
+  demands[Demand::double_instructions] += cost.doubles;
+  demands[Demand::special_instructions] += cost.special;
+  demands[Demand::shared_wavefronts] += cost.shuffles;
+}
+
+// It stops at the test of a loop if it can, so that the share of the iterations is exact.
+void BlockProfiler::stop_if_allowance_is_spent(const ptx::Interpreter& machine) {
+  if (machine.frame().depth == 0 && (work_ > most_allowances * allowance_ ||
+                                     (cost_->tests_loop >= 0 && share_of_loop_done() > 0))) {
+    for (const Warp& other : machine.warp().block->warps) {
+      ended_warps_ |= other.alive == 0 ? 1U << other.number : 0;
+    }
+    throw AllowanceSpent();
+  }
 }
 
 void BlockProfiler::end_region(WarpState& warp, float cycles) {
@@ -110,12 +155,6 @@ void BlockProfiler::on_instruction(const ptx::Interpreter& machine,
       *(cost_ = &code_costs_->instructions[&instruction - code_->instructions.data()]);
   WarpState& warp = *(warp_ = &warps_[machine.warp().number]);
   ++warp.work;
-  if (++work_ > allowance_ && machine.frame().depth == 0) {
-    for (const Warp& other : machine.warp().block->warps) {
-      ended_warps_ |= other.alive == 0 ? 1U << other.number : 0;
-    }
-    throw AllowanceSpent();
-  }
   if (warp.is_at_barrier && machine.warp().at_barrier == 0) {
     leave_barrier(machine, warp);
   }
@@ -132,13 +171,11 @@ void BlockProfiler::on_instruction(const ptx::Interpreter& machine,
     start_.wait_for(warp.region_start);
     warp.last_issue.wait_for(start_);
     warp.issue_cycles += cost.issue_cycles;
-    KernelProfile& demands = counts_.demands;
-    demands[Demand::issue_slots] += cost.slots;
-    demands[Demand::logic_instructions] += cost.logic;
-    demands[Demand::multiply_instructions] += cost.multiply;
-    demands[Demand::double_instructions] += cost.doubles;
-    demands[Demand::special_instructions] += cost.special;
-    demands[Demand::shared_wavefronts] += cost.shuffles;
+    count(cost);
+  }
+  if (cost.is_match) {
+    counts_.demands[Demand::shared_wavefronts] +=
+        cycles_per_matched_value * distinct_values(machine.read(instruction.inputs[1]), active);
   }
   for (const ptx::Operand output : instruction.outputs) {
     if (active != 0) {
@@ -147,6 +184,9 @@ void BlockProfiler::on_instruction(const ptx::Interpreter& machine,
   }
   if (cost.tests_loop >= 0 && active != 0 && machine.frame().depth == 0) {
     note_loop_test(machine, instruction, active);
+  }
+  if (++work_ > allowance_) {
+    stop_if_allowance_is_spent(machine);
   }
   if (cost.ends_region) {
     const double latency = cost.is_barrier ? card_.barrier_cycles
@@ -212,6 +252,7 @@ void BlockProfiler::stand_in_for_other_blocks(const ptx::Interpreter& machine,
   const ptx::PtxGrid& grid = machine.grid();
   if (grid.workspace != 0 && address - grid.workspace < 8) {
     counts_.demands[Demand::grid_barriers] += 1;
+    memory_.forget_lines();
     if (!runs_whole_grid) {
       after_atomic_ = [=] { ptx::write_bytes(address, bytes, old ^ 0x80000000); };
     }
@@ -231,7 +272,7 @@ void BlockProfiler::stand_in_for_other_blocks(const ptx::Interpreter& machine,
 // A block that polls before it has set a flag of its own holds up the next one.
 void BlockProfiler::follow_flags(const WarpAccess& access) {
   if (access.kind.use == Use::relaxed_read) {
-    counts_.demands[Demand::is_cooperating] = 1;
+    counts_.demands[Demand::polls] = 1;
     first_poll_ = first_poll_ || has_published_ ? first_poll_ : start_;
   } else if (access.kind.use == Use::relaxed_write && !cost_->has_used_result &&
              !std::exchange(has_published_, true) && first_poll_) {
@@ -260,7 +301,7 @@ void BlockProfiler::on_access(const ptx::Interpreter& machine, const WarpAccess&
     time_access(access, memory_.access_shared(*instruction_, access, access.lanes));
   } else if (region->space == Space::constant) {
     const unsigned passes = distinct_addresses(access);
-    counts_.demands[Demand::special_instructions] += passes - 1;
+    counts_.demands[Demand::shared_wavefronts] += passes - 1;
     time_access(access, {Service::Level::shared, passes});
   } else {
     time_access(access, memory_.access_global(*instruction_, access, access.lanes,

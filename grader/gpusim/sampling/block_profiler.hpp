@@ -21,7 +21,7 @@ struct AllowanceSpent {};
 
 class BlockProfiler final : public ptx::Profiler {
  public:
-  explicit BlockProfiler(const Card& card) : card_(card) {}
+  explicit BlockProfiler(const Card& card) : card_(card), memory_(card) {}
 
   // Work is counted in instructions and cache lines.
   void start_block(unsigned warps, double lines_per_warp, std::uint64_t allowance);
@@ -63,6 +63,9 @@ class BlockProfiler final : public ptx::Profiler {
     unsigned tickets = 0;
   };
 
+  void count(const InstructionCost& cost);
+  void stop_if_allowance_is_spent(const ptx::Interpreter& machine);
+  const Region& region_holding(const WarpAccess& access);
   void end_region(WarpState& warp, float cycles);
   void leave_barrier(const ptx::Interpreter& machine, WarpState& warp);
   void note_loop_test(const ptx::Interpreter& machine, const ptx::Instruction& instruction,

@@ -108,7 +108,7 @@ Sequence sequence_of(const Instruction& instruction) {
     return {{}, 0};
   }
   if (is_any(name, {"shfl", "match", "redux"})) {
-    const float passes = name == "shfl" ? 1 : 8;
+    const float passes = name == "shfl" ? 1 : 2;
     return {{.slots = 1, .shuffles = passes}, passes};
   }
   if (name == "mma" || (name == "wmma" && opcode.take("mma"))) {
@@ -125,8 +125,23 @@ Sequence sequence_of(const Instruction& instruction) {
                                                    : integer_sequence(opcode);
 }
 
-InstructionCost cost_of(const Instruction& instruction, const Card& card) {
+// An instruction has room for the high half of a double. Other constants are moved in two halves,
+// which the assembler sometimes keeps in registers.
+float moves_for_constants(const Instruction& instruction, const ptx::Code& code) {
+  const auto is_long = [&](ptx::Operand input) {
+    return input < 0 && code.constants[~input].low[0] != 0;
+  };
+  const bool is_on_doubles = instruction.opcode.ends_with(".f64") &&
+                             !instruction.opcode.starts_with("ld") &&
+                             !instruction.opcode.starts_with("st");
+  return is_on_doubles
+             ? 1.5F * static_cast<float>(std::ranges::count_if(instruction.inputs, is_long))
+             : 0;
+}
+
+InstructionCost cost_of(const Instruction& instruction, const ptx::Code& code, const Card& card) {
   auto [cost, depth] = sequence_of(instruction);
+  cost.slots += moves_for_constants(instruction, code);
   const double each = cost.shuffles > 0
                           ? card.shared_cycles
                           : (cost.doubles > 0 ? card.double_cycles : card.arithmetic_cycles);
@@ -141,6 +156,7 @@ InstructionCost cost_of(const Instruction& instruction, const Card& card) {
   cost.ends_region = cost.is_barrier || instruction.flow == Flow::back_edge ||
                      instruction.flow == Flow::call || instruction.flow == Flow::leave ||
                      text.starts_with("membar") || text.starts_with("fence");
+  cost.is_match = instruction.flow == Flow::wait && text.starts_with("match");
   cost.is_read_only = text.find(".nc") != std::string_view::npos || text.starts_with("cp.");
   return cost;
 }
@@ -219,7 +235,8 @@ void find_loop_tests(const std::vector<Instruction>& code, CodeCosts& costs) {
 CodeCosts costs_of(const ptx::Code& code, const Card& card) {
   CodeCosts costs;
   for (std::size_t i = 0; i < code.instructions.size(); ++i) {
-    InstructionCost& cost = costs.instructions.emplace_back(cost_of(code.instructions[i], card));
+    InstructionCost& cost =
+        costs.instructions.emplace_back(cost_of(code.instructions[i], code, card));
     Opcode opcode(code.instructions[i].opcode);
     cost.has_used_result = opcode.name() == "atom" && is_result_used(code.instructions, i);
     const bool polls = opcode.name() == "ld" && opcode.has_any({"volatile", "relaxed", "acquire"});

@@ -20,6 +20,7 @@ struct InstructionCost {
 
   bool ends_region = false;  // The assembler moves no instruction across it.
   bool is_barrier = false;
+  bool is_match = false;
   bool is_read_only = false;     // A load that may be moved above stores.
   bool has_used_result = false;  // Of an atomic operation.
   int tests_loop = -1;           // A comparison that ends this one of the outermost loops.

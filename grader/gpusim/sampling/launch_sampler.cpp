@@ -25,6 +25,9 @@ constexpr std::uint64_t most_blocks = 64;
 // The L1 cache has what shared memory leaves, and so much more.
 constexpr double least_l1_bytes = 28 * 1024;
 
+// A line of which only some sectors are used takes less room.
+constexpr double bytes_per_line = 64;
+
 // Data that SMs of both halves of a card read is in the L2 cache twice.
 constexpr double usable_share_of_l2 = 0.6;
 
@@ -78,7 +81,7 @@ double length_of_union(std::vector<Footprint::Span> spans) {
   return length;
 }
 
-// The spills are taken to lie evenly in the code that runs. They stay in the L1 cache.
+// The spills are taken to lie evenly in the code that runs.
 void add_spills(KernelProfile& profile, const AssembledKernel& assembled, const CodeCosts& costs) {
   const double spills =
       profile[Demand::issue_slots] * assembled.spill_bytes / 4 / std::max(costs.slots, 1.0F);
@@ -153,6 +156,13 @@ void LaunchSampler::add_memory_traffic(const std::vector<SampledBlock>& blocks,
     double bytes;
     Footprint::Span span;
   };
+  // Between barriers of the grid, a kernel is as good as several.
+  double touched = 0;
+  for (const auto& [region, total] : totals) {
+    touched += region != nullptr ? static_cast<double>(region->bytes) : 0;
+  }
+  const double passes =
+      touched > usable_share_of_l2 * card_.l2_bytes ? profile[Demand::grid_barriers] + 1 : 1;
   std::vector<Traffic> traffic;
   double sum = 0;
   for (const auto& [region, total] : totals) {
@@ -166,13 +176,21 @@ void LaunchSampler::add_memory_traffic(const std::vector<SampledBlock>& blocks,
       }
       if (region != nullptr && total.bytes[use] > 0) {
         const bool is_known = has_last && blocks.size() > 1;
-        traffic.push_back(
-            {region, use,
-             std::min(total.bytes[use], is_known ? length_of_union(spans) : region->bytes), whole});
+        traffic.push_back({region, use,
+                           std::min(total.bytes[use],
+                                    passes * (is_known ? length_of_union(spans) : region->bytes)),
+                           whole});
         sum += traffic.back().bytes;
       }
     }
   }
+  // Local memory that the L2 cache cannot hold goes to DRAM and back.
+  const double resident =
+      std::min(1.0, card_.sms * profile[Demand::resident_blocks] / profile[Demand::blocks]);
+  const double local_misses =
+      std::max(0.0, 1 - (card_.l2_bytes / std::max(1.0, resident * totals[nullptr].bytes[1])));
+  profile[Demand::dram_read_bytes] += 32 * local_misses * profile[Demand::l2_load_sectors];
+  profile[Demand::dram_write_bytes] += 32 * local_misses * profile[Demand::l2_store_sectors];
   managed_regions.clear();
   for (const auto& [region, use, bytes, span] : traffic) {
     if (region->space == Space::pinned) {
@@ -204,7 +222,8 @@ KernelProfile LaunchSampler::sample(ptx::PtxGrid& grid, const AssembledKernel& a
   const double l1_bytes = least_l1_bytes + std::max(0.0, card_.shared_bytes_per_sm - shared_bytes);
   grid.profiler = &profiler_;
   profiler_.runs_whole_grid = false;
-  const std::vector<SampledBlock> sample = run_sample(grid, l1_bytes / 128 / (resident * warps));
+  const std::vector<SampledBlock> sample =
+      run_sample(grid, l1_bytes / bytes_per_line / (resident * warps));
   const std::vector<double> weights = weights_of(sample, volume_of(grid.launch.grid));
 
   KernelProfile profile{.name = grid.launch.kernel};
@@ -220,7 +239,7 @@ KernelProfile LaunchSampler::sample(ptx::PtxGrid& grid, const AssembledKernel& a
     profile[Demand::longest_block_cycles] =
         std::max(profile[Demand::longest_block_cycles], own[Demand::block_cycles]);
     for (const Demand demand :
-         {Demand::grid_barriers, Demand::is_lower_bound, Demand::is_cooperating}) {
+         {Demand::grid_barriers, Demand::is_lower_bound, Demand::polls, Demand::has_strayed}) {
       profile[demand] = std::max(profile[demand], own[demand]);
     }
     for (const auto& [sector, count] : sample[i].counts.atomics) {
@@ -228,14 +247,14 @@ KernelProfile LaunchSampler::sample(ptx::PtxGrid& grid, const AssembledKernel& a
       sums = {sums[0] + (weights[i] * count), sums[1] + count, sums[2] + 1};
     }
   }
-  // A sector that most of the sample updates is one that all blocks do. With one block to go by, it
+  // A slice that most of the sample updates is one that all blocks do. With one block to go by, it
   // is if the block updates few.
   for (const auto& [sector, sums] : atomics) {
-    const bool is_common = sample.size() == 1
-                               ? atomics.size() <= 64
-                               : sums[2] > std::max(1.0, static_cast<double>(sample.size()) / 4);
-    profile[Demand::contended_atomics] =
-        std::max(profile[Demand::contended_atomics], sums[is_common ? 0 : 1]);
+    const bool is_common =
+        sample.size() == 1 ? atomics.size() <= 16
+                           : sums[2] > 0.9 * static_cast<double>(sample.size()) - 1 && sums[2] > 1;
+    profile[Demand::contended_seconds] =
+        std::max(profile[Demand::contended_seconds], sums[is_common ? 0 : 1]);
   }
   profile[Demand::blocks] = blocks;
   profile[Demand::warps_per_block] = warps;

@@ -9,8 +9,8 @@
 namespace gpusim::sampling {
 namespace {
 
-// The L1 cache looks up so many lines in a cycle.
-constexpr unsigned tags_per_cycle = 1;
+// Neighbouring addresses share a slice of the L2 cache, which makes one atomic operation at a time.
+constexpr Address bytes_in_a_slice = 512;
 
 // Each bank gives one word in a wavefront. With `counts_repeats`, not even to several lanes.
 unsigned bank_passes(const WarpAccess& access, Mask lanes, unsigned width, bool counts_repeats) {
@@ -156,8 +156,35 @@ void MemoryModel::count_atomics(const ptx::Instruction& instruction, const WarpA
       run = run > 0 && sorted[i] == sorted[i - 1] ? run + 1 : 1;
       most = std::max(most, run);
     }
-    counts_->atomics[sector] += most;
+    // Only the same float again has to wait for the whole addition.
+    const bool waits = is_real(instruction) && (count == 1 || most > 1);
+    counts_->atomics[sector * 32 / bytes_in_a_slice] +=
+        most * (waits ? card_.contended_atomic_seconds : card_.contended_integer_seconds);
     counts_->demands[Demand::l2_atomic_requests] += most;
+  }
+}
+
+void MemoryModel::count_partial_sectors(const WarpAccess& access, Mask lanes, bool is_local) {
+  std::array<std::pair<Address, std::size_t>, 32> sectors;
+  unsigned count = 0;
+  for (const unsigned lane : LanesIn(lanes)) {
+    const Address sector = access.addresses[lane] / 32;
+    unsigned i = 0;
+    while (i < count && sectors[count - 1 - i].first != sector) {
+      ++i;
+    }
+    if (i == count) {
+      sectors[count++] = {sector, access.kind.bytes};
+    } else {
+      sectors[count - 1 - i].second += access.kind.bytes;
+    }
+  }
+  for (unsigned i = 0; i < count; ++i) {
+    if (const auto [sector, bytes] = sectors[i]; bytes < 32) {
+      const bool is_cold = !is_local && !has_lane(lines_.find(sector / 4).value.read, sector % 4);
+      counts_->demands[Demand::partial_sectors] += 1;
+      counts_->demands[Demand::cold_partial_sectors] += is_cold ? 1 : 0;
+    }
   }
 }
 
@@ -195,8 +222,11 @@ Service MemoryModel::access_global(const ptx::Instruction& instruction, const Wa
     demands[reads ? Demand::l2_load_requests : Demand::l2_store_requests] += requests;
     demands[reads ? Demand::l2_load_sectors : Demand::l2_store_sectors] += sectors;
   }
-  const unsigned wavefronts = std::max<unsigned>(
-      count / tags_per_cycle, (std::popcount(lanes) * access.kind.bytes + 127) / 128);
+  if (!reads && !access.kind.is_atomic) {
+    count_partial_sectors(access, lanes, region == nullptr);
+  }
+  const unsigned wavefronts =
+      std::max<unsigned>(count, (std::popcount(lanes) * access.kind.bytes + 127) / 128);
   demands[Demand::l1_wavefronts] += wavefronts;
   return {requests > 0 ? Service::Level::l2 : Service::Level::l1, wavefronts};
 }

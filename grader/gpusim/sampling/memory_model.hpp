@@ -3,6 +3,7 @@
 
 #include <unordered_map>
 
+#include "gpusim/cards/card.hpp"
 #include "gpusim/ptx/code.hpp"
 #include "gpusim/runtime/accesses.hpp"
 #include "gpusim/sampling/address_table.hpp"
@@ -24,7 +25,7 @@ struct Footprint {
 struct BlockCounts {
   KernelProfile demands;
   std::map<const Region*, Footprint> footprints;  // Local memory has no region.
-  std::unordered_map<Address, double> atomics;    // By sector.
+  std::unordered_map<Address, double> atomics;    // Their seconds, by slice of the L2 cache.
 };
 
 // How long one request keeps its warp waiting.
@@ -37,6 +38,8 @@ struct Service {
 
 class MemoryModel {
  public:
+  explicit MemoryModel(const Card& card) : card_(card) {}
+
   // `lines_per_warp` is each resident warp's share of the L1 cache.
   void start_block(BlockCounts& counts, double lines_per_warp);
 
@@ -46,6 +49,9 @@ class MemoryModel {
 
   // The assembler joins neighbouring accesses to shared memory only up to a branch or a barrier.
   void end_region() { windows_.clear(); }
+
+  // After a barrier of the whole grid.
+  void forget_lines() { lines_.clear(); }
 
  private:
   struct Line {
@@ -70,11 +76,13 @@ class MemoryModel {
   // Gives the sectors that go to the L2 cache.
   unsigned use_line(Address line, unsigned sectors, const WarpAccess::Kind& kind, unsigned warp,
                     Footprint& footprint);
+  void count_partial_sectors(const WarpAccess& access, Mask lanes, bool is_local);
   Service update_shared(const ptx::Instruction& instruction, const WarpAccess& access,
                         Mask lanes) const;
   void count_atomics(const ptx::Instruction& instruction, const WarpAccess& access,
                      Mask lanes) const;
 
+  const Card& card_;
   BlockCounts* counts_ = nullptr;
   double lines_per_warp_ = 0;
   std::array<std::uint32_t, 32> clocks_{};  // The lines that each warp has brought in.

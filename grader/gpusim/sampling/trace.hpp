@@ -30,8 +30,10 @@ enum class Demand : std::uint8_t {
   l2_load_sectors,
   l2_store_requests,
   l2_store_sectors,
+  partial_sectors,       // Of those stored.
+  cold_partial_sectors,  // Of those, the ones that the block has not read.
   l2_atomic_requests,
-  contended_atomics,  // On the sector that has the most.
+  contended_seconds,  // Of the atomic operations on the busiest part of the L2 cache.
   dram_read_bytes,
   dram_write_bytes,
   host_read_bytes,
@@ -45,8 +47,8 @@ enum class Demand : std::uint8_t {
   grid_barriers,  // That each block passes.
 
   is_lower_bound,  // 1 if a block was cut short, and the rest of its work is not known.
-  is_cooperating,  // 1 if blocks wait for each other or share out work, which a sample shows
-                   // poorly.
+  polls,           // 1 if blocks wait for each other, which a sample shows poorly.
+  has_strayed,     // 1 if a block went out of bounds, for want of the results of the skipped ones.
   count,
 };
 

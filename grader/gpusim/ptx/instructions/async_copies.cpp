@@ -134,18 +134,21 @@ void decode_arrival(Decoder& decoder) {
 // It is counted as a whole warp's copy of 16 bytes a lane would be.
 void copy_bulk(Interpreter& machine, unsigned lane, std::array<StateSpace, 2> spaces,
                std::array<Bits, 2> addresses, std::size_t bytes) {
-  MemoryAccess source(machine, spaces[1], {.use = Use::read, .bytes = bytes, .is_counted = false},
+  // CUB widens a tile to whole lines, and leaves aside what it gets of its neighbours'.
+  const std::size_t margin = machine.line().is_in_library && bytes > 256 ? 128 : 0;
+  MemoryAccess source(machine, spaces[1],
+                      {.use = Use::read, .bytes = bytes - (2 * margin), .is_counted = false},
                       1U << lane);
-  source.set_address(lane, addresses[1]);
+  source.set_address(lane, addresses[1] + margin);
   source.check(16);
   MemoryAccess destination(machine, spaces[0],
                            {.use = Use::write, .bytes = bytes, .is_counted = false}, 1U << lane, 1);
   destination.set_address(lane, addresses[0]);
   destination.check(16);
-  destination.store(lane, as_pointer(source.address(lane)), 0, bytes);
+  destination.store(lane, as_pointer(source.address(lane) - margin), 0, bytes);
   destination.finish_store();
-  count_bulk(machine.warp(), machine.site(), source.address(lane), bytes, false);
-  count_bulk(machine.warp(), machine.site(), destination.address(lane), bytes, true);
+  machine.count_bulk(source.address(lane) - margin, bytes, false);
+  machine.count_bulk(destination.address(lane), bytes, true);
 }
 
 void decode_bulk_copy(Decoder& decoder) {
