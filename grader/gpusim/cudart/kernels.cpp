@@ -20,19 +20,48 @@ cudaError_t with_kernel(const void* stub, Action action) {
 
 cudaError_t launch_from_host(const void* stub, const cudaLaunchConfig_t& configuration,
                              void** arguments, bool is_cooperative) {
-  return with_kernel(stub, [&](ptx::Function& kernel) {
-    return ptx::launch({.kernel = &kernel,
-                        .grid = configuration.gridDim,
-                        .block = configuration.blockDim,
-                        .shared_bytes = configuration.dynamicSmemBytes,
-                        .arguments = ptx::pack_arguments(kernel, arguments),
-                        .site = device().sites.on_host(),
-                        .is_cooperative = is_cooperative},
+  const Call guard;
+  const auto shared_bytes =
+      static_cast<unsigned>(std::min<std::size_t>(configuration.dynamicSmemBytes, ~0U));
+  std::optional<Task> task = kernel_task({const_cast<void*>(stub), configuration.gridDim,
+                                          configuration.blockDim, shared_bytes, arguments},
+                                         is_cooperative);
+  if (!task) {
+    return fail(cudaErrorInvalidDeviceFunction);
+  }
+  // The launch itself explains why it is refused.
+  if (device().streams.resolve(configuration.stream) == nullptr) {
+    return ptx::launch(std::any_cast<std::shared_ptr<KernelNode>>(task->parameters)->call,
                        configuration.stream);
-  });
+  }
+  return submit(configuration.stream, *std::move(task));
 }
 
 }  // namespace
+
+std::optional<Task> kernel_task(const cudaKernelNodeParams& parameters, bool is_cooperative) {
+  ptx::Function* kernel = kernel_named(parameters.func);
+  if (kernel == nullptr ||
+      (parameters.kernelParams == nullptr && !kernel->code().parameters.empty())) {
+    return std::nullopt;
+  }
+  const auto node = std::make_shared<KernelNode>();
+  node->call = {.kernel = kernel,
+                .grid = parameters.gridDim,
+                .block = parameters.blockDim,
+                .shared_bytes = parameters.sharedMemBytes,
+                .arguments = ptx::pack_arguments(*kernel, parameters.kernelParams),
+                .site = device().sites.on_host(),
+                .is_cooperative = is_cooperative};
+  for (const ptx::Slot& slot : kernel->code().parameters) {
+    node->arguments.push_back(node->call.arguments.data() + slot.offset);
+  }
+  node->parameters = parameters;
+  node->parameters.kernelParams = node->arguments.data();
+  return Task{TaskKind::kernel,
+              [=](CUstream_st& stream) { return ptx::launch(node->call, &stream); }, node};
+}
+
 }  // namespace gpusim
 
 using gpusim::ptx::Function;
@@ -141,6 +170,22 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* numBlock
                                                                    std::size_t dynamicSMemSize,
                                                                    unsigned /*flags*/) {
   return cudaOccupancyMaxActiveBlocksPerMultiprocessor(numBlocks, func, blockSize, dynamicSMemSize);
+}
+
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(std::size_t* dynamicSmemSize,
+                                                      const void* func, int numBlocks,
+                                                      int blockSize) {
+  return gpusim::with_kernel(func, [&](Function& kernel) {
+    if (numBlocks < 1 || blockSize < 1 ||
+        numBlocks > gpusim::blocks_per_multiprocessor(traits_of(kernel), blockSize, 0)) {
+      return gpusim::fail(cudaErrorInvalidValue);
+    }
+    const std::size_t share = gpusim::limits::shared_bytes_per_multiprocessor / numBlocks;
+    const std::size_t taken =
+        gpusim::limits::reserved_shared_bytes + traits_of(kernel).static_shared_bytes;
+    return gpusim::give(dynamicSmemSize, std::min(share - std::min(share, taken),
+                                                  gpusim::shared_limit_of(traits_of(kernel))));
+  });
 }
 
 }  // extern "C"

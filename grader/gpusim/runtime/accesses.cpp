@@ -75,13 +75,15 @@ Region& region_for(const Warp& warp, const WarpAccess& access, unsigned lane) {
   }
   const int own = warp.grid->device;
   if (region->device != own && region->space == Space::global &&
-      !device().has_peer_access.at(own).at(region->device)) {
+      !(region->pool != nullptr ? region->pool->is_open_to.at(own)
+                                : device().has_peer_access.at(own).at(region->device))) {
     fatal({.fault = Fault::memory,
            .message = "a kernel on device " + std::to_string(own) + " uses " + describe(*region) +
                       ", which is on device " + std::to_string(region->device),
            .places = {place(), place_with(region->allocated, "allocated here")},
            .advice = "Call cudaSetDevice before the allocation and before the launch. To use "
-                     "another device's memory, call cudaDeviceEnablePeerAccess first."});
+                     "another device's memory, call cudaDeviceEnablePeerAccess first, or "
+                     "cudaMemPoolSetAccess if it is from cudaMallocAsync."});
   }
   return *region;
 }

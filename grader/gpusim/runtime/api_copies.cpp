@@ -3,6 +3,7 @@
 
 #include "gpusim/api.hpp"
 #include "gpusim/runtime/accesses.hpp"
+#include "gpusim/runtime/copies.hpp"
 #include "gpusim/runtime/device.hpp"
 #include "gpusim/runtime/races.hpp"
 
@@ -11,10 +12,9 @@ namespace {
 
 enum class Side : std::uint8_t { host, device, either };
 
-// One end of a copy: `rows` of `width` bytes, `pitch` apart.
+// One end of a copy.
 struct End {
-  Address address = 0;
-  std::size_t pitch = 0;
+  PitchedMemory memory;
   Side side = Side::either;
   Use use = Use::read;
   Region* region = nullptr;  // Null for the host's ordinary memory.
@@ -25,10 +25,11 @@ struct End {
 void locate(End& end, std::size_t bytes) {
   const Regions& regions = device().regions;
   const std::string role = end.use == Use::read ? "source" : "destination";
-  end.region = regions.find(end.address);
-  if (end.region != nullptr ? !end.region->holds(end.address, bytes)
-                            : regions.is_in_arena(end.address) || end.address == 0) {
-    report_bad_address(end.address, bytes, place_with(device().sites.on_host(), "the " + role));
+  end.region = regions.find(end.memory.start);
+  if (end.region != nullptr ? !end.region->holds(end.memory.start, bytes)
+                            : regions.is_in_arena(end.memory.start) || end.memory.start == 0) {
+    report_bad_address(end.memory.start, bytes,
+                       place_with(device().sites.on_host(), "the " + role));
   }
   const bool host_can_use = end.region == nullptr || end.region->is_open_to_host();
   if (end.side == Side::host ? !host_can_use : end.side == Side::device && end.region == nullptr) {
@@ -60,88 +61,102 @@ Promise promise_of(const End& source, const End& destination, bool is_asynchrono
   return is_on_host(source) || is_on_host(destination) ? Promise::done : Promise::nothing;
 }
 
+// In the default stream, a copy between two devices overlaps with nothing else on either.
+bool holds_both_devices(const End& source, const End& destination, const CUstream_st& stream) {
+  const auto is_global = [](const End& end) {
+    return end.region != nullptr && end.region->space == Space::global;
+  };
+  return stream.is_default && is_global(source) && is_global(destination) &&
+         source.region->device != destination.region->device;
+}
+
 // Checks and records the ends, and then waits if CUDA would.
-cudaError_t enqueue(std::initializer_list<End*> ends, std::size_t width, std::size_t rows,
-                    cudaStream_t handle, bool is_asynchronous) {
+void enqueue(std::initializer_list<End*> ends, const Extent& extent, CUstream_st& stream,
+             bool is_asynchronous) {
   Streams& streams = device().streams;
-  cudaStream_t stream = streams.resolve(handle);
-  if (stream == nullptr) {
-    return fail(cudaErrorInvalidResourceHandle);
-  }
-  if (width == 0 || rows == 0) {
-    return cudaSuccess;
-  }
-  const Clock before = streams.catch_up(*stream);
-  const Work work = streams.enqueue(*stream, {}, 1);
+  const std::size_t rows = extent.rows * extent.slices;
+  const auto span_of = [&](const End& end) {
+    return end.memory.row(extent, rows - 1) + extent.width - end.memory.start;
+  };
   for (End* end : ends) {
-    if (end->pitch < width) {
-      return fail(cudaErrorInvalidPitchValue);
-    }
-    locate(*end, (end->pitch * (rows - 1)) + width);
-    for (std::size_t row = 0; row < rows && end->region != nullptr; ++row) {
-      check_outside_access(*end->region, end->address + (row * end->pitch), width, end->use,
-                           work.first, stream->clock);
-    }
+    locate(*end, span_of(*end));
   }
   const End& source = **ends.begin();
   const End& destination = **std::rbegin(ends);
+  const bool holds_devices = holds_both_devices(source, destination, stream);
+  if (holds_devices) {
+    join(stream.clock, streams.clock_of_device(source.region->device));
+    join(stream.clock, streams.clock_of_device(destination.region->device));
+  }
+  const Clock before = streams.catch_up(stream);
+  const Work work = streams.enqueue(stream, {}, 1);
+  for (End* end : ends) {
+    for (std::size_t row = 0; row < rows && end->region != nullptr; ++row) {
+      check_outside_access(*end->region, end->memory.row(extent, row), extent.width, end->use,
+                           work.first, stream.clock);
+    }
+    if (holds_devices) {
+      streams.hold_device(end->region->device, stream.clock);
+    }
+  }
   if (source.is_on_device() != destination.is_on_device()) {
-    streams.use_link(*stream, destination.is_on_device(), width * rows);
+    streams.use_link(stream, destination.is_on_device(), extent.bytes());
   }
   if (Recorder* recorder = device().recorder) {
-    recorder->on_copy(source.region, destination.region, width * rows, ends.size() == 1);
+    recorder->on_copy(source.region, destination.region, extent.bytes(), ends.size() == 1);
   }
-  const Promise promise = promise_of(source, destination, is_asynchronous);
+  const Promise promise =
+      stream.runs_graph_nodes ? Promise::nothing : promise_of(source, destination, is_asynchronous);
   if (promise != Promise::nothing) {
-    streams.wait_on_host(promise == Promise::done ? stream->clock : before);
+    streams.wait_on_host(promise == Promise::done ? stream.clock : before);
   } else if (destination.region == nullptr) {
-    device().unawaited_writes.add(destination.address,
-                                  destination.pitch == width ? width * rows : width, work.first,
-                                  nullptr);
+    device().unawaited_writes.add(
+        destination.memory.start,
+        span_of(destination) == extent.bytes() ? extent.bytes() : extent.width, work.first,
+        nullptr);
   }
-  return cudaSuccess;
 }
 
-cudaError_t copy_rows(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
-                      std::size_t width, std::size_t rows, cudaMemcpyKind kind, cudaStream_t stream,
-                      bool is_asynchronous) {
-  const Call guard;
-  if (static_cast<unsigned>(kind) > cudaMemcpyDefault) {
-    return fail(cudaErrorInvalidMemcpyDirection);
-  }
+void run_copy(const Copy& transfer, CUstream_st& stream, bool is_asynchronous) {
+  const auto& [to, from, extent, kind] = transfer;
   const auto side = [&](bool is_device) {
-    return kind == cudaMemcpyDefault ? Side::either : static_cast<Side>(is_device);
+    return transfer.kind == cudaMemcpyDefault ? Side::either : static_cast<Side>(is_device);
   };
-  End source{address_of(from), from_pitch, side(kind >= cudaMemcpyDeviceToHost), Use::read};
-  End destination{address_of(to), to_pitch,
-                  side(kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice),
+  End source{from, side(kind >= cudaMemcpyDeviceToHost), Use::read};
+  End destination{to, side(kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice),
                   Use::write};
-  const cudaError_t error = enqueue({&source, &destination}, width, rows, stream, is_asynchronous);
-  if (error != cudaSuccess || width == 0) {
-    return error;
-  }
-  for (std::size_t row = 0; row < rows; ++row) {
-    std::memmove(as_pointer(destination.address + (row * to_pitch)),
-                 as_pointer(source.address + (row * from_pitch)), width);
+  enqueue({&source, &destination}, extent, stream, is_asynchronous);
+  for (std::size_t row = 0; row < extent.rows * extent.slices; ++row) {
+    std::memmove(as_pointer(to.row(extent, row)), as_pointer(from.row(extent, row)), extent.width);
   }
   if (destination.is_on_device()) {
     observer::on_transfer(source.is_on_device() ? Direction::within_device : Direction::to_device,
-                          width * rows);
+                          extent.bytes());
   } else if (source.is_on_device()) {
-    observer::on_transfer(Direction::to_host, width * rows);
+    observer::on_transfer(Direction::to_host, extent.bytes());
   }
-  return cudaSuccess;
 }
 
-cudaError_t set_bytes(void* memory, int value, std::size_t bytes, cudaStream_t stream,
-                      bool is_asynchronous) {
-  const Call guard;
-  End destination{address_of(memory), bytes, Side::device, Use::write};
-  const cudaError_t error = enqueue({&destination}, bytes, 1, stream, is_asynchronous);
-  if (error == cudaSuccess && bytes > 0) {
-    std::memset(memory, value, bytes);
+void run_fill(const Fill& fill, CUstream_st& stream, bool is_asynchronous) {
+  const Extent& extent = fill.extent;
+  End destination{fill.to, Side::device, Use::write};
+  enqueue({&destination}, extent, stream, is_asynchronous);
+  for (std::size_t row = 0; row < extent.rows * extent.slices; ++row) {
+    char* const start = as_pointer(fill.to.row(extent, row));
+    std::memset(start, static_cast<int>(fill.value), extent.width);
+    for (std::size_t at = 0; at < extent.width && fill.element_bytes > 1;
+         at += fill.element_bytes) {
+      std::memcpy(start + at, &fill.value, fill.element_bytes);
+    }
   }
-  return error;
+}
+
+cudaError_t examine_pitch(const PitchedMemory& memory, const Extent& extent) {
+  if (extent.bytes() != 0 && memory.pitch < extent.width) {
+    return fail(cudaErrorInvalidPitchValue);
+  }
+  return extent.slices > 1 && memory.rows_per_slice < extent.rows ? fail(cudaErrorInvalidValue)
+                                                                  : cudaSuccess;
 }
 
 template <typename T>
@@ -149,6 +164,63 @@ T* as_given(T* pointer) {
   const Call guard;
   reject_variable_as_pointer(address_of(pointer));
   return pointer;
+}
+
+cudaError_t copy_rows(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
+                      std::size_t width, std::size_t rows, cudaMemcpyKind kind,
+                      std::optional<cudaStream_t> stream) {
+  return submit_copy(
+      {{address_of(to), to_pitch}, {address_of(from), from_pitch}, {width, rows}, kind}, stream);
+}
+
+cudaError_t set_bytes(void* memory, int value, std::size_t bytes,
+                      std::optional<cudaStream_t> stream) {
+  return submit_fill({{address_of(memory), bytes}, {bytes}, static_cast<std::uint32_t>(value)},
+                     stream);
+}
+
+}  // namespace
+
+Copy linear_copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
+  return {{address_of(to), bytes}, {address_of(from), bytes}, {bytes}, kind};
+}
+
+Task copy_task(const Copy& transfer, bool is_asynchronous) {
+  const auto run = [=](CUstream_st& stream) {
+    if (transfer.extent.bytes() != 0) {
+      run_copy(transfer, stream, is_asynchronous);
+    }
+    return cudaSuccess;
+  };
+  return {TaskKind::copy, run, transfer};
+}
+
+Task fill_task(const Fill& fill, bool is_asynchronous) {
+  const auto run = [=](CUstream_st& stream) {
+    if (fill.extent.bytes() != 0) {
+      run_fill(fill, stream, is_asynchronous);
+    }
+    return cudaSuccess;
+  };
+  return {TaskKind::fill, run, fill};
+}
+
+cudaError_t submit_copy(const Copy& transfer, std::optional<cudaStream_t> stream) {
+  if (static_cast<unsigned>(transfer.kind) > cudaMemcpyDefault) {
+    return fail(cudaErrorInvalidMemcpyDirection);
+  }
+  for (const PitchedMemory& memory : {transfer.to, transfer.from}) {
+    if (const cudaError_t error = examine_pitch(memory, transfer.extent); error != cudaSuccess) {
+      return error;
+    }
+  }
+  return submit(stream.value_or(nullptr), copy_task(transfer, stream.has_value()));
+}
+
+cudaError_t submit_fill(const Fill& fill, std::optional<cudaStream_t> stream) {
+  return examine_pitch(fill.to, fill.extent) != cudaSuccess
+             ? fail(cudaErrorInvalidValue)
+             : submit(stream.value_or(nullptr), fill_task(fill, stream.has_value()));
 }
 
 char* variable_named(const void* symbol) {
@@ -161,8 +233,6 @@ char* variable_named(const void* symbol) {
          .message = "the symbol is not a __device__ or __constant__ variable",
          .advice = "Pass the variable itself: not its address, and not its name in quotes."});
 }
-
-}  // namespace
 
 std::uint64_t copy_time() {
   return device().streams.copy_time();
@@ -182,39 +252,39 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaM
 cudaError_t cudaMemcpy2D(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
                          std::size_t width, std::size_t height, cudaMemcpyKind kind) {
   return gpusim::copy_rows(gpusim::as_given(to), to_pitch, gpusim::as_given(from), from_pitch,
-                           width, height, kind, nullptr, false);
+                           width, height, kind, std::nullopt);
 }
 
 cudaError_t cudaMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from,
                               std::size_t from_pitch, std::size_t width, std::size_t height,
                               cudaMemcpyKind kind, cudaStream_t stream) {
   return gpusim::copy_rows(gpusim::as_given(to), to_pitch, gpusim::as_given(from), from_pitch,
-                           width, height, kind, stream, true);
+                           width, height, kind, stream);
 }
 
 cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, std::size_t bytes,
                                std::size_t offset, cudaMemcpyKind kind) {
   return gpusim::copy_rows(gpusim::variable_named(symbol) + offset, bytes, from, bytes, bytes, 1,
-                           kind, nullptr, false);
+                           kind, std::nullopt);
 }
 
 cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, std::size_t bytes,
                                     std::size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
   return gpusim::copy_rows(gpusim::variable_named(symbol) + offset, bytes, from, bytes, bytes, 1,
-                           kind, stream, true);
+                           kind, stream);
 }
 
 cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, std::size_t bytes,
                                  std::size_t offset, cudaMemcpyKind kind) {
   return gpusim::copy_rows(to, bytes, gpusim::variable_named(symbol) + offset, bytes, bytes, 1,
-                           kind, nullptr, false);
+                           kind, std::nullopt);
 }
 
 cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, std::size_t bytes,
                                       std::size_t offset, cudaMemcpyKind kind,
                                       cudaStream_t stream) {
   return gpusim::copy_rows(to, bytes, gpusim::variable_named(symbol) + offset, bytes, bytes, 1,
-                           kind, stream, true);
+                           kind, stream);
 }
 
 cudaError_t cudaGetSymbolAddress(void** address, const void* symbol) {
@@ -225,9 +295,9 @@ cudaError_t cudaGetSymbolAddress(void** address, const void* symbol) {
 }
 
 cudaError_t cudaMemset(void* memory, int value, std::size_t bytes) {
-  return gpusim::set_bytes(gpusim::as_given(memory), value, bytes, nullptr, false);
+  return gpusim::set_bytes(gpusim::as_given(memory), value, bytes, std::nullopt);
 }
 
 cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t bytes, cudaStream_t stream) {
-  return gpusim::set_bytes(gpusim::as_given(memory), value, bytes, stream, true);
+  return gpusim::set_bytes(gpusim::as_given(memory), value, bytes, stream);
 }

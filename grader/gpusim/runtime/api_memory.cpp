@@ -1,6 +1,8 @@
 // The runtime's calls that allocate, free and describe memory.
 #include "gpusim/api.hpp"
+#include "gpusim/runtime/capture.hpp"
 #include "gpusim/runtime/device.hpp"
+#include "gpusim/runtime/ordered_memory.hpp"
 
 namespace gpusim {
 namespace {
@@ -10,6 +12,9 @@ cudaError_t allocate(void** memory, std::size_t bytes, Space space) {
   if (memory == nullptr) {
     return fail(cudaErrorInvalidValue);
   }
+  if (const cudaError_t error = refuse_unsafe_call(); error != cudaSuccess) {
+    return error;
+  }
   observer::on_allocation(bytes);
   const Region* region =
       bytes == 0 ? nullptr : device().regions.allocate(bytes, 0, space, device().sites.on_host());
@@ -17,13 +22,28 @@ cudaError_t allocate(void** memory, std::size_t bytes, Space space) {
   return region == nullptr && bytes > 0 ? fail(cudaErrorMemoryAllocation) : cudaSuccess;
 }
 
-cudaError_t deallocate(void* memory, bool as_pinned, bool is_to_pool = false) {
+cudaError_t deallocate(void* memory, bool as_pinned) {
   const Call guard;
   if (memory == nullptr) {
     return cudaSuccess;
   }
-  const Site* site = device().sites.on_host();
-  const auto entry = device().regions.all().find(address_of(memory));
+  if (const cudaError_t error = refuse_unsafe_call(); error != cudaSuccess) {
+    return error;
+  }
+  Region& region = allocation_to_free(address_of(memory), as_pinned);
+  device().streams.wait_for_device(current_device);
+  device().streams.wait_for_device(region.device);
+  if (Recorder* recorder = device().recorder) {
+    recorder->on_release(region, false);
+  }
+  device().regions.release(region, device().sites.on_host());
+  return cudaSuccess;
+}
+
+}  // namespace
+
+Region& allocation_to_free(Address memory, bool as_pinned) {
+  const auto entry = device().regions.all().find(memory);
   Region* region = entry == device().regions.all().end() ? nullptr : entry->second.get();
   if (region == nullptr || !region->is_allocation ||
       (region->space == Space::pinned) != as_pinned) {
@@ -36,16 +56,11 @@ cudaError_t deallocate(void* memory, bool as_pinned, bool is_to_pool = false) {
   if (region->freed != nullptr) {
     fatal({.fault = Fault::memory,
            .message = describe(*region) + " is freed twice",
-           .places = {place_with(site, "freed again"), place_with(region->freed, "freed here")}});
+           .places = {place_with(device().sites.on_host(), "freed again"),
+                      place_with(region->freed, "freed here")}});
   }
-  if (Recorder* recorder = device().recorder) {
-    recorder->on_release(*region, is_to_pool);
-  }
-  device().regions.release(*region, site);
-  return cudaSuccess;
+  return *region;
 }
-
-}  // namespace
 
 void* allocate_at_offset(std::size_t bytes, std::size_t offset) {
   const Call guard;
@@ -62,8 +77,8 @@ cudaError_t cudaMalloc(void** memory, std::size_t bytes) {
   return gpusim::allocate(memory, bytes, Space::global);
 }
 
-cudaError_t cudaMallocAsync(void** memory, std::size_t bytes, cudaStream_t /*stream*/) {
-  return gpusim::allocate(memory, bytes, Space::global);
+cudaError_t cudaMallocAsync(void** memory, std::size_t bytes, cudaStream_t stream) {
+  return gpusim::allocate_in_stream(memory, bytes, nullptr, stream);
 }
 
 cudaError_t cudaMallocPitch(void** memory, std::size_t* pitch, std::size_t width,
@@ -86,6 +101,13 @@ cudaError_t cudaHostAlloc(void** memory, std::size_t bytes, unsigned /*flags*/) 
 
 cudaError_t cudaHostRegister(void* memory, std::size_t bytes, unsigned /*flags*/) {
   const gpusim::Call guard;
+  if (memory == nullptr || bytes == 0) {
+    return gpusim::fail(cudaErrorInvalidValue);
+  }
+  if (const gpusim::Region* known = device().regions.find(gpusim::address_of(memory))) {
+    return gpusim::fail(known->is_allocation ? cudaErrorInvalidValue
+                                             : cudaErrorHostMemoryAlreadyRegistered);
+  }
   device().regions.adopt(gpusim::address_of(memory), bytes, Space::pinned, "");
   return cudaSuccess;
 }
@@ -94,30 +116,32 @@ cudaError_t cudaHostUnregister(void* memory) {
   const gpusim::Call guard;
   const gpusim::Region* region = device().regions.find(gpusim::address_of(memory));
   if (region == nullptr || region->is_allocation || region->space != Space::pinned) {
-    return gpusim::fail(cudaErrorInvalidValue);
+    return gpusim::fail(region == nullptr ? cudaErrorHostMemoryNotRegistered
+                                          : cudaErrorInvalidValue);
   }
   device().regions.forget(region->start);
   return cudaDeviceSynchronize();
 }
 
 cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned /*flags*/) {
-  *on_device = on_host;
-  return cudaSuccess;
+  const gpusim::Call guard;
+  const gpusim::Region* region = device().regions.find(gpusim::address_of(on_host));
+  const bool is_mapped = region != nullptr && region->is_open_to_host();
+  *on_device = is_mapped ? on_host : nullptr;
+  return is_mapped ? cudaSuccess : gpusim::fail(cudaErrorInvalidValue);
 }
 
 cudaError_t cudaFree(void* memory) {
-  if (memory != nullptr) {
-    cudaDeviceSynchronize();
-  }
   return gpusim::deallocate(memory, false);
 }
 
-cudaError_t cudaFreeAsync(void* memory, cudaStream_t /*stream*/) {
-  return gpusim::deallocate(memory, false, true);
+cudaError_t cudaFreeAsync(void* memory, cudaStream_t stream) {
+  return memory == nullptr
+             ? cudaSuccess
+             : gpusim::submit(stream, gpusim::deallocation_task(gpusim::address_of(memory)));
 }
 
 cudaError_t cudaFreeHost(void* memory) {
-  cudaDeviceSynchronize();
   return gpusim::deallocate(memory, true);
 }
 
@@ -151,5 +175,6 @@ cudaError_t cudaDeviceReset() {
       device().regions.release(*region, device().sites.on_host());
     }
   }
+  device().has_peer_access.at(gpusim::current_device) = {};
   return cudaDeviceSynchronize();
 }

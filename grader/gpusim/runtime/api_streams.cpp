@@ -1,9 +1,15 @@
 // The runtime's calls for streams and events.
 #include "gpusim/api.hpp"
+#include "gpusim/runtime/capture.hpp"
 #include "gpusim/runtime/device.hpp"
 
 namespace gpusim {
 namespace {
+
+constexpr int greatest_priority = -5;
+
+// Of cudaStreamWaitEvent: in a capture, the wait becomes a node.
+constexpr unsigned wait_is_external = 1;
 
 // Calls `action` on the stream or event, if it exists.
 template <typename Handle, typename Action>
@@ -13,19 +19,25 @@ cudaError_t with(Handle handle, Action action) {
   if (found == nullptr) {
     return fail(cudaErrorInvalidResourceHandle);
   }
-  action(*found, device().streams);
-  return cudaSuccess;
+  return action(*found);
+}
+
+cudaError_t wait_unless(cudaError_t refusal, const Clock& clock) {
+  if (refusal == cudaSuccess) {
+    device().streams.wait_on_host(clock);
+  }
+  return refusal;
 }
 
 }  // namespace
 }  // namespace gpusim
 
-using gpusim::Streams;
+using gpusim::device;
 
 cudaError_t cudaDeviceSynchronize() {
   const gpusim::Call guard;
-  gpusim::device().streams.wait_for_device();
-  return cudaSuccess;
+  return gpusim::wait_unless(gpusim::refuse_wait_for_device(),
+                             device().streams.clock_of_device(gpusim::current_device));
 }
 
 cudaError_t cudaStreamCreate(cudaStream_t* stream) {
@@ -33,31 +45,40 @@ cudaError_t cudaStreamCreate(cudaStream_t* stream) {
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
+  return cudaStreamCreateWithPriority(stream, flags, 0);
+}
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
   const gpusim::Call guard;
-  *stream = gpusim::device().streams.create((flags & cudaStreamNonBlocking) == 0);
+  *stream = device().streams.create((flags & cudaStreamNonBlocking) == 0);
+  (*stream)->priority = std::clamp(priority, gpusim::greatest_priority, 0);
   return cudaSuccess;
 }
 
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int /*priority*/) {
-  return cudaStreamCreateWithFlags(stream, flags);
-}
-
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
-  *least = 0;
-  *greatest = -5;
+  if (least != nullptr) {
+    *least = 0;
+  }
+  if (greatest != nullptr) {
+    *greatest = gpusim::greatest_priority;
+  }
   return cudaSuccess;
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-  if (gpusim::Recorder* recorder = gpusim::device().recorder) {
+  if (gpusim::Recorder* recorder = device().recorder) {
     recorder->on_stream_destroyed();
   }
-  return gpusim::with(stream, [](CUstream_st& found, Streams&) { found.is_destroyed = true; });
+  return gpusim::with(stream, [&](CUstream_st& found) {
+    found.is_destroyed = &found == stream;
+    return found.is_destroyed ? cudaSuccess : gpusim::fail(cudaErrorInvalidResourceHandle);
+  });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return gpusim::with(
-      stream, [](CUstream_st& found, Streams& all) { all.wait_on_host(all.catch_up(found)); });
+  return gpusim::with(stream, [](CUstream_st& found) {
+    return gpusim::wait_unless(gpusim::refuse_wait_for(found), device().streams.catch_up(found));
+  });
 }
 
 // The work is always done when the program asks.
@@ -65,19 +86,20 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
   return cudaStreamSynchronize(stream);
 }
 
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
-  gpusim::Clock clock;
-  const cudaError_t error =
-      gpusim::with(event, [&](const CUevent_st& found, Streams&) { clock = found.clock; });
-  return error != cudaSuccess ? error : gpusim::with(stream, [&](CUstream_st& found, Streams&) {
-    gpusim::join(found.clock, clock);
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+  return gpusim::with(stream, [&](CUstream_st& waiting) {
+    return gpusim::with(event, [&](const CUevent_st& found) {
+      const bool is_captured = waiting.captured.capture || found.captured.capture;
+      return is_captured && flags != gpusim::wait_is_external
+                 ? gpusim::capture_wait(waiting, found)
+                 : gpusim::submit(stream, gpusim::wait_task(event));
+    });
   });
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* argument) {
-  return gpusim::with(stream, [&](CUstream_st& found, Streams&) {
-    gpusim::run_host_function(found, function, argument);
-  });
+  return function == nullptr ? gpusim::fail(cudaErrorInvalidValue)
+                             : gpusim::submit(stream, gpusim::host_task({function, argument}));
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t* event) {
@@ -91,21 +113,29 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  return gpusim::with(event, [](CUevent_st& found, Streams&) { found.is_destroyed = true; });
+  return gpusim::with(event, [](CUevent_st& found) {
+    found.is_destroyed = true;
+    return cudaSuccess;
+  });
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  gpusim::Clock clock;
-  const cudaError_t error =
-      gpusim::with(stream, [&](CUstream_st& found, Streams& all) { clock = all.catch_up(found); });
-  return error != cudaSuccess
-             ? error
-             : gpusim::with(event, [&](CUevent_st& found, Streams&) { found.clock = clock; });
+  return gpusim::with(stream, [&](const CUstream_st& recording) {
+    return gpusim::with(event, [&](CUevent_st& found) {
+      if (found.device != recording.device) {
+        return gpusim::fail(cudaErrorInvalidResourceHandle);
+      }
+      found.captured = recording.captured;
+      return found.captured.capture ? cudaSuccess
+                                    : gpusim::submit(stream, gpusim::record_task(event));
+    });
+  });
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return gpusim::with(event,
-                      [](CUevent_st& found, Streams& all) { all.wait_on_host(found.clock); });
+  return gpusim::with(event, [](const CUevent_st& found) {
+    return gpusim::wait_unless(gpusim::refuse_wait_for(found), found.clock);
+  });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
@@ -117,7 +147,7 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
   const gpusim::Call guard;
   for (cudaEvent_t event : {start, end}) {
     if (gpusim::device().streams.resolve(event) == nullptr || !event->has_timing ||
-        event->clock.empty()) {
+        event->clock.empty() || event->device != start->device) {
       return gpusim::fail(cudaErrorInvalidResourceHandle);
     }
   }

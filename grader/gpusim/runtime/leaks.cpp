@@ -68,11 +68,12 @@ bool is_unfreed(const Region& region) {
 }
 
 Finding leak_of(const Region& region) {
+  const std::string on_device = region.is_cuda_array ? "cudaFreeArray" : "cudaFree";
   return {.fault = Fault::memory,
           .message = describe(region) + " is never freed",
           .places = {place_with(region.allocated, "allocated here")},
           .advice = region.space == Space::pinned ? "Free it with cudaFreeHost."
-                                                  : "Free it with cudaFree."};
+                                                  : "Free it with " + on_device + "."};
 }
 
 }  // namespace

@@ -15,6 +15,7 @@
 #include <cstring>
 
 #include "gpusim/runtime/device.hpp"
+#include "gpusim/runtime/ordered_memory.hpp"
 
 namespace gpusim {
 namespace {
@@ -63,7 +64,7 @@ const char* verb_of(Use use, bool past) {
 }
 
 const char* name_of(WorkKind kind) {
-  constexpr std::array names = {"copy", "kernel", "host function"};
+  constexpr std::array names = {"copy", "kernel", "host function", "stream-ordered allocation"};
   return names.at(static_cast<std::size_t>(kind));
 }
 
@@ -356,6 +357,11 @@ void resolve_possible_race(const Warp& warp, const PossibleRace& race, bool has_
 
 void report_unawaited(const Access& earlier, const Work& work, const Site* site, Place place,
                       const std::string& memory) {
+  if (work.kind == WorkKind::allocation) {
+    device().findings.add(site, device().sites.numbered(earlier.site),
+                          {use_before_allocation(memory, std::move(place), work.site)});
+    return;
+  }
   const std::string name = name_of(work.kind);
   device().findings.add(
       site, device().sites.numbered(earlier.site),
@@ -371,7 +377,7 @@ void report_unawaited(const Access& earlier, const Work& work, const Site* site,
 }
 
 void check_outside_access(Region& region, Address address, std::size_t bytes, Use use, Unit unit,
-                          const Clock& clock) {
+                          const Clock& clock, const char* note) {
   if (device().recorder != nullptr) {
     return;
   }
@@ -391,7 +397,8 @@ void check_outside_access(Region& region, Address address, std::size_t bytes, Us
             site = site == nullptr ? device().sites.on_host() : site;
             const std::string who =
                 unit == 0 || running_host_function != nullptr ? "the host " : "a copy ";
-            report_unawaited(*earlier, *work, site, place_with(site, who + verb_of(use, false)),
+            report_unawaited(*earlier, *work, site,
+                             place_with(site, note != nullptr ? note : who + verb_of(use, false)),
                              describe(region));
           }
         }

@@ -15,7 +15,7 @@ void resolve_possible_race(const Warp& warp, const PossibleRace& race, bool has_
 // Checks an access by a copy or a host function, or by the host if `unit` is 0, against the work
 // that `clock` does not show to be done. All but the host's are recorded.
 void check_outside_access(Region& region, Address address, std::size_t bytes, Use use, Unit unit,
-                          const Clock& clock);
+                          const Clock& clock, const char* note = nullptr);
 
 // `site` uses `memory` before `work`, which made the earlier access, has been waited for.
 void report_unawaited(const Access& earlier, const Work& work, const Site* site, Place place,

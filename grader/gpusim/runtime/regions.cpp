@@ -76,8 +76,22 @@ void Regions::release(Region& region, const Site* site) {
   region.freed = site;
   region.shadow = {};
   bytes_in_use_.at(region.device) -= region.bytes;
+  if (region.pool != nullptr) {
+    region.pool->used_bytes -= region.bytes;
+  }
   const Address first = arena_ + ((region.start - arena_) / granule * granule);
   madvise(as_pointer(first), region.start + region.bytes - first, MADV_DONTNEED);
+}
+
+void Regions::restore(Region& region) {
+  region.freed = nullptr;
+  bytes_in_use_.at(region.device) += region.bytes;
+  Pool& pool = *region.pool;
+  pool.used_bytes += region.bytes;
+  pool.peak_bytes = std::max(pool.peak_bytes, pool.used_bytes);
+  if (device().recorder == nullptr) {
+    region.fill_with_poison();
+  }
 }
 
 Region& Regions::define(std::size_t bytes, Space space, const std::string& name) {

@@ -8,6 +8,7 @@
 
 #include "gpusim/include/gpusim/kinds.hpp"
 #include "gpusim/runtime/limits.hpp"
+#include "gpusim/runtime/pool.hpp"
 #include "gpusim/runtime/shadow.hpp"
 #include "gpusim/runtime/sites.hpp"
 
@@ -34,7 +35,9 @@ struct Region {
   std::string name;  // Of a variable.
   bool is_allocation = false;
   bool host_has_address = false;  // Of a variable, from cudaGetSymbolAddress.
+  bool is_cuda_array = false;
   int device = 0;
+  Pool* pool = nullptr;  // Of stream-ordered memory.
   // If the region is only the host's name for a variable: gives the variable on a device.
   std::function<Region&(int device)> on_device;
   const Site* allocated = nullptr;
@@ -60,6 +63,7 @@ class Regions {
   // Null if the device's memory is used up.
   Region* allocate(std::size_t bytes, std::size_t offset, Space space, const Site* site);
   void release(Region& region, const Site* site);
+  void restore(Region& region);  // A released one of a pool, as unwritten memory.
 
   // A variable of a PTX module, zeroed. The address of a shared one is within 32 bits of
   // shared_window().

@@ -68,6 +68,9 @@ Site* Sites::find_or_add(Position position) {
 }
 
 Site* Sites::on_host() {
+  if (site_of_replayed_call != nullptr) {
+    return site_of_replayed_call;
+  }
   std::array<void*, 64> stack{};
   Site* site = root();
   for (int frame = backtrace(stack.data(), stack.size()) - 1; frame >= 0; --frame) {

@@ -37,6 +37,9 @@ struct Position {
 // Without optimisation the code of a function lies in source order, so this is "comes earlier".
 bool operator<(Position first, Position second);
 
+// While a node of a graph runs, where it was made. Sites::on_host gives this instead of the launch.
+inline thread_local Site* site_of_replayed_call = nullptr;
+
 class Sites {
  public:
   // As many as an entry of the shadow memory can name.

@@ -41,8 +41,20 @@ cudaStream_t Streams::create(bool is_blocking) {
 }
 
 cudaEvent_t Streams::create_event(bool has_timing) {
-  events_.push_back(std::make_unique<CUevent_st>(CUevent_st{.has_timing = has_timing}));
+  events_.push_back(
+      std::make_unique<CUevent_st>(CUevent_st{.device = current_device, .has_timing = has_timing}));
   return events_.back().get();
+}
+
+CUstream_st& Streams::for_graph_node(const Clock& clock) {
+  const auto found = std::ranges::find_if(streams_, [&](const std::unique_ptr<CUstream_st>& one) {
+    return one->runs_graph_nodes && one->device == current_device &&
+           done_before(one->clock, *one) <= done_before(clock, *one);
+  });
+  CUstream_st& stream = found != streams_.end() ? **found : *create(false);
+  stream.runs_graph_nodes = true;
+  stream.clock = clock;
+  return stream;
 }
 
 cudaStream_t Streams::resolve(cudaStream_t handle) {
@@ -65,6 +77,7 @@ cudaEvent_t Streams::resolve(cudaEvent_t handle) const {
 
 const Clock& Streams::catch_up(CUstream_st& stream) {
   join(stream.clock, host_);
+  join(stream.clock, holds_.at(stream.device));
   for (const std::unique_ptr<CUstream_st>& other : streams_) {
     if (stream.is_blocking && other->is_blocking && stream.device == other->device &&
         (stream.is_default || other->is_default)) {
@@ -135,14 +148,14 @@ void Streams::wait_on_host(const Clock& clock) {
   }
 }
 
-void Streams::wait_for_device() {
-  Clock clock;
+Clock Streams::clock_of_device(int number) const {
+  Clock clock = holds_.at(number);
   for (const std::unique_ptr<CUstream_st>& stream : streams_) {
-    if (stream->device == current_device) {
+    if (stream->device == number) {
       join(clock, stream->clock);
     }
   }
-  wait_on_host(clock);
+  return clock;
 }
 
 const Work* Streams::unfinished(Unit unit, const Clock& clock) const {

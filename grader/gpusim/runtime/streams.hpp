@@ -16,12 +16,16 @@
 #include "gpusim/runtime/shadow.hpp"
 #include "gpusim/runtime/sites.hpp"
 
+struct CUgraphNode_st;
+
 namespace gpusim {
 
 // For each stream, the unit before which all its work is known to be done.
 using Clock = std::vector<Unit>;
 
-enum class WorkKind : std::uint8_t { copy, launch, host_function };
+void join(Clock& clock, const Clock& other);
+
+enum class WorkKind : std::uint8_t { copy, launch, host_function, allocation };
 
 // A launch has a unit for each block, and other work has one.
 struct Work {
@@ -35,6 +39,14 @@ struct Work {
   std::uint64_t ends_at = 0;   // In copy time: see observer.hpp.
 };
 
+struct Capture;
+
+// Where a stream or an event stands in a capture: see capture.hpp.
+struct CapturePoint {
+  std::shared_ptr<Capture> capture;
+  std::vector<CUgraphNode_st*> frontier;  // What later work depends on.
+};
+
 }  // namespace gpusim
 
 struct CUstream_st {
@@ -43,13 +55,18 @@ struct CUstream_st {
   bool is_default = false;
   bool is_blocking = true;  // It and its device's default stream wait for each other.
   bool is_destroyed = false;
+  bool runs_graph_nodes = false;
+  int priority = 0;
+  gpusim::CapturePoint captured;
   gpusim::Clock clock;
   std::deque<gpusim::Work> pending;  // What the host has not waited for.
 };
 
 struct CUevent_st {
+  int device = 0;
   bool has_timing = true;
   bool is_destroyed = false;
+  gpusim::CapturePoint captured;
   gpusim::Clock clock;  // Empty until it is recorded.
 };
 
@@ -60,6 +77,9 @@ class Streams {
   // On the current device, as are the default streams.
   cudaStream_t create(bool is_blocking);
   cudaEvent_t create_event(bool has_timing);
+
+  // A hidden stream of the current device, whose next work waits for `clock` and nothing more.
+  CUstream_st& for_graph_node(const Clock& clock);
 
   // Null if there is no such stream or event.
   cudaStream_t resolve(cudaStream_t handle);
@@ -73,8 +93,12 @@ class Streams {
   void use_link(CUstream_st& stream, bool to_device, std::size_t bytes);
   std::uint64_t copy_time() const;
 
+  // Of all the work that the device has been given, and what all its later work is to wait for.
+  Clock clock_of_device(int number) const;
+  void hold_device(int number, const Clock& clock) { join(holds_.at(number), clock); }
+
+  void wait_for_device(int number) { wait_on_host(clock_of_device(number)); }
   void wait_on_host(const Clock& clock);
-  void wait_for_device();
   const Clock& host_clock() const { return host_; }
   bool is_idle() const { return pending_ == 0; }
 
@@ -92,13 +116,12 @@ class Streams {
   std::vector<std::unique_ptr<CUstream_st>> streams_;
   std::vector<std::unique_ptr<CUevent_st>> events_;
   std::array<cudaStream_t, limits::most_devices> defaults_{};
+  std::array<Clock, limits::most_devices> holds_;
   Clock host_;
   Unit next_unit_ = 1;
   std::size_t pending_ = 0;
   std::uint64_t host_time_ = 0;
   std::array<std::uint64_t, 2> link_free_at_{};  // For each direction.
 };
-
-void join(Clock& clock, const Clock& other);
 
 }  // namespace gpusim

@@ -19,6 +19,7 @@ bool decode_async_copy(Decoder& decoder);
 bool decode_barrier(Decoder& decoder);
 bool decode_warp_operation(Decoder& decoder);
 bool decode_matrix(Decoder& decoder);
+bool decode_texture(Decoder& decoder);
 bool decode_control(Decoder& decoder);
 
 // What the families and the decoder borrow from each other.

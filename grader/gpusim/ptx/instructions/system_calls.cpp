@@ -4,6 +4,7 @@
 #include "gpusim/ptx/instructions/families.hpp"
 #include "gpusim/ptx/memory.hpp"
 #include "gpusim/runtime/device.hpp"
+#include "gpusim/runtime/graphs.hpp"
 
 namespace gpusim::ptx {
 namespace {
@@ -156,6 +157,16 @@ Bits create_handle(const SystemCall& call) {
   return cudaSuccess;
 }
 
+Bits set_graph_condition(const SystemCall& call) {
+  GraphCondition* condition = condition_named(call.argument(0));
+  if (condition == nullptr) {
+    call.machine.fail({.message = "cudaGraphSetConditional gets a handle that does not exist"},
+                      call.lane);
+  }
+  condition->value = static_cast<unsigned>(call.argument(1));
+  return 0;
+}
+
 Bits succeed(const SystemCall& /*call*/) {
   return cudaSuccess;
 }
@@ -180,6 +191,7 @@ SystemFunction system_function(std::string_view name) {
        [](const SystemCall& call) -> Bits {
          call.machine.fail(failed_assertion(call.text_at(call.argument(0))), call.lane);
        }},
+      {"cudaGraphSetConditional", set_graph_condition},
       {"__cudaCDP2GetParameterBufferV2", begin_launch},
       {"__cudaCDP2LaunchDeviceV2", finish_launch},
       {"__cudaCDP2Malloc",
