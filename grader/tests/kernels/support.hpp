@@ -11,6 +11,8 @@
     ++failures;                                                 \
   }
 
+#define OK(call) EXPECT((call) == cudaSuccess)
+
 inline int failures = 0;
 
 template <typename T>
