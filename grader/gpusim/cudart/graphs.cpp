@@ -1,6 +1,8 @@
 // The calls for the structure of a graph, and for executable graphs.
 #include "gpusim/cudart/graphs.hpp"
 
+#include <cstdio>
+
 namespace gpusim {
 namespace {
 
@@ -226,6 +228,15 @@ cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t
                                         const cudaGraphNode_t* to,
                                         GPUSIM_EDGES_IN std::size_t numDependencies) {
   return gpusim::change_edges(graph, from, to, numDependencies, false);
+}
+
+cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char* path, unsigned /*flags*/) {
+  return if_exists(graph, [&] {
+    const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path, "w"), std::fclose);
+    return file && std::fputs(gpusim::dot_text_of(*graph).c_str(), file.get()) >= 0
+               ? cudaSuccess
+               : gpusim::fail(cudaErrorOperatingSystem);
+  });
 }
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* pGraphExec, cudaGraph_t graph,

@@ -1,5 +1,5 @@
 // The calls that affect only speed on a GPU. Here they check their arguments and do nothing else.
-#include "gpusim/cudart/cudart.hpp"
+#include "gpusim/cudart/graphs.hpp"
 
 namespace gpusim {
 namespace {
@@ -63,6 +63,17 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* devPtr, std::siz
 
 cudaError_t cudaGraphUpload(cudaGraphExec_t /*graphExec*/, cudaStream_t stream) {
   return gpusim::with_stream(stream, [](CUstream_st& /*found*/) { return cudaSuccess; });
+}
+
+cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t hNode, cudaKernelNodeAttrID attr,
+                                            const cudaKernelNodeAttrValue* /*value*/) {
+  return gpusim::if_exists(hNode, [&] {
+    if (attr != cudaKernelNodeAttributeAccessPolicyWindow &&
+        attr != cudaKernelNodeAttributePriority) {
+      gpusim::unsupported("the attribute " + std::to_string(attr) + " of a kernel node");
+    }
+    return cudaSuccess;
+  });
 }
 
 cudaError_t cudaCtxResetPersistingL2Cache() {

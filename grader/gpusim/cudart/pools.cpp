@@ -16,8 +16,14 @@ bool names_a_device(const cudaMemLocation& location) {
          location.id < device().count;
 }
 
-cudaError_t give_pool_total(void* value, const Pool& pool, bool is_peak) {
-  return give(static_cast<std::uint64_t*>(value), is_peak ? pool.peak_bytes : pool.used_bytes);
+cudaError_t give_pool_total(void* value, const Pool& pool, bool is_peak, bool is_reserved) {
+  const std::size_t current = is_reserved ? pool.reserved_bytes : pool.used_bytes;
+  return give(static_cast<std::uint64_t*>(value), is_peak ? pool.peak_bytes : current);
+}
+
+cudaError_t trim_pool(Pool& pool, std::size_t kept_bytes) {
+  pool.reserved_bytes = std::clamp(kept_bytes, pool.used_bytes, pool.reserved_bytes);
+  return cudaSuccess;
 }
 
 }  // namespace
@@ -77,8 +83,8 @@ cudaError_t cudaMallocFromPoolAsync(void** ptr, std::size_t size, cudaMemPool_t 
                            [&] { return gpusim::allocate_in_stream(ptr, size, memPool, stream); });
 }
 
-cudaError_t cudaMemPoolTrimTo(cudaMemPool_t memPool, std::size_t /*minBytesToKeep*/) {
-  return gpusim::with_pool(memPool, [] { return cudaSuccess; });
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t memPool, std::size_t minBytesToKeep) {
+  return gpusim::with_pool(memPool, [&] { return gpusim::trim_pool(*memPool, minBytesToKeep); });
 }
 
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t memPool, cudaMemPoolAttr attr, void* value) {
@@ -107,7 +113,8 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t memPool, cudaMemPoolAttr attr,
     }
     return gpusim::give_pool_total(
         value, *memPool,
-        attr == cudaMemPoolAttrReservedMemHigh || attr == cudaMemPoolAttrUsedMemHigh);
+        attr == cudaMemPoolAttrReservedMemHigh || attr == cudaMemPoolAttrUsedMemHigh,
+        attr == cudaMemPoolAttrReservedMemCurrent);
   });
 }
 
@@ -135,7 +142,8 @@ cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags* flags, cudaMemPool_t memPoo
 }
 
 cudaError_t cudaDeviceGraphMemTrim(int device) {
-  return gpusim::require_device(device);
+  return gpusim::with_device(device,
+                             [&] { return gpusim::trim_pool(gpusim::graph_pool(device), 0); });
 }
 
 cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType attr,
@@ -143,7 +151,8 @@ cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType
   return gpusim::with_device(device, [&] {
     return gpusim::give_pool_total(
         value, gpusim::graph_pool(device),
-        attr == cudaGraphMemAttrUsedMemHigh || attr == cudaGraphMemAttrReservedMemHigh);
+        attr == cudaGraphMemAttrUsedMemHigh || attr == cudaGraphMemAttrReservedMemHigh,
+        attr == cudaGraphMemAttrReservedMemCurrent);
   });
 }
 

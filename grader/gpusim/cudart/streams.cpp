@@ -60,6 +60,14 @@ cudaError_t cudaStreamGetAttribute(cudaStream_t hStream, cudaStreamAttrID attr,
   });
 }
 
+cudaError_t cudaStreamCopyAttributes(cudaStream_t dst, cudaStream_t src) {
+  return with_stream(dst, [&](CUstream_st& to) {
+    return with_stream(src, [&](CUstream_st& from) {
+      return give(&gpusim::attributes_of(to), gpusim::attributes_of(from));
+    });
+  });
+}
+
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback,
                                   void* userData, unsigned flags) {
   return with_stream(stream, [&](CUstream_st& found) {

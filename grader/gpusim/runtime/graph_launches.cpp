@@ -46,11 +46,19 @@ cudaError_t run_node(const CUgraphNode_st& node, Clock& clock) {
   return error;
 }
 
-cudaError_t run_nodes(const CUgraph_st& graph, Clock& clock) {
+void reset_conditions(const CUgraph_st& graph) {
   for (const std::uint64_t handle : graph.conditions) {
     GraphCondition& condition = *condition_named(handle);
     condition.value = condition.at_launch.value_or(condition.value);
   }
+  for (const auto& node : graph.nodes) {
+    for (const std::shared_ptr<CUgraph_st>& nested : node->task.graphs) {
+      reset_conditions(*nested);
+    }
+  }
+}
+
+cudaError_t run_nodes(const CUgraph_st& graph, Clock& clock) {
   const Clock start = clock;
   std::unordered_map<const CUgraphNode_st*, Clock> after;
   for (const CUgraphNode_st* node : in_order(graph)) {
@@ -93,6 +101,7 @@ cudaError_t run_executable(CUgraphExec_st& executable, CUstream_st& stream) {
     join(stream.clock, executable.after_last_launch);
     deallocation_task(region->start).run(stream);
   }
+  reset_conditions(*executable.graph);
   // Launches of one executable graph never overlap.
   Clock clock = device().streams.catch_up(stream);
   join(clock, executable.after_last_launch);

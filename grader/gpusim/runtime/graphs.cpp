@@ -131,6 +131,25 @@ Nodes in_order(const CUgraph_st& graph) {
   return order;
 }
 
+std::string dot_text_of(const CUgraph_st& graph) {
+  constexpr std::array<const char*, 14> kinds = {
+      "kernel",       "memcpy", "memset", "host",       "child graph", "empty", "event wait",
+      "event record", "",       "",       "allocation", "free",        "",      "conditional"};
+  std::unordered_map<const CUgraphNode_st*, std::string> names;
+  for (const auto& node : graph.nodes) {
+    names.emplace(node.get(), "\"" + std::to_string(names.size()) + ": " +
+                                  kinds.at(static_cast<std::size_t>(node->task.kind)) + "\"");
+  }
+  std::string text = "digraph {\n";
+  for (const auto& node : graph.nodes) {
+    text += "  " + names[node.get()] + ";\n";
+    for (const CUgraphNode_st* dependency : node->dependencies) {
+      text += "  " + names[dependency] + " -> " + names[node.get()] + ";\n";
+    }
+  }
+  return text + "}\n";
+}
+
 std::uint64_t add_condition(CUgraph_st& graph, std::optional<unsigned> at_launch) {
   graph_conditions().push_back({.at_launch = at_launch});
   return graph.conditions.emplace_back(graph_conditions().size());

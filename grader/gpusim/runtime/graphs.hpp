@@ -77,6 +77,9 @@ CUgraphNode_st* find_in_clone(const CUgraph_st& clone, const CUgraphNode_st* ori
 // Each node comes after its dependencies. Those on or after a cycle are left out.
 Nodes in_order(const CUgraph_st& graph);
 
+// In the language of Graphviz. A nested graph is one node.
+std::string dot_text_of(const CUgraph_st& graph);
+
 std::uint64_t add_condition(CUgraph_st& graph, std::optional<unsigned> at_launch);
 GraphCondition* condition_named(std::uint64_t handle);  // Null if there is none.
 

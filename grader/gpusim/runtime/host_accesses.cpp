@@ -116,8 +116,7 @@ void check_host_access(Address address, std::size_t bytes, Use use) {
                          : "Use cudaMemcpyToSymbol and cudaMemcpyFromSymbol on the host."});
   }
   if (!state.streams.is_idle()) {
-    check_outside_access(*region, address, bytes, is_read(use) ? Use::read : Use::write,
-                         call != nullptr ? call->unit : 0, clock);
+    check_outside_access(*region, address, bytes, use, call != nullptr ? call->unit : 0, clock);
   }
 }
 

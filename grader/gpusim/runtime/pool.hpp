@@ -12,6 +12,7 @@ struct CUmemPoolHandle_st {
   std::size_t most_bytes = 0;                                   // 0 if there is no limit.
   std::size_t used_bytes = 0;
   std::size_t peak_bytes = 0;
+  std::size_t reserved_bytes = 0;  // The peak since it was last trimmed.
   std::map<int, std::uint64_t> settings;
   bool is_destroyed = false;
 };

@@ -363,17 +363,13 @@ void report_unawaited(const Access& earlier, const Work& work, const Site* site,
     return;
   }
   const std::string name = name_of(work.kind);
-  device().findings.add(
-      site, device().sites.numbered(earlier.site),
-      {{.fault = Fault::race,
-        .message = memory + " is used before the " + name + " that " + verb_of(earlier.use, false) +
-                   " it has been waited for",
-        .places = {std::move(place), place_of_access(earlier, work, false),
-                   place_with(work.site, "that " + name + " is launched here")},
-        .advice = "Launches and asynchronous copies return at once, and even cudaMemcpy may return "
-                  "before ordinary host memory has reached the device. Only work in one stream "
-                  "runs in order. Wait with cudaStreamSynchronize or cudaDeviceSynchronize, or "
-                  "make one stream wait for another with an event."}});
+  device().findings.add(site, device().sites.numbered(earlier.site),
+                        {{.fault = Fault::race,
+                          .message = memory + " is used before the " + name + " that " +
+                                     verb_of(earlier.use, false) + " it has been waited for",
+                          .places = {std::move(place), place_of_access(earlier, work, false),
+                                     place_with(work.site, "that " + name + " is launched here")},
+                          .advice = advice_on_waiting_for(work)}});
 }
 
 void check_outside_access(Region& region, Address address, std::size_t bytes, Use use, Unit unit,
@@ -391,7 +387,8 @@ void check_outside_access(Region& region, Address address, std::size_t bytes, Us
       region.shadow_offset(address), bytes, [&](Cell& cell, std::size_t /*bytes*/) {
         for (const Access* earlier : {&cell.write, &cell.first, &cell.second}) {
           const bool may_clash = earlier->unit >= settled && earlier->unit != unit &&
-                                 !has_reported && !(is_read(earlier->use) && is_read(use));
+                                 !has_reported && !(is_read(earlier->use) && is_read(use)) &&
+                                 !(is_relaxed(earlier->use) && is_relaxed(use));
           if (const Work* work = may_clash ? streams.unfinished(earlier->unit, clock) : nullptr) {
             has_reported = true;
             site = site == nullptr ? device().sites.on_host() : site;
@@ -402,7 +399,9 @@ void check_outside_access(Region& region, Address address, std::size_t bytes, Us
                              describe(region));
           }
         }
-        if (unit != 0 && use == Use::write) {
+        if (unit != 0 && use == Use::relaxed_write) {
+          cell.second = mine;
+        } else if (unit != 0 && use == Use::write) {
           cell = Cell{mine, Access(), Access()};
         } else if (unit != 0) {
           cell.first = mine;

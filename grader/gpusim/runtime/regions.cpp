@@ -89,6 +89,7 @@ void Regions::restore(Region& region) {
   Pool& pool = *region.pool;
   pool.used_bytes += region.bytes;
   pool.peak_bytes = std::max(pool.peak_bytes, pool.used_bytes);
+  pool.reserved_bytes = std::max(pool.reserved_bytes, pool.used_bytes);
   if (device().recorder == nullptr) {
     region.fill_with_poison();
   }

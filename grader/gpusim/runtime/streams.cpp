@@ -33,6 +33,25 @@ void join(Clock& clock, const Clock& other) {
   }
 }
 
+std::string advice_on_waiting_for(const Work& work) {
+  if (work.is_graph_node && site_of_replayed_call != nullptr) {
+    return "Nodes of a graph run in any order unless a path of dependencies leads from one to the "
+           "other. Add a dependency or, in a capture, make one stream wait for the other with an "
+           "event.";
+  }
+  std::string advice =
+      "Launches and asynchronous copies return at once, and even cudaMemcpy may return before "
+      "ordinary host memory has reached the device. Only work in one stream runs in order. Wait "
+      "with cudaStreamSynchronize or cudaDeviceSynchronize, or make one stream wait for another "
+      "with an event.";
+  if (work.device != current_device) {
+    advice += " That work is on device " + std::to_string(work.device) +
+              ": each device has its own default stream, and cudaDeviceSynchronize waits only for "
+              "the current device.";
+  }
+  return advice;
+}
+
 cudaStream_t Streams::create(bool is_blocking) {
   streams_.push_back(std::make_unique<CUstream_st>(
       CUstream_st{.index = streams_.size(), .device = current_device, .is_blocking = is_blocking}));
@@ -92,6 +111,8 @@ Work Streams::enqueue(CUstream_st& stream, Work work, std::uint64_t units) {
     unsupported("more than 4 billion blocks");
   }
   work.ends_at = time_when_done(catch_up(stream));
+  work.device = stream.device;
+  work.is_graph_node = stream.runs_graph_nodes;
   work.first = next_unit_;
   work.end = next_unit_ += units;
   if (device().recorder != nullptr) {

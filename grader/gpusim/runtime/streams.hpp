@@ -36,7 +36,9 @@ struct Work {
   dim3 block;
   BlockOrder order;            // The units are in the order in which the blocks start.
   const Site* site = nullptr;  // Where a launch or a host function was issued.
-  std::uint64_t ends_at = 0;   // In copy time: see observer.hpp.
+  int device = 0;
+  bool is_graph_node = false;
+  std::uint64_t ends_at = 0;  // In copy time: see observer.hpp.
 };
 
 struct Capture;
@@ -71,6 +73,9 @@ struct CUevent_st {
 };
 
 namespace gpusim {
+
+// For a program that uses memory too early.
+std::string advice_on_waiting_for(const Work& work);
 
 class Streams {
  public:

@@ -4,6 +4,7 @@
 #include "backends/simulator/simulation.hpp"
 #include "report/simulation.hpp"
 #include "tests/end_to_end/answers.hpp"
+#include "tests/end_to_end/known_faults.hpp"
 
 namespace forkjoin {
 namespace {
@@ -18,7 +19,8 @@ const Machine& machine_for(FrontEnd front_end) {
   return front_end == FrontEnd::nvcc ? this_machine() : machine_without_nvcc();
 }
 
-Simulation simulate_kernels(FrontEnd front_end, const std::string& name, const Strings& arguments = {}) {
+Simulation simulate_kernels(FrontEnd front_end, const std::string& name,
+                            const Strings& arguments = {}) {
   return simulate(machine_for(front_end), kernels(name), {.arguments = arguments});
 }
 
@@ -46,7 +48,9 @@ class EachFrontEnd : public testing::TestWithParam<FrontEnd> {
 };
 
 INSTANTIATE_TEST_SUITE_P(Simulator, EachFrontEnd, testing::Values(FrontEnd::gxx, FrontEnd::nvcc),
-                         [](const auto& test) { return test.param == FrontEnd::gxx ? "gxx" : "nvcc"; });
+                         [](const auto& test) {
+                           return test.param == FrontEnd::gxx ? "gxx" : "nvcc";
+                         });
 
 TEST_P(EachFrontEnd, RunsTheLanguage) {
   expect_no_finding("language.cu");
@@ -60,42 +64,8 @@ TEST_P(EachFrontEnd, AcceptsTheUsualIdioms) {
   expect_no_finding("idioms.cu");
 }
 
-struct KnownFault {
-  std::string name;
-  std::string verdict;
-  int line = 0;
-};
-
-std::vector<KnownFault> known_faults() {
-  std::vector<KnownFault> faults;
-  KnownFault fault;
-  for (const std::string& text : lines_of(read_file(kernels("faults.cu")))) {
-    ++fault.line;
-    fault.name = text.starts_with("namespace ") ? words_of(text)[1] : fault.name;
-    fault.verdict = after(text, "  // ");
-    if (verdict_named(fault.verdict)) {
-      faults.push_back(fault);
-    }
-  }
-  return faults;
-}
-
 TEST_P(EachFrontEnd, EachKnownFaultGetsItsVerdictOnItsLineAndNothingElse) {
-  const std::vector<KnownFault> faults = known_faults();
-  ASSERT_FALSE(faults.empty());
-  std::vector<Strings> arguments;
-  for (const KnownFault& fault : faults) {
-    arguments.push_back({fault.name});
-  }
-  const std::vector<Simulation> simulations =
-      simulate_each(machine_for(GetParam()), kernels("faults.cu"), {}, arguments);
-  for (std::size_t i = 0; i < faults.size(); ++i) {
-    const Simulation& simulation = simulations.at(i);
-    SCOPED_TRACE(faults[i].name + "\n" + report_of(simulation));
-    EXPECT_EQ(name_of(simulation.verdict), faults[i].verdict);
-    ASSERT_EQ(simulation.findings.size(), 1);
-    EXPECT_GT(std::ranges::count(simulation.findings[0].places, faults[i].line, &Place::line), 0);
-  }
+  expect_known_faults(machine_for(GetParam()), kernels("faults.cu"));
 }
 
 TEST_P(EachFrontEnd, CountsAsNsightComputeDoes) {
@@ -113,8 +83,10 @@ TEST_P(EachFrontEnd, CountsAsNsightComputeDoes) {
     }
   }
   // In these it merges neighbours that nvcc cannot, and so counts less.
-  EXPECT_EQ(different, Strings{"interleaved_tree;2048;256;2816"} +
-                           (GetParam() == FrontEnd::gxx ? Strings{"unaligned_neighbours;4096;2048;0"} : Strings()));
+  EXPECT_EQ(
+      different,
+      Strings{"interleaved_tree;2048;256;2816"} +
+          (GetParam() == FrontEnd::gxx ? Strings{"unaligned_neighbours;4096;2048;0"} : Strings()));
 }
 
 TEST_P(EachFrontEnd, NamesBlockAndThreadTheSameWayEachTime) {
@@ -151,10 +123,10 @@ TEST(Simulator, WithoutNvccItSkipsUnsupportedCudaByName) {
 TEST_P(EachFrontEnd, TyposAreCompileErrorsOnTheirOwnLine) {
   for (const char* slip : {"__syncthread();", "cudaMaloc(&p, 4);", "int i = threadId.x;",
                            "k<<<1, 1>>>(1, 2);", "k<<<1, 1>>(p);", "__shared__ int x"}) {
-    const Simulation simulation =
-        simulate_text(GetParam(), fmt::format("__global__ void k(int*) {{}}\nint main() {{\n  int* p = "
-                                  "nullptr;\n  k<<<1,\n1>>>(NULL);\n{} }}\n",
-                                  slip));
+    const Simulation simulation = simulate_text(
+        GetParam(), fmt::format("__global__ void k(int*) {{}}\nint main() {{\n  int* p = "
+                                "nullptr;\n  k<<<1,\n1>>>(NULL);\n{} }}\n",
+                                slip));
     EXPECT_EQ(simulation.verdict, Verdict::compile_error) << report_of(simulation);
     EXPECT_EQ(simulation.findings.at(0).places.at(0).line, 6) << slip;
   }
@@ -207,7 +179,7 @@ int main() {{
   getrusage(RUSAGE_SELF, &usage);
   printf("%ld", usage.ru_maxrss);
 }})",
-                                                          blocks));
+                                                                     blocks));
   EXPECT_EQ(simulation.verdict, Verdict::passed) << report_of(simulation);
   return leading_number<long>(simulation.output).value_or(0);
 }

@@ -109,6 +109,23 @@ void hints() {
   OK(cudaFree(values));
 }
 
+__global__ void look_at(const volatile int* flag, int* count) {
+  atomicAdd_system(count, 1 + (*flag / 2));
+}
+
+// Volatile and atomic accesses of the host and of a running kernel do not race.
+void flags_and_counters() {
+  int* shared = nullptr;
+  OK(cudaMallocHost(&shared, 2 * sizeof(int)));
+  shared[0] = shared[1] = 0;
+  look_at<<<1, 32>>>(shared, shared + 1);
+  *static_cast<volatile int*>(shared) = 1;
+  EXPECT(__atomic_load_n(shared + 1, __ATOMIC_RELAXED) <= 32);
+  OK(cudaDeviceSynchronize());
+  EXPECT(shared[1] == 32);
+  OK(cudaFreeHost(shared));
+}
+
 void a_thread_for_each_device(int count) {
   std::vector<int> results(count);
 #pragma omp parallel for num_threads(count)
@@ -162,6 +179,7 @@ int main() {
   volumes();
   pools_and_callbacks();
   hints();
+  flags_and_counters();
   a_thread_for_each_device(count);
   if (count > 1) {
     peers();
