@@ -25,6 +25,15 @@ Pools& pools() {
   return *only;
 }
 
+// For the race detector. The speed estimate has a cost of its own for these calls.
+void order_in_stream(Region& region, CUstream_st& stream, Use use, const char* note) {
+  if (device().recorder == nullptr) {
+    const Work work = device().streams.enqueue(
+        stream, {.kind = WorkKind::allocation, .site = region.allocated}, 1);
+    check_outside_access(region, region.start, region.bytes, use, work.first, stream.clock, note);
+  }
+}
+
 }  // namespace
 
 Pool& new_pool(int device_number) {
@@ -71,9 +80,7 @@ Task allocation_task(Region& region) {
     }
     observer::on_allocation(region.bytes);
     device().regions.restore(region);
-    const Work work = device().streams.enqueue(
-        stream, {.kind = WorkKind::allocation, .site = region.allocated}, 1);
-    check_outside_access(region, region.start, region.bytes, Use::read, work.first, stream.clock);
+    order_in_stream(region, stream, Use::read, "it is allocated here");
     return cudaSuccess;
   };
   return {TaskKind::allocation, run, &region};
@@ -82,9 +89,7 @@ Task allocation_task(Region& region) {
 Task deallocation_task(Address memory) {
   const auto run = [=](CUstream_st& stream) {
     Region& region = allocation_to_free(memory, false);
-    const Work work = device().streams.enqueue(stream, {.kind = WorkKind::allocation}, 1);
-    check_outside_access(region, region.start, region.bytes, Use::write, work.first, stream.clock,
-                         "it is freed here");
+    order_in_stream(region, stream, Use::write, "it is freed here");
     if (Recorder* recorder = device().recorder) {
       recorder->on_release(region, true);
     }
