@@ -38,7 +38,8 @@ void expect_known_faults(const Machine& machine, const fs::path& file) {
   const std::vector<Simulation> simulations = simulate_each(machine, file, {}, arguments);
   for (std::size_t i = 0; i < faults.size(); ++i) {
     const Simulation& simulation = simulations.at(i);
-    SCOPED_TRACE(faults[i].name + "\n" + simulation.output + format_simulation(simulation, {}, true));
+    SCOPED_TRACE(faults[i].name + "\n" + simulation.output +
+                 format_simulation(simulation, {}, true));
     EXPECT_EQ(name_of(simulation.verdict), faults[i].verdict);
     ASSERT_EQ(simulation.findings.size(), 1);
     EXPECT_GT(std::ranges::count(simulation.findings[0].places, faults[i].line, &Place::line), 0);
