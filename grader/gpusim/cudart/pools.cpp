@@ -146,13 +146,13 @@ cudaError_t cudaDeviceGraphMemTrim(int device) {
                              [&] { return gpusim::trim_pool(gpusim::graph_pool(device), 0); });
 }
 
+// Memory counts as used by graphs until it is trimmed.
 cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType attr,
                                            void* value) {
   return gpusim::with_device(device, [&] {
     return gpusim::give_pool_total(
         value, gpusim::graph_pool(device),
-        attr == cudaGraphMemAttrUsedMemHigh || attr == cudaGraphMemAttrReservedMemHigh,
-        attr == cudaGraphMemAttrReservedMemCurrent);
+        attr == cudaGraphMemAttrUsedMemHigh || attr == cudaGraphMemAttrReservedMemHigh, true);
   });
 }
 
