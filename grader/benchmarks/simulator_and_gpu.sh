@@ -7,15 +7,20 @@ kernels=$root/grader/tests/kernels
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export root kernels scratch
+right_programs=(language runtime idioms instructions cooperation algorithms nested linear_algebra graphs
+  textures devices)
 
 # Each program checks its own results.
 results() {
-  for name in language runtime idioms; do
-    local on_gpu=0 simulated=0
-    timeout 30 "$scratch/$name" >&2 || on_gpu=$?
-    "$root/forkjoin" simulate --allow-unconfined "$kernels/$name.cu" >/dev/null || simulated=$?
-    echo "$name.cu: exit code $on_gpu on the GPU, $simulated on the simulator"
+  for name in "${right_programs[@]}"; do
+    {
+      local on_gpu=0 simulated=0
+      timeout 60 "$scratch/$name" >&2 || on_gpu=$?
+      "$root/forkjoin" simulate --allow-unconfined "$kernels/$name.cu" >/dev/null || simulated=$?
+      echo "$name.cu: exit code $on_gpu on the GPU, $simulated on the simulator"
+    } &
   done
+  wait
 }
 
 # The first four columns are tests/kernels/counts.csv.
@@ -55,9 +60,14 @@ faults() {
     xargs -L 1 -P "$(nproc)" bash -c 'one_fault "$@"' one_fault
 }
 
-for name in language runtime idioms counts faults; do
+for name in "${right_programs[@]}" counts faults; do
+  case $name in
+    nested) more=(-rdc=true) ;;
+    linear_algebra) more=(-lcublas -lcusolver) ;;
+    *) more=(-Xcompiler -fopenmp) ;;
+  esac
   nvcc -std=c++20 -arch=native -lineinfo --extended-lambda --expt-relaxed-constexpr -w \
-    "$kernels/$name.cu" -o "$scratch/$name" &
+    "$kernels/$name.cu" "${more[@]}" -o "$scratch/$name" &
 done
 "$root/forkjoin" doctor | grep -E 'compiler|gpu |cuda'
 wait

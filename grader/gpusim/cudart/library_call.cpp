@@ -69,6 +69,9 @@ LibraryCall::LibraryCall(cudaStream_t stream) : stream_(device().streams.resolve
            .message = "a library call uses a handle whose stream has been destroyed",
            .advice = "Give the handle another stream before you destroy this one."});
   }
+  if (stream_->captured.capture != nullptr) {
+    unsupported("calls of cuBLAS or cuSOLVER in a stream that is being captured");
+  }
   unit_ =
       device()
           .streams

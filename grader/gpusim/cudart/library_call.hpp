@@ -78,7 +78,7 @@ class Handles {
     if (live().erase(handle) == 0) {
       return false;
     }
-    device().streams.wait_for_device();
+    device().streams.wait_for_device(current_device);
     delete handle;
     return true;
   }

@@ -33,6 +33,25 @@ void join(Clock& clock, const Clock& other) {
   }
 }
 
+std::string advice_on_waiting_for(const Work& work) {
+  if (work.is_graph_node && site_of_replayed_call != nullptr) {
+    return "Nodes of a graph run in any order unless a path of dependencies leads from one to the "
+           "other. Add a dependency or, in a capture, make one stream wait for the other with an "
+           "event.";
+  }
+  std::string advice =
+      "Launches and asynchronous copies return at once, and even cudaMemcpy may return before "
+      "ordinary host memory has reached the device. Only work in one stream runs in order. Wait "
+      "with cudaStreamSynchronize or cudaDeviceSynchronize, or make one stream wait for another "
+      "with an event.";
+  if (work.device != current_device) {
+    advice += " That work is on device " + std::to_string(work.device) +
+              ": each device has its own default stream, and cudaDeviceSynchronize waits only for "
+              "the current device.";
+  }
+  return advice;
+}
+
 cudaStream_t Streams::create(bool is_blocking) {
   streams_.push_back(std::make_unique<CUstream_st>(
       CUstream_st{.index = streams_.size(), .device = current_device, .is_blocking = is_blocking}));
@@ -41,8 +60,20 @@ cudaStream_t Streams::create(bool is_blocking) {
 }
 
 cudaEvent_t Streams::create_event(bool has_timing) {
-  events_.push_back(std::make_unique<CUevent_st>(CUevent_st{.has_timing = has_timing}));
+  events_.push_back(
+      std::make_unique<CUevent_st>(CUevent_st{.device = current_device, .has_timing = has_timing}));
   return events_.back().get();
+}
+
+CUstream_st& Streams::for_graph_node(const Clock& clock) {
+  const auto found = std::ranges::find_if(streams_, [&](const std::unique_ptr<CUstream_st>& one) {
+    return one->runs_graph_nodes && one->device == current_device &&
+           done_before(one->clock, *one) <= done_before(clock, *one);
+  });
+  CUstream_st& stream = found != streams_.end() ? **found : *create(false);
+  stream.runs_graph_nodes = true;
+  stream.clock = clock;
+  return stream;
 }
 
 cudaStream_t Streams::resolve(cudaStream_t handle) {
@@ -65,6 +96,7 @@ cudaEvent_t Streams::resolve(cudaEvent_t handle) const {
 
 const Clock& Streams::catch_up(CUstream_st& stream) {
   join(stream.clock, host_);
+  join(stream.clock, holds_.at(stream.device));
   for (const std::unique_ptr<CUstream_st>& other : streams_) {
     if (stream.is_blocking && other->is_blocking && stream.device == other->device &&
         (stream.is_default || other->is_default)) {
@@ -79,6 +111,8 @@ Work Streams::enqueue(CUstream_st& stream, Work work, std::uint64_t units) {
     unsupported("more than 4 billion blocks");
   }
   work.ends_at = time_when_done(catch_up(stream));
+  work.device = stream.device;
+  work.is_graph_node = stream.runs_graph_nodes;
   work.first = next_unit_;
   work.end = next_unit_ += units;
   if (device().recorder != nullptr) {
@@ -135,14 +169,14 @@ void Streams::wait_on_host(const Clock& clock) {
   }
 }
 
-void Streams::wait_for_device() {
-  Clock clock;
+Clock Streams::clock_of_device(int number) const {
+  Clock clock = holds_.at(number);
   for (const std::unique_ptr<CUstream_st>& stream : streams_) {
-    if (stream->device == current_device) {
+    if (stream->device == number) {
       join(clock, stream->clock);
     }
   }
-  wait_on_host(clock);
+  return clock;
 }
 
 const Work* Streams::unfinished(Unit unit, const Clock& clock) const {

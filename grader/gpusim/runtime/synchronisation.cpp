@@ -101,7 +101,7 @@ void complete_operation(Warp& warp, Mask lanes, WarpOperation warp_operation) {
 }
 
 Mask lanes_at_same_operation(const Warp& warp, Mask waiting) {
-  const WarpOperands& first = warp.operands[first_of(waiting)];
+  const WarpOperands& first = warp.operands[first_of(waiting) % 32];
   return lanes_where(warp, waiting, [&](const WarpOperands& operands) {
     return operands.operation == first.operation && operands.mask == first.mask;
   });
@@ -153,7 +153,7 @@ void join_warp_operation(Warp& warp, Mask group) {
 
 void complete_warp_operations(Warp& warp) {
   for (Mask left = warp.at_warp_operation; left != 0;) {
-    const WarpOperands& first = warp.operands[first_of(left)];
+    const WarpOperands& first = warp.operands[first_of(left) % 32];
     const Mask present = lanes_at_same_operation(warp, left);
     left &= ~present;
     if (present == (first.mask & warp.alive)) {
@@ -203,7 +203,7 @@ void park(Warp& warp, Mask lanes, const Wait& wait) {
 void report_stalled_block(const Block& block) {
   const Warp& warp = *std::ranges::find_if(
       block.warps, [](const Warp& one) { return one.at_warp_operation != 0; });
-  const unsigned lane = first_of(warp.at_warp_operation);
+  const unsigned lane = first_of(warp.at_warp_operation) % 32;
   const Mask mask = warp.operands[lane].mask;
   const unsigned missing =
       first_of(mask & warp.alive & ~lanes_at_same_operation(warp, warp.at_warp_operation));
