@@ -219,9 +219,37 @@ void add_known_advice(Finding& finding) {
   }
 }
 
+// nvcc lets an ordinary lambda through to a kernel, and then fails in the code that it has
+// generated for the launch. "EUl" starts a lambda's mangled name.
+std::optional<Finding> read_host_lambda_error(std::string_view errors, const Answer& answer) {
+  if (!contains(errors, ".cudafe1.stub.c") || !contains(after(errors, "__device_stub_"), "EUl")) {
+    return std::nullopt;
+  }
+  Finding finding{.message = "a lambda that is passed to the GPU is not marked __device__",
+                  .advice =
+                      "Write `[=] __device__ (...) { ... }`. It must capture by copy, since the "
+                      "GPU cannot follow a reference to a variable of the host."};
+  const std::vector<Token> tokens = written_tokens(answer);
+  for (auto open = tokens.begin(); open != tokens.end() && finding.places.size() < most_findings;
+       ++open) {
+    if (open == tokens.begin() || open->text != "[" || !contains("(,=", open[-1].text)) {
+      continue;
+    }
+    const auto close = std::ranges::find(open, tokens.end() - 1, "]", &Token::text);
+    if (close != tokens.end() - 1 && !close[1].text.starts_with("__")) {
+      finding.places.push_back(place_of(*open, answer));
+      finding.places.back().note = "for the host only";
+    }
+  }
+  return finding;
+}
+
 std::vector<Finding> read_errors(const Outcome& outcome, const Exercise& exercise,
                                  const Answer& answer) {
   std::vector<Finding> findings = read_diagnostics(outcome.errors, "error", answer);
+  if (auto lambda = read_host_lambda_error(outcome.errors, answer)) {
+    findings = {std::move(*lambda)};
+  }
   if (auto link_error = read_link_error(outcome.errors, exercise, answer);
       link_error && findings.empty()) {
     findings.push_back(std::move(*link_error));

@@ -18,7 +18,9 @@ add_library(gpusim-ptx STATIC)
 add_unit(gpusim-ptx interpreter ptx/*.cpp)
 add_unit(gpusim-ptx instructions ptx/instructions/*.cpp)
 target_link_libraries(gpusim-ptx PUBLIC gpusim)
-target_compile_options(gpusim-ptx PRIVATE -ftree-vectorize -fno-math-errno -ffp-contract=off)
+# clang-tidy does not know `#pragma GCC ivdep`.
+target_compile_options(gpusim-ptx PRIVATE -ftree-vectorize -fno-math-errno -ffp-contract=off
+                                          -Wno-unknown-pragmas)
 
 # Simulated programs lie at a fixed address, and the hooks tell calls apart by their frames.
 foreach(library gpusim gpusim-ptx)

@@ -7,10 +7,6 @@
 
 #include "backends/estimate/kernel_time.hpp"
 
-#ifndef TUNE
-#define TUNE(name, value) constexpr double name = value
-#endif
-
 namespace forkjoin {
 namespace {
 
@@ -21,9 +17,10 @@ using gpusim::TraceStep;
 // The driver hands out smaller allocations from a page that it has already.
 constexpr double device_page_bytes = 2 << 20;
 
-TUNE(write_back_factor, 1.0);
-TUNE(wait_factor, 1.0);
-TUNE(issue_cost, 1.0);
+// Fitted like the constants of kernel_time.cpp.
+constexpr double write_back_factor = 0.4;  // The share of write-backs that no other work hides.
+constexpr double wait_factor = 1.25;       // These two are times in real calls over those in the
+constexpr double issue_cost = 1.6;         // microbenchmarks, for a wait and for a launch.
 
 class Timeline {
  public:
@@ -95,17 +92,14 @@ class Timeline {
     costs_[profile.name + " is limited by " + std::string(time.limit)] += time.seconds;
     costs_["the call is limited by the number of its launches"] += card_.launch_seconds;
     is_lower_bound_ |= profile[Demand::is_lower_bound] != 0;
-    for (const Demand rough : {Demand::polls, Demand::has_strayed, Demand::grid_barriers,
-                               Demand::host_read_bytes, Demand::host_write_bytes}) {
-      doubtful_seconds_ += profile[rough] != 0 ? time.seconds : 0;
-    }
+    doubtful_seconds_ += time.doubt * time.seconds;
   }
 
   void copy(const TraceStep& step) {
     const double bytes = step.amount;
     if (step.kind == StepKind::pageable_copy) {
       const double seconds =
-          wait_factor * card_.copy_and_wait_seconds + (bytes / card_.pageable_rate);
+          (wait_factor * card_.copy_and_wait_seconds) + (bytes / card_.pageable_rate);
       host_ = std::max(host_, ready_) + seconds;
       costs_["the call is limited by copies to or from pageable memory"] += seconds;
       doubtful_seconds_ += bytes / card_.pageable_rate;

@@ -5,12 +5,10 @@
 #include "backends/estimate/kernel_time.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <limits>
 #include <vector>
-
-#ifndef TUNE
-#define TUNE(name, value) constexpr double name = value
-#endif
 
 namespace forkjoin {
 namespace {
@@ -19,43 +17,61 @@ using gpusim::Card;
 using gpusim::Demand;
 using gpusim::KernelProfile;
 
-// The model's own constants. They were fitted to the answers in tests/speeds that are not held
-// back.
-TUNE(least_exponent, 2.0);
-TUNE(exponent_per_doubling, 0.6);
-TUNE(latency_factor, 1.0);
-TUNE(misses_per_round_trip, 1.5);
-TUNE(slowest_warp, 0.1);
-TUNE(queueing, 0.5);
-TUNE(cycles_per_line, 1.0);
-TUNE(issue_factor, 1.0);
-TUNE(double_issue, 0.5);
-TUNE(pipe_exponent, 4.0);
-TUNE(spill_sectors, 4.0);
-TUNE(shared_atomic_factor, 1.0);
-TUNE(l2_factor, 1.0);
-TUNE(cold_factor, 0.8);
-TUNE(cycles_to_start_a_warp, 10.0);
-TUNE(chain_factor, 1.0);
-TUNE(polling_factor, 1.4);
+// The model's own constants, which are the same for every card. They were fitted to the answers in
+// tests/speeds that are not held back.
+
+// The p of each p-norm.
+constexpr double least_exponent = 1.4;          // Between resources, with one block on an SM.
+constexpr double exponent_per_doubling = 0.85;  // Of the blocks on an SM.
+constexpr double pipe_exponent = 3;             // Between the arithmetic units.
+constexpr double queue_exponent = 2.8;          // Between a queue and the rest of the work.
+
+// Arithmetic.
+constexpr double issue_factor = 0.8;  // The card's instructions for each slot that is counted.
+constexpr double double_issue =
+    1.3;  // The further slots that a double-precision instruction takes.
+
+// Memory. A factor is a time in kernels over that in the microbenchmark.
+constexpr double shared_atomic_factor = 1.2;
+constexpr double l2_factor = 1.2;
+constexpr double cold_factor = 2.2;    // For a partial store to a sector that no cache holds.
+constexpr double spill_sectors = 4.7;  // That one spill sends to the L2 cache.
+
+// Latency.
+constexpr double misses_per_round_trip = 2.4;  // A wait for several loads is that of the slowest.
+constexpr double slowest_warp = 0.1;  // Its delay for each doubling of warps, in DRAM latencies.
+constexpr double queueing = 0.65;     // How much later DRAM answers under full load.
+constexpr double cycles_to_start_a_warp = 9;
+constexpr double polling_factor = 1.1;  // For kernels whose blocks wait for each other.
+
+// The doubt of those limits whose times are often wrong by a third or more.
+constexpr double rough = 0.5;
 
 struct Bound {
   std::string_view limit;
   double seconds = 0;
+  double doubt = 0;  // See KernelTime.
 };
 
 Bound largest_of(const std::vector<Bound>& bounds) {
   return *std::ranges::max_element(bounds, {}, &Bound::seconds);
 }
 
-// The p-norm of the times, with the limit of the largest.
+// The p-norm of the times, with the limit of the largest. Each adds to the doubt as it does to the
+// norm.
 Bound overlap(const std::vector<Bound>& bounds, double exponent) {
   const Bound largest = largest_of(bounds);
-  double sum = 0;
-  for (const Bound& bound : bounds) {
-    sum += largest.seconds > 0 ? std::pow(bound.seconds / largest.seconds, exponent) : 0;
+  if (largest.seconds <= 0) {
+    return largest;
   }
-  return {largest.limit, largest.seconds * std::pow(sum, 1 / exponent)};
+  double sum = 0;
+  double doubt = 0;
+  for (const Bound& bound : bounds) {
+    const double weight = std::pow(bound.seconds / largest.seconds, exponent);
+    sum += weight;
+    doubt += weight * bound.doubt;
+  }
+  return {largest.limit, largest.seconds * std::pow(sum, 1 / exponent), doubt / sum};
 }
 
 // The seconds for each cycle that all SMs need together, given that the one with the most blocks
@@ -85,11 +101,11 @@ Bound bound_of_arithmetic(const KernelProfile& profile, const Card& card) {
 Bound bound_of_l1(const KernelProfile& profile, const Card& card) {
   Bound bound = overlap(
       {{"the L1 cache, which serves one line of a request at a time",
-        cycles_per_line * profile[Demand::l1_wavefronts] / card.shuffle_rate},
+        profile[Demand::l1_wavefronts] / card.shuffle_rate},
        {"shared memory and shuffles", profile[Demand::shared_wavefronts] / card.shuffle_rate},
        {"atomic operations in shared memory",
         shared_atomic_factor * profile[Demand::shared_atomic_passes] / card.shared_atomic_rate},
-       {"register spills", profile[Demand::spill_instructions] / card.shuffle_rate}},
+       {"register spills", profile[Demand::spill_instructions] / card.shuffle_rate, rough}},
       1);
   bound.seconds *= seconds_per_cycle(profile, card);
   return bound;
@@ -117,12 +133,13 @@ Bound bound_of_memory(const KernelProfile& profile, const Card& card) {
       {{"DRAM bandwidth", dram_seconds(profile, card)},
        {atomics > loads + stores ? "atomic operations in global memory"
                                  : "requests to the L2 cache",
-        l2_factor * (std::max(loads, stores) + atomics)},
+        l2_factor * (std::max(loads, stores) + atomics), loads > stores + atomics ? 0 : rough},
        {"stores that each fill only a part of a sector",
         leaves_l2 ? cold_factor * profile[Demand::cold_partial_sectors] * card.partial_store_seconds
-                  : 0},
+                  : 0,
+        rough},
        {"register spills",
-        32 * spill_sectors * profile[Demand::spill_instructions] / card.l2_write_rate},
+        32 * spill_sectors * profile[Demand::spill_instructions] / card.l2_write_rate, rough},
        {"PCIe bandwidth", std::max({to_host / card.pinned_rate, from_host / card.pinned_rate,
                                     (to_host + from_host) / 2 / card.duplex_rate})}});
 }
@@ -139,8 +156,7 @@ Bound bound_of_latency(const KernelProfile& profile, const Card& card, double dr
   const double longer = misses * (dram_cycles - card.l2_cycles);
   const double straggling =
       std::min(trips, blocks) * misses * dram_cycles * slowest_warp * std::log2(warps);
-  const double all = (latency_factor * (profile[Demand::block_cycles] - (trips * card.l2_cycles))) +
-                     (trips * (card.l2_cycles + longer)) + straggling;
+  const double all = profile[Demand::block_cycles] + (trips * longer) + straggling;
   const double room = card.sms * profile[Demand::resident_blocks];
   const double waves = std::ceil(blocks / room);
   const double turnover = card.block_turnover_cycles + (cycles_to_start_a_warp * warps);
@@ -148,7 +164,7 @@ Bound bound_of_latency(const KernelProfile& profile, const Card& card, double dr
       (std::max(waves * all / blocks, profile[Demand::longest_block_cycles]) + (waves * turnover)) /
       card.clock_hertz;
   if (blocks < room / 2) {
-    return {"latency, with too few blocks to hide it", seconds};
+    return {"latency, with too few blocks to hide it", seconds, rough};
   }
   return {trips * (card.l2_cycles + longer) > all / 2
               ? "memory latency, with too few loads in flight"
@@ -177,15 +193,20 @@ KernelTime kernel_time(const KernelProfile& profile, const Card& card) {
       {overlapped,
        {"barriers of the whole grid", profile[Demand::grid_barriers] * card.grid_barrier_seconds}},
       1);
-  // Blocks wait in a queue for each of the last three, so the rest of their work is hidden.
+  // Blocks wait in a queue for each of the last three, so most of their other work is hidden.
   const Bound whole =
-      largest_of({with_barriers,
-                  {"the rate at which blocks start", blocks * card.block_start_seconds},
-                  {"atomic operations on one address", profile[Demand::contended_seconds]},
-                  {"blocks that each wait for the one before",
-                   chain_factor * profile[Demand::chain_cycles] / card.clock_hertz}});
+      overlap({with_barriers,
+               {"the rate at which blocks start", blocks * card.block_start_seconds},
+               {"atomic operations on one address", profile[Demand::contended_seconds], rough},
+               {"blocks that each wait for the one before",
+                profile[Demand::chain_cycles] / card.clock_hertz}},
+              queue_exponent);
   const double busy = std::max(memory.seconds / std::max(whole.seconds, 1e-12), blocks / card.sms);
-  return {whole.seconds, std::min(busy, 1.0), whole.limit};
+  const bool is_unusual =
+      std::ranges::any_of(std::array{Demand::polls, Demand::has_strayed, Demand::grid_barriers,
+                                     Demand::host_read_bytes, Demand::host_write_bytes},
+                          [&](Demand demand) { return profile[demand] != 0; });
+  return {whole.seconds, std::min(busy, 1.0), whole.limit, is_unusual ? 1 : whole.doubt};
 }
 
 }  // namespace forkjoin

@@ -14,8 +14,8 @@ namespace forkjoin {
 namespace {
 
 // The factors by which the true ratio may differ: see docs/gpu-simulator.md.
-constexpr double usual_error = 1.35;
-constexpr double doubtful_error = 2;
+constexpr double usual_error = 1.25;
+constexpr double doubtful_error = 1.8;
 
 CheckResult no_estimate(const std::string& why) {
   return skipped(Check::speed, "timed on a GPU only, since it cannot be estimated: " + why);

@@ -171,6 +171,7 @@ Interpreter::Path Interpreter::take_earliest_path(const Instruction*& limit) {
       earliest = {path.frame, path.next};
     }
   }
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every ready lane is on a path.
   const std::vector<Instruction>& instructions = earliest.frame->code->instructions;
   limit = instructions.data() + instructions.size();
   for (Path& path : paths_) {
@@ -280,12 +281,12 @@ bool Interpreter::end_iteration(Mask lanes) {
 
 std::uint64_t Interpreter::state_digest() const {
   std::uint64_t digest = address_of(running_);
-  for (const Frame* frame = frame_; frame != nullptr; frame = frame->caller) {
-    digest = digest_of(frame->registers.data(), frame->code->registers * sizeof(Register), digest);
-  }
   for (const unsigned lane : LanesIn(running_lanes_)) {
     digest = digest_of(as_pointer(stacks_ + (lane * stack_bytes_)),
                        frame_->locals + frame_->code->local_bytes, digest);
+  }
+  for (const Frame* frame = frame_; frame != nullptr; frame = frame->caller) {
+    digest = digest_of(frame->registers.data(), frame->code->registers * sizeof(Register), digest);
   }
   return digest;
 }

@@ -101,7 +101,7 @@ std::string_view Lexer::take_block() {
     const std::string_view token = take();
     depth += token == "{" ? 1 : 0;
     if (token == "}" && --depth == 0) {
-      return {start, token.data()};
+      return {start, std::to_address(token.begin())};
     }
   }
 }

@@ -93,7 +93,7 @@ Sequence conversion_sequence(const Opcode& opcode) {
   const Type from = opcode.type(1);
   if (!to.is_real() && !from.is_real()) {
     const bool is_free =
-        std::min(to.bits, from.bits) >= 32 && !(from.is_signed() && to.bits > from.bits);
+        std::min(to.bits, from.bits) >= 32 && (!from.is_signed() || to.bits <= from.bits);
     return {{.slots = is_free ? 0 : 0.5F, .logic = is_free ? 0 : 0.5F}, is_free ? 0 : 0.5F};
   }
   const bool is_quick = to.is_real() && to.bits <= 32 && from.bits <= 32 && to != from;

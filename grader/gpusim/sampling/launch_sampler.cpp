@@ -33,7 +33,8 @@ constexpr double usable_share_of_l2 = 0.6;
 
 std::uint64_t block_to_sample(std::uint64_t taken, std::uint64_t blocks) {
   if (taken < 3) {
-    return std::array{blocks / 2, std::uint64_t{0}, blocks - 1}.at(taken);
+    // The exact middle is at the edge of a square grid, and is like block 0 modulo a power of two.
+    return std::array{blocks / 2 + (blocks / 97 | 1), std::uint64_t{0}, blocks - 1}.at(taken);
   }
   return 1 + static_cast<std::uint64_t>(
                  std::fmod(static_cast<double>(taken) * (std::numbers::phi - 1), 1) *
@@ -79,6 +80,52 @@ double length_of_union(std::vector<Footprint::Span> spans) {
     end = std::max(end, span.last);
   }
   return length;
+}
+
+template <typename Blocks>
+std::map<const Region*, Footprint> total_footprints(const Blocks& sample,
+                                                    const std::vector<double>& weights) {
+  std::map<const Region*, Footprint> totals;
+  for (std::size_t i = 0; i < sample.size(); ++i) {
+    for (const auto& [region, footprint] : sample[i].counts.footprints) {
+      for (const std::size_t use : {0, 1}) {
+        totals[region].bytes[use] += weights[i] * footprint.bytes[use];
+        for (const auto& [instruction, span] : footprint.spans[use]) {
+          Footprint::Span& all = totals[region].spans[use][instruction];
+          all = {std::min(all.first, span.first), std::max(all.last, span.last)};
+        }
+      }
+    }
+  }
+  return totals;
+}
+
+struct ArrayTraffic {
+  const Region* region;
+  std::size_t use;  // 0 for reading, 1 for writing.
+  double bytes;
+  Footprint::Span span;
+};
+
+std::vector<ArrayTraffic> traffic_of(const std::map<const Region*, Footprint>& totals,
+                                     double passes, bool spans_are_known) {
+  std::vector<ArrayTraffic> traffic;
+  for (const auto& [region, total] : totals) {
+    for (const std::size_t use : {0, 1}) {
+      std::vector<Footprint::Span> spans;
+      Footprint::Span whole;
+      // Atomic operations read where they write.
+      for (const auto& [instruction, span] : total.spans[total.spans[use].empty() ? 1 : use]) {
+        spans.push_back(span);
+        whole = {std::min(whole.first, span.first), std::max(whole.last, span.last)};
+      }
+      if (region != nullptr && total.bytes[use] > 0) {
+        const double extent = spans_are_known ? length_of_union(spans) : region->bytes;
+        traffic.push_back({region, use, std::min(total.bytes[use], passes * extent), whole});
+      }
+    }
+  }
+  return traffic;
 }
 
 // The spills are taken to lie evenly in the code that runs.
@@ -136,26 +183,11 @@ bool LaunchSampler::is_in_l2(Footprint::Span span, double bytes_of_launch) const
 
 void LaunchSampler::add_memory_traffic(const std::vector<SampledBlock>& blocks,
                                        const std::vector<double>& weights, KernelProfile& profile) {
-  std::map<const Region*, Footprint> totals;
-  bool has_last = false;
-  for (std::size_t i = 0; i < blocks.size(); ++i) {
-    has_last |= static_cast<double>(blocks[i].number) == profile[Demand::blocks] - 1;
-    for (const auto& [region, footprint] : blocks[i].counts.footprints) {
-      for (const std::size_t use : {0, 1}) {
-        totals[region].bytes[use] += weights[i] * footprint.bytes[use];
-        for (const auto& [instruction, span] : footprint.spans[use]) {
-          Footprint::Span& all = totals[region].spans[use][instruction];
-          all = {std::min(all.first, span.first), std::max(all.last, span.last)};
-        }
-      }
-    }
-  }
-  struct Traffic {
-    const Region* region;
-    std::size_t use;
-    double bytes;
-    Footprint::Span span;
-  };
+  std::map<const Region*, Footprint> totals = total_footprints(blocks, weights);
+  const bool spans_are_known =
+      blocks.size() > 1 && std::ranges::any_of(blocks, [&](const SampledBlock& block) {
+        return static_cast<double>(block.number) == profile[Demand::blocks] - 1;
+      });
   // Between barriers of the grid, a kernel is as good as several.
   double touched = 0;
   for (const auto& [region, total] : totals) {
@@ -163,26 +195,10 @@ void LaunchSampler::add_memory_traffic(const std::vector<SampledBlock>& blocks,
   }
   const double passes =
       touched > usable_share_of_l2 * card_.l2_bytes ? profile[Demand::grid_barriers] + 1 : 1;
-  std::vector<Traffic> traffic;
+  const std::vector<ArrayTraffic> traffic = traffic_of(totals, passes, spans_are_known);
   double sum = 0;
-  for (const auto& [region, total] : totals) {
-    for (const std::size_t use : {0, 1}) {
-      std::vector<Footprint::Span> spans;
-      Footprint::Span whole;
-      // Atomic operations read where they write.
-      for (const auto& [instruction, span] : total.spans[total.spans[use].empty() ? 1 : use]) {
-        spans.push_back(span);
-        whole = {std::min(whole.first, span.first), std::max(whole.last, span.last)};
-      }
-      if (region != nullptr && total.bytes[use] > 0) {
-        const bool is_known = has_last && blocks.size() > 1;
-        traffic.push_back({region, use,
-                           std::min(total.bytes[use],
-                                    passes * (is_known ? length_of_union(spans) : region->bytes)),
-                           whole});
-        sum += traffic.back().bytes;
-      }
-    }
+  for (const ArrayTraffic& one : traffic) {
+    sum += one.bytes;
   }
   // Local memory that the L2 cache cannot hold goes to DRAM and back.
   const double resident =
@@ -205,7 +221,7 @@ void LaunchSampler::add_memory_traffic(const std::vector<SampledBlock>& blocks,
   std::erase_if(cached_, [&](const CachedSpan& old) {
     return streamed_bytes_ - old.streamed_before > card_.l2_bytes;
   });
-  for (const Traffic& one : traffic) {
+  for (const ArrayTraffic& one : traffic) {
     cached_.push_back({one.span, streamed_bytes_ + (sum / 2)});
   }
   streamed_bytes_ += sum;
@@ -249,10 +265,10 @@ KernelProfile LaunchSampler::sample(ptx::PtxGrid& grid, const AssembledKernel& a
   }
   // A slice that most of the sample updates is one that all blocks do. With one block to go by, it
   // is if the block updates few.
+  const auto updating = static_cast<double>(std::ranges::count_if(
+      sample, [](const SampledBlock& block) { return !block.counts.atomics.empty(); }));
   for (const auto& [sector, sums] : atomics) {
-    const bool is_common =
-        sample.size() == 1 ? atomics.size() <= 16
-                           : sums[2] > 0.9 * static_cast<double>(sample.size()) - 1 && sums[2] > 1;
+    const bool is_common = updating == 1 ? atomics.size() <= 16 : sums[2] > 0.75 * updating;
     profile[Demand::contended_seconds] =
         std::max(profile[Demand::contended_seconds], sums[is_common ? 0 : 1]);
   }

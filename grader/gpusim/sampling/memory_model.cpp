@@ -122,7 +122,7 @@ unsigned MemoryModel::use_line(Address line, unsigned sectors, const WarpAccess:
     ++clock;
   }
   entry.clock = clock;
-  if (kind.use != Use::write && !(kind.use == Use::relaxed_write && !kind.is_atomic)) {
+  if (kind.use != Use::write && (kind.use != Use::relaxed_write || kind.is_atomic)) {
     const unsigned pairs = sectors | (sectors >> 1 & 5) | (sectors << 1 & 10);
     footprint.bytes[0] += 32 * std::popcount(pairs & ~entry.read & ~entry.written);
     entry.read |= pairs;

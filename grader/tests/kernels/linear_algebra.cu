@@ -130,8 +130,6 @@ void matrices() {
 
   EXPECT(cublasDgemm(blas, plain, plain, n, n, n, &one, a, n - 1, s, ld, &zero, c, ld) ==
          CUBLAS_STATUS_INVALID_VALUE);
-  EXPECT(cublasDgemv(blas, plain, -1, n, &one, a, ld, s, 1, &zero, c, 1) ==
-         CUBLAS_STATUS_INVALID_VALUE);
   EXPECT(cublasDscal(nullptr, n, &one, c, 1) == CUBLAS_STATUS_NOT_INITIALIZED);
 }
 

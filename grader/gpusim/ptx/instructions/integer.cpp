@@ -215,7 +215,7 @@ bool decode_integer(Decoder& decoder) {
     decode_with_carry(decoder, type, takes_carry, gives_carry);
   } else if (name == "div" || name == "rem") {
     decode_division(decoder, type, name == "rem");
-  } else if (name.size() > 3) {
+  } else if (name.size() > 3) {  // NOLINT(bugprone-branch-clone): the next two would misread it.
     return decode_rare_integer(decoder);
   } else if (const std::string_view part = opcode.take_any({"hi", "wide"}); !part.empty()) {
     decode_long_product(decoder, type, part == "hi");
