@@ -136,10 +136,8 @@ class Timeline {
         return {card_.pinning_seconds + (amount / card_.pinning_rate),
                 "the allocation of pinned memory"};
       case StepKind::managed_allocation:
-        return {card_.managed_seconds + (amount / card_.managed_rate),
-                "the page faults of managed memory"};
       case StepKind::migration:
-        return {card_.migration_seconds + (amount / card_.managed_rate),
+        return {card_.managed_seconds + (amount / card_.managed_rate),
                 "the page faults of managed memory"};
       default:
         return {card_.stream_seconds, "the creation of streams"};
@@ -150,8 +148,7 @@ class Timeline {
     const auto [seconds, cause] = host_cost(step);
     host_ += seconds;
     costs_[std::string("the call is limited by ") + cause] += seconds;
-    // A page that moves stalls a kernel for longer than a microbenchmark shows.
-    doubtful_seconds_ += step.kind == StepKind::migration ? 10 * seconds : seconds;
+    doubtful_seconds_ += seconds;
   }
 
   const gpusim::Trace& trace_;

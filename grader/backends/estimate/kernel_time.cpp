@@ -23,6 +23,7 @@ using gpusim::KernelProfile;
 // The p of each p-norm.
 constexpr double least_exponent = 1.4;          // Between resources, with one block on an SM.
 constexpr double exponent_per_doubling = 0.85;  // Of the blocks on an SM.
+constexpr double warps_in_step = 8;             // Without barriers, so many count as one block.
 constexpr double pipe_exponent = 3;             // Between the arithmetic units.
 constexpr double queue_exponent = 2.8;          // Between a queue and the rest of the work.
 
@@ -177,8 +178,13 @@ Bound bound_of_latency(const KernelProfile& profile, const Card& card, double dr
 KernelTime kernel_time(const KernelProfile& profile, const Card& card) {
   const double blocks = profile[Demand::blocks];
   const double resident = std::min(profile[Demand::resident_blocks], std::ceil(blocks / card.sms));
+  // Barriers keep the warps of a block in the same phase, in which they want the same resource.
+  const double independent =
+      resident * (profile[Demand::block_barriers] > 0
+                      ? 1
+                      : std::max(1.0, profile[Demand::warps_per_block] / warps_in_step));
   const double exponent =
-      least_exponent + (exponent_per_doubling * std::log2(std::max(resident, 1.0)));
+      least_exponent + (exponent_per_doubling * std::log2(std::max(independent, 1.0)));
   const Bound memory = bound_of_memory(profile, card);
   Bound overlapped{.seconds = std::numeric_limits<double>::infinity()};
   // The load on DRAM and the time depend on each other.

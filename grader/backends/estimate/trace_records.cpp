@@ -19,7 +19,7 @@ std::optional<gpusim::KernelProfile> profile_in(const Strings& record) {
   profile.name = record[1].substr(0, 200);
   for (std::size_t i = 0; i < profile.demands.size(); ++i) {
     const double demand = leading_number<double>(record[i + 2]).value_or(-1);
-    if (!(demand >= 0 && demand < 1e30)) {
+    if (std::isnan(demand) || demand < 0 || demand >= 1e30) {
       return std::nullopt;
     }
     profile.demands.at(i) = demand;

@@ -31,7 +31,7 @@ std::optional<std::string> missing_cuda_function(const std::string& linker_error
       "cuda __cuda cublas cusolver cusparse curand cufft cudnn cufile nccl npp nvrtc nvml nvjpeg");
   for (const std::string& line : lines_of(linker_errors)) {
     const std::string_view quoted = after(line, "undefined reference to ");
-    const std::string name(before(quoted.substr(std::min<std::size_t>(1, quoted.size())), "'"));
+    std::string name(before(quoted.substr(std::min<std::size_t>(1, quoted.size())), "'"));
     const bool is_drivers = name.size() > 2 && name.starts_with("cu") && std::isupper(name[2]) != 0;
     const auto starts_it = [&](const std::string& prefix) { return name.starts_with(prefix); };
     // The user's own functions have parameters in their names.

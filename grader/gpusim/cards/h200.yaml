@@ -52,4 +52,3 @@ pinning_seconds: 0.001255
 pinning_rate: 2.43e+09
 managed_seconds: 0.0001137
 managed_rate: 1.698e+10
-migration_seconds: 5.534e-06

@@ -356,12 +356,6 @@ void measure_allocations() {
         touch(memory, bytes);
         cudaFree(memory);
       });
-  volatile char* managed = nullptr;
-  check(cudaMallocManaged(&managed, 16384));
-  print("migration_seconds", seconds_each(20, [&] {
-                               touch(const_cast<char*>(managed), 16384);
-                               *managed = 1;
-                             }) / 2);
 }
 
 }  // namespace

@@ -57,6 +57,7 @@ void BlockProfiler::start_block(unsigned warps, double lines_per_warp, std::uint
   counts_ = {};
   memory_.start_block(counts_, lines_per_warp);
   warps_.assign(warps, {});
+  stale.start_block(warps);
   work_ = 0;
   allowance_ = allowance;
   ended_warps_ = 0;
@@ -161,6 +162,7 @@ void BlockProfiler::on_instruction(const ptx::Interpreter& machine,
   if (warp.ready.size() < code_->registers) {
     warp.ready.resize(code_->registers);
   }
+  stale.on_instruction(instruction, machine.warp().number, code_->registers);
   start_ = instruction.guard >= 0 ? warp.ready[instruction.guard] : Moment();
   for (const ptx::Operand input : instruction.inputs) {
     start_.wait_for(input >= 0 ? warp.ready[input] : Moment());
@@ -193,6 +195,7 @@ void BlockProfiler::on_instruction(const ptx::Interpreter& machine,
                                            : cost.slots * branch_latency * card_.arithmetic_cycles;
     end_region(warp, static_cast<float>(latency));
     warp.is_at_barrier |= cost.is_barrier;
+    counts_.demands[Demand::block_barriers] += cost.is_barrier ? 1 : 0;
     barrier_arrival_.wait_for(cost.is_barrier ? warp.region_start : Moment());
   }
 }
@@ -289,8 +292,15 @@ void BlockProfiler::on_access(const ptx::Interpreter& machine, const WarpAccess&
   } else if (region != nullptr && access.kind.is_atomic) {
     stand_in_for_other_blocks(machine, access);
   }
+  if (region != nullptr && region->space == Space::managed) {
+    counts_.footprints.try_emplace(region);
+  }
   if (runs_whole_grid || !access.kind.is_counted) {
     return;
+  }
+  const WarpAccess* scattered = region != nullptr ? stale.on_access(access, *region) : nullptr;
+  if (scattered != nullptr) {
+    counts_.demands[Demand::has_strayed] = 1;
   }
   if (region == nullptr) {
     if (machine.is_local(access.addresses[first_of(local)]) &&
@@ -304,8 +314,9 @@ void BlockProfiler::on_access(const ptx::Interpreter& machine, const WarpAccess&
     counts_.demands[Demand::shared_wavefronts] += passes - 1;
     time_access(access, {Service::Level::shared, passes});
   } else {
-    time_access(access, memory_.access_global(*instruction_, access, access.lanes,
-                                              machine.warp().number, region));
+    time_access(access,
+                memory_.access_global(*instruction_, scattered != nullptr ? *scattered : access,
+                                      access.lanes, machine.warp().number, region));
     if (region->start != machine.grid().workspace) {
       follow_flags(access);
     }

@@ -4,6 +4,7 @@
 #include "gpusim/ptx/interpreter.hpp"
 #include "gpusim/sampling/instruction_costs.hpp"
 #include "gpusim/sampling/memory_model.hpp"
+#include "gpusim/sampling/stale_values.hpp"
 
 namespace gpusim::sampling {
 
@@ -39,8 +40,10 @@ class BlockProfiler final : public ptx::Profiler {
                       Mask active) override;
   void on_access(const ptx::Interpreter& machine, const WarpAccess& access, Mask local) override;
 
-  // The accesses are only checked for their bounds, and grid barriers are counted.
+  // Accesses are only checked for their bounds. Grid barriers and managed arrays are noted.
   bool runs_whole_grid = false;
+
+  StaleValues stale;
 
  private:
   // The distance between the operands of a loop's comparison, the first time and the latest.

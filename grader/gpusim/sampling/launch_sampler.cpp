@@ -207,15 +207,11 @@ void LaunchSampler::add_memory_traffic(const std::vector<SampledBlock>& blocks,
       std::max(0.0, 1 - (card_.l2_bytes / std::max(1.0, resident * totals[nullptr].bytes[1])));
   profile[Demand::dram_read_bytes] += 32 * local_misses * profile[Demand::l2_load_sectors];
   profile[Demand::dram_write_bytes] += 32 * local_misses * profile[Demand::l2_store_sectors];
-  managed_regions.clear();
   for (const auto& [region, use, bytes, span] : traffic) {
     if (region->space == Space::pinned) {
       profile[use == 0 ? Demand::host_read_bytes : Demand::host_write_bytes] += bytes;
     } else if (!is_in_l2(span, sum)) {
       profile[use == 0 ? Demand::dram_read_bytes : Demand::dram_write_bytes] += bytes;
-    }
-    if (region->space == Space::managed) {
-      managed_regions.push_back(region);
     }
   }
   std::erase_if(cached_, [&](const CachedSpan& old) {
@@ -225,6 +221,33 @@ void LaunchSampler::add_memory_traffic(const std::vector<SampledBlock>& blocks,
     cached_.push_back({one.span, streamed_bytes_ + (sum / 2)});
   }
   streamed_bytes_ += sum;
+}
+
+void LaunchSampler::note_copy(const Region* from, const Region* to) {
+  if (to != nullptr && profiler_.stale.arrays.contains(from)) {
+    profiler_.stale.arrays.insert(to);
+  }
+}
+
+void LaunchSampler::note_arrays(const std::vector<SampledBlock>& blocks, bool has_skipped_some) {
+  std::set<const Region*>& stale = profiler_.stale.arrays;
+  std::set<const Region*> written;
+  bool writes_stale_values = has_skipped_some;
+  managed_regions.clear();
+  for (const SampledBlock& block : blocks) {
+    for (const auto& [region, footprint] : block.counts.footprints) {
+      writes_stale_values |= stale.contains(region) && footprint.bytes[0] > 0;
+      if (region != nullptr && footprint.bytes[1] > 0) {
+        written.insert(region);
+      }
+      if (region != nullptr && region->space == Space::managed) {
+        managed_regions.push_back(region);
+      }
+    }
+  }
+  if (writes_stale_values) {
+    stale.merge(written);
+  }
 }
 
 KernelProfile LaunchSampler::sample(ptx::PtxGrid& grid, const AssembledKernel& assembled) {
@@ -276,6 +299,7 @@ KernelProfile LaunchSampler::sample(ptx::PtxGrid& grid, const AssembledKernel& a
   profile[Demand::warps_per_block] = warps;
   profile[Demand::resident_blocks] = room;
   add_memory_traffic(sample, weights, profile);
+  note_arrays(sample, sample.size() < volume_of(grid.launch.grid));
   add_spills(profile, assembled, profiler_.costs_for(grid.call->kernel->code()));
   return profile;
 }
@@ -286,8 +310,10 @@ KernelProfile LaunchSampler::run_whole(ptx::PtxGrid& grid) {
   profiler_.start_block(0, 0, 0);
   run_grid(grid);
   KernelProfile profile{.name = grid.launch.kernel};
-  profile[Demand::grid_barriers] = profiler_.finish_block(false).demands[Demand::grid_barriers] /
+  const std::vector<SampledBlock> all = {{0, profiler_.finish_block(false)}};
+  profile[Demand::grid_barriers] = all[0].counts.demands[Demand::grid_barriers] /
                                    static_cast<double>(volume_of(grid.launch.grid));
+  note_arrays(all, false);
   return profile;
 }
 

@@ -23,6 +23,8 @@ class LaunchSampler {
   // All launches together may do only so much work, after which each gets very little.
   bool has_allowance_left() const;
 
+  void note_copy(const Region* from, const Region* to);
+
   // The managed arrays that the latest launch used.
   std::vector<const Region*> managed_regions;
 
@@ -41,6 +43,7 @@ class LaunchSampler {
   std::vector<SampledBlock> run_sample(ptx::PtxGrid& grid, double lines_per_warp);
   void add_memory_traffic(const std::vector<SampledBlock>& blocks,
                           const std::vector<double>& weights, KernelProfile& profile);
+  void note_arrays(const std::vector<SampledBlock>& blocks, bool has_skipped_some);
   bool is_in_l2(Footprint::Span span, double bytes_of_launch) const;
 
   const Card& card_;

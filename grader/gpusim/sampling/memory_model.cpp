@@ -158,9 +158,10 @@ void MemoryModel::count_atomics(const ptx::Instruction& instruction, const WarpA
     }
     // Only the same float again has to wait for the whole addition.
     const bool waits = is_real(instruction) && (count == 1 || most > 1);
-    counts_->atomics[sector * 32 / bytes_in_a_slice] +=
-        most * (waits ? card_.contended_atomic_seconds : card_.contended_integer_seconds);
-    counts_->demands[Demand::l2_atomic_requests] += most;
+    const double each = waits ? card_.contended_atomic_seconds : card_.contended_integer_seconds;
+    counts_->atomics[sector * 32 / bytes_in_a_slice] += most * each;
+    counts_->demands[Demand::l2_atomic_requests] +=
+        1 + ((most - 1) * each / card_.contended_integer_seconds);
   }
 }
 

@@ -27,6 +27,7 @@ class Session final : public Recorder, public ptx::Launcher {
     trace_ = {};
     steps_by_unit_.clear();
     shapes_.clear();
+    on_host_.clear();
     host_accesses_ = 0;
     extent_ = extent;
     conclude_ = &conclude;
@@ -92,6 +93,7 @@ class Session final : public Recorder, public ptx::Launcher {
     if (conclude_ == nullptr) {
       return;
     }
+    sampler_.note_copy(from, to);
     StepKind kind = is_on_device(to) ? StepKind::copy_to_device : StepKind::copy_to_host;
     if (is_on_device(from) == is_on_device(to)) {
       kind = is_on_device(to) ? (is_fill ? StepKind::fill : StepKind::device_copy)

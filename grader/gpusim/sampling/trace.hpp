@@ -25,6 +25,7 @@ enum class Demand : std::uint8_t {
   l1_wavefronts,
   shared_wavefronts,
   shared_atomic_passes,
+  block_barriers,
 
   l2_load_requests,
   l2_load_sectors,
@@ -48,7 +49,7 @@ enum class Demand : std::uint8_t {
 
   is_lower_bound,  // 1 if a block was cut short, and the rest of its work is not known.
   polls,           // 1 if blocks wait for each other, which a sample shows poorly.
-  has_strayed,     // 1 if a block went out of bounds, for want of the results of the skipped ones.
+  has_strayed,     // 1 if a block used wrong indices, for want of the results of skipped ones.
   count,
 };
 
