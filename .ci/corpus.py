@@ -28,7 +28,6 @@ ROTATING_SHARE = 1 / 6
 LONGEST_EXERCISE_SECONDS = 20 * 60
 
 MPI = frozenset({"mpi", "hybrid"})
-SIMULATED = frozenset({"cuda", "cuda-libraries"})
 OPENMP = frozenset({"openmp", "hybrid", "thrust"})
 GPU = frozenset({"cuda", "cuda-libraries", "thrust"})
 KNOWN_MODELS = MPI | OPENMP | GPU | {"serial", "threads"}
@@ -36,11 +35,12 @@ KNOWN_MODELS = MPI | OPENMP | GPU | {"serial", "threads"}
 # The models on whose verdicts a path has a bearing, by the start of the path. Any path that is not
 # listed, here or below, can affect every exercise.
 MODELS_BY_PATH = {
+    "grader/backends/estimate/": GPU,
     "grader/backends/gpu/": GPU,
     "grader/backends/mpi/": MPI,
     "grader/backends/simulator/": GPU,
     "grader/explorer/": frozenset({"threads"}),
-    "grader/gpusim/": SIMULATED,
+    "grader/gpusim/": GPU,
     "grader/harness/libomp/": OPENMP,
     "grader/harness/mpi/": MPI,
     "grader/harness/relay/": MPI,

@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Estimates the speed of every answer in tests/speeds, and compares it with the times in h200.tsv
+# there, which gpu_speeds.py takes. Needs nvcc, and no GPU.
+set -euo pipefail
+root=$(dirname "$(readlink -f "$0")")/../..
+build=$root/build/${FORKJOIN_PRESET:-default}
+
+"$root/forkjoin" doctor | grep cuda-toolkit
+cmake --build "$build" --target end_to_end_tests >/dev/null
+FORKJOIN_ALL_SPEEDS=1 "$build/bin/end_to_end_tests" --gtest_filter='EstimateError.*'
