@@ -18,9 +18,9 @@ using gpusim::TraceStep;
 constexpr double device_page_bytes = 2 << 20;
 
 // Fitted like the constants of kernel_time.cpp.
-constexpr double write_back_factor = 0.4;  // The share of write-backs that no other work hides.
-constexpr double wait_factor = 1.25;       // These two are times in real calls over those in the
-constexpr double issue_cost = 1.6;         // microbenchmarks, for a wait and for a launch.
+constexpr double write_back_factor = 0.3;  // The share of write-backs that no other work hides.
+constexpr double wait_factor = 1.5;        // These two are times in real calls over those in the
+constexpr double issue_cost = 1.15;        // microbenchmarks, for a wait and for a launch.
 
 class Timeline {
  public:

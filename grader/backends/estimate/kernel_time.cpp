@@ -21,10 +21,10 @@ using gpusim::KernelProfile;
 // tests/speeds that are not held back.
 
 // The p of each p-norm.
-constexpr double least_exponent = 1.4;          // Between resources, with one block on an SM.
-constexpr double exponent_per_doubling = 0.85;  // Of the blocks on an SM.
-constexpr double warps_in_step = 8;             // Without barriers, so many count as one block.
-constexpr double pipe_exponent = 3;             // Between the arithmetic units.
+constexpr double least_exponent = 1.25;         // Between resources, with one block on an SM.
+constexpr double exponent_per_doubling = 0.67;  // Of the blocks on an SM.
+constexpr double warps_in_step = 4;             // Without barriers, so many count as one block.
+constexpr double pipe_exponent = 3.5;           // Between the arithmetic units.
 constexpr double queue_exponent = 2.8;          // Between a queue and the rest of the work.
 
 // Arithmetic.
@@ -33,17 +33,17 @@ constexpr double double_issue =
     1.3;  // The further slots that a double-precision instruction takes.
 
 // Memory. A factor is a time in kernels over that in the microbenchmark.
-constexpr double shared_atomic_factor = 1.2;
-constexpr double l2_factor = 1.2;
-constexpr double cold_factor = 2.2;    // For a partial store to a sector that no cache holds.
+constexpr double shared_atomic_factor = 1.05;
+constexpr double l2_factor = 1.17;
+constexpr double cold_factor = 2.1;    // For a partial store to a sector that no cache holds.
 constexpr double spill_sectors = 4.7;  // That one spill sends to the L2 cache.
 
 // Latency.
-constexpr double misses_per_round_trip = 2.4;  // A wait for several loads is that of the slowest.
-constexpr double slowest_warp = 0.1;  // Its delay for each doubling of warps, in DRAM latencies.
-constexpr double queueing = 0.65;     // How much later DRAM answers under full load.
-constexpr double cycles_to_start_a_warp = 9;
-constexpr double polling_factor = 1.1;  // For kernels whose blocks wait for each other.
+constexpr double misses_per_round_trip = 3;  // A wait for several loads is that of the slowest.
+constexpr double slowest_warp = 0.08;  // Its delay for each doubling of warps, in DRAM latencies.
+constexpr double queueing = 0.75;      // How much later DRAM answers under full load.
+constexpr double cycles_to_start_a_warp = 8.5;
+constexpr double polling_factor = 1.2;  // For kernels whose blocks wait for each other.
 
 // The doubt of those limits whose times are often wrong by a third or more.
 constexpr double rough = 0.5;

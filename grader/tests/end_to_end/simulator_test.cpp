@@ -36,8 +36,8 @@ std::string report_of(const Simulation& simulation) {
 class EachFrontEnd : public testing::TestWithParam<FrontEnd> {
  protected:
   void SetUp() override {
-    NEEDS(GetParam() == FrontEnd::gxx || !this_machine().tools().nvcc.empty(),
-          "the simulator's interpreter of PTX (no nvcc)");
+    const bool can_run = GetParam() == FrontEnd::gxx || !this_machine().tools().nvcc.empty();
+    NEEDS(can_run, "the simulator's interpreter of PTX (no nvcc)");
   }
 
   static void expect_no_finding(const std::string& name) {
