@@ -13,7 +13,7 @@
 #include "table.hpp"
 
 // The simulator gets small problems, and is not timed.
-#ifdef __NVCC__
+#if defined(__NVCC__) && !defined(FORKJOIN_SIMULATOR)
 constexpr bool simulated = false;
 #else
 constexpr bool simulated = true;

@@ -147,7 +147,7 @@ std::string format_simulation(const Simulation& simulation, const Style& style, 
   }
   text += format_stand_alone_findings(simulation, style, verbose);
   return text + fmt::format("\n{}   {}\n", format_verdict(simulation.verdict, style),
-                            style.faint("on the GPU simulator, which says nothing about speed"));
+                            style.faint("on the GPU simulator"));
 }
 
 std::string format_simulation_json(const Simulation& simulation) {

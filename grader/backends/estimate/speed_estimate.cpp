@@ -14,8 +14,12 @@ namespace forkjoin {
 namespace {
 
 // The factors by which the true ratio may differ: see docs/gpu-simulator.md.
-constexpr double usual_error = 1.25;
-constexpr double doubtful_error = 1.8;
+constexpr double usual_error = 1.24;
+constexpr double doubtful_error = 1.7;
+
+// The results of a sampled run are not checked, and the references are near the limits of the card.
+// So an answer that seems faster than this has probably left out some of the work.
+constexpr double highest_believable_ratio = 1.6;
 
 CheckResult no_estimate(const std::string& why) {
   return skipped(Check::speed, "timed on a GPU only, since it cannot be estimated: " + why);
@@ -72,6 +76,13 @@ CheckResult estimate_speed(CheckRun& run) {
     return no_estimate("its steps depend on results that a sample of its blocks does not give");
   }
   const Estimate ratio = estimated_ratio(*answer, *reference);
+  if (ratio.median > highest_believable_ratio && !answer->is_lower_bound &&
+      !context.exercise.is_practice()) {
+    return no_estimate(
+        fmt::format("it would be {:.1f} times as fast as the reference, so it may be leaving out "
+                    "work at the size of the benchmark",
+                    ratio.median));
+  }
   run.measurements.speed = {
       .comparison = {.judgement = judge_estimate(ratio, manifest.speed.pass_mark),
                      .ratio = ratio,

@@ -135,13 +135,16 @@ class Compilation {
 
 class PtxCompiler final : public Compiler {
  public:
-  PtxCompiler(Toolchain tools, bool allows_nested_launches)
-      : tools_(std::move(tools)), allows_nested_launches_(allows_nested_launches) {}
+  PtxCompiler(Toolchain tools, bool is_for_programs)
+      : tools_(std::move(tools)), is_for_programs_(is_for_programs) {}
 
   Strings command(const CompileOptions& options) const override {
     Strings arguments =
         nvcc_command(tools_, simulated_architecture) + options.settings.flags +
         Strings{"--no-compress", "-std=c++20", no_tbb, "-DCCCL_DISABLE_NVTX", "-DNVTX_DISABLE"};
+    if (is_for_programs_) {
+      arguments.emplace_back("-DFORKJOIN_SIMULATOR");
+    }
     Strings for_host = {"-Wall", "-Wextra",
                         options.build.strict ? "-Werror" : "-Wno-unused-parameter"};
     for_host = for_host + observed_code_flags(tools_) + debugging_flags(options);
@@ -171,7 +174,7 @@ class PtxCompiler final : public Compiler {
       std::erase(quicker, "--extended-lambda");
     }
     BuildArtifact object = compile_with(quicker, bench, unit, adds_checks);
-    if (allows_nested_launches_ && !object.made() &&
+    if (is_for_programs_ && !object.made() &&
         contains(object.outcome.errors, "separate compilation")) {
       object = compile_with(whole + Strings{"-rdc=true"}, bench, unit, adds_checks);
     } else if (object.outcome.ending == Ending::exited && !object.made() && quicker != whole) {
@@ -211,15 +214,14 @@ class PtxCompiler final : public Compiler {
   }
 
   Toolchain tools_;
-  bool allows_nested_launches_;
+  bool is_for_programs_;
   std::shared_ptr<const Compiler> gxx_ = make_simulator_compiler(tools_);
 };
 
 }  // namespace
 
-std::shared_ptr<const Compiler> make_ptx_compiler(const Toolchain& tools,
-                                                  bool allows_nested_launches) {
-  return std::make_shared<PtxCompiler>(tools, allows_nested_launches);
+std::shared_ptr<const Compiler> make_ptx_compiler(const Toolchain& tools, bool is_for_programs) {
+  return std::make_shared<PtxCompiler>(tools, is_for_programs);
 }
 
 bool has_added_checks(const BuildArtifact& object) {

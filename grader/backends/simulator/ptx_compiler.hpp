@@ -7,9 +7,9 @@
 namespace forkjoin {
 
 // The host's code reports its accesses, and the checked variant also has checks added to its
-// kernels. `allows_nested_launches` lets it turn on separate compilation where that is needed.
-std::shared_ptr<const Compiler> make_ptx_compiler(const Toolchain& tools,
-                                                  bool allows_nested_launches);
+// kernels. If it `is_for_programs`, rather than answers, it defines FORKJOIN_SIMULATOR, and turns
+// on separate compilation where nested launches need that.
+std::shared_ptr<const Compiler> make_ptx_compiler(const Toolchain& tools, bool is_for_programs);
 
 // Of an object file that this compiler has made.
 bool has_added_checks(const BuildArtifact& object);

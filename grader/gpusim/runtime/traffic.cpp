@@ -98,11 +98,17 @@ void tally(Grid& grid, const Request& request) {
   Traffic& traffic = all[entry->second];
   const Cost cost = cost_of(request);
   traffic.cost.add(cost);
-  if (is_new || cost.excess() > traffic.worst.cost.excess()) {
+  const auto offset_of = [&](unsigned lane) -> std::int64_t {
+    return request.addresses[lane] + std::countr_zero(request.bytes_used) - request.region->start;
+  };
+  // Of equally bad requests, the one nearest to the start of its array is the easiest to read.
+  const bool is_plainer =
+      cost.excess() > 0 && cost.excess() == traffic.worst.cost.excess() &&
+      offset_of(first_of(request.lanes)) < traffic.worst.offsets[first_of(traffic.worst.lanes)];
+  if (is_new || is_plainer || cost.excess() > traffic.worst.cost.excess()) {
     traffic.worst = {.cost = cost, .lanes = request.lanes};
     for (const unsigned lane : LanesIn(request.lanes)) {
-      traffic.worst.offsets[lane] =
-          request.addresses[lane] + std::countr_zero(request.bytes_used) - request.region->start;
+      traffic.worst.offsets[lane] = offset_of(lane);
     }
   }
 }

@@ -36,6 +36,20 @@ TEST_F(EstimatedSpeed, DecidesOnlyIfTheWholeIntervalIsOnOneSide) {
   EXPECT_GT(close.at("speed").at("high"), close.at("speed").at("pass_mark"));
 }
 
+TEST_F(EstimatedSpeed, GivesNoPointsToAnAnswerThatSkipsLargeInputs) {
+  const Json result = cli.grade("saxpy", R"(#include "saxpy.hpp"
+__global__ void kernel(float a, const float* x, float* y, std::size_t n) {
+  const std::size_t i = blockIdx.x * 256 + threadIdx.x;
+  if (i < n) y[i] += a * x[i];
+}
+void saxpy(float a, const float* x, float* y, std::size_t n) {
+  kernel<<<n < 65535 * 256 ? n / 256 + 1 : 65535, 256>>>(a, x, y, n);
+})",
+                                {});
+  EXPECT_CONTAINS(check_of(result, "speed").at("reason"), "leaving out work");
+  EXPECT_EQ(result.at("unassessed"), 4);
+}
+
 TEST_F(EstimatedSpeed, IsTheSameWithEverySeed) {
   const std::string answer = timed_answer("gpu-histogram/byte_loads.cu");
   const Json speed = cli.grade("gpu-histogram", answer, {"--seed", "1"}).at("speed");

@@ -83,8 +83,10 @@ TEST(Architecture, AFolderIncludesOnlyThoseBeforeIt) {
     for (const fs::path& file : files_in({"grader/" + *folder}, {".cpp", ".hpp"})) {
       for (const std::string& line : lines_of(read_file(file))) {
         const std::string_view used = before(after(line, "#include \""), "/");
-        const bool is_translation = line.starts_with("#include \"gpusim/translate/");
-        EXPECT_TRUE(used.empty() || is_translation ||
+        const bool is_shared = contains(line, "gpusim/translate/") ||
+                               contains(line, "gpusim/cards/") ||
+                               contains(line, "gpusim/sampling/trace.hpp");
+        EXPECT_TRUE(used.empty() || is_shared ||
                     std::find(order.begin(), folder + 1, used) != folder + 1)
             << file << ": " << line;
       }
