@@ -40,7 +40,7 @@ class Timeline {
     return {.seconds = seconds,
             .limit = most == costs_.end() ? "the call does nothing" : most->first,
             .is_lower_bound = is_lower_bound_ || trace_.end != gpusim::TraceEnd::complete,
-            .doubtful_share = std::min(doubtful_seconds_ / seconds, 1.0)};
+            .doubt = std::min(doubtful_seconds_ / seconds, most_doubt_)};
   }
 
  private:
@@ -93,6 +93,7 @@ class Timeline {
     costs_["the call is limited by the number of its launches"] += card_.launch_seconds;
     is_lower_bound_ |= profile[Demand::is_lower_bound] != 0;
     doubtful_seconds_ += time.doubt * time.seconds;
+    most_doubt_ = std::max(most_doubt_, time.doubt);
   }
 
   void copy(const TraceStep& step) {
@@ -161,6 +162,7 @@ class Timeline {
   double ready_ = 0;  // When all that the current step waits for has ended.
   std::map<std::string, double> costs_;
   double doubtful_seconds_ = 0;
+  double most_doubt_ = 1;
   bool is_lower_bound_ = false;
 };
 

@@ -12,7 +12,7 @@ struct CallTime {
   double seconds = 0;
   std::string limit;  // A sentence without its full stop.
   bool is_lower_bound = false;
-  double doubtful_share = 0;  // Of the time, in what the model follows only roughly.
+  double doubt = 0;  // The doubts of its steps, weighted by their times.
 };
 
 CallTime call_time(const gpusim::Trace& trace, const gpusim::Card& card);

@@ -35,8 +35,10 @@ constexpr double double_issue =
 // Memory. A factor is a time in kernels over that in the microbenchmark.
 constexpr double shared_atomic_factor = 1.05;
 constexpr double l2_factor = 1.17;
-constexpr double cold_factor = 2.1;    // For a partial store to a sector that no cache holds.
-constexpr double spill_sectors = 4.7;  // That one spill sends to the L2 cache.
+constexpr double cold_factor = 2.1;     // For a partial store to a sector that no cache holds.
+constexpr double safe_pressure = 0.45;  // The share of the L2 cache that open lines may take.
+constexpr double pressure_range = 0.6;  // With so much more, every part of a sector misses.
+constexpr double spill_sectors = 4.7;   // That one spill sends to the L2 cache.
 
 // Latency.
 constexpr double misses_per_round_trip = 3;  // A wait for several loads is that of the slowest.
@@ -119,15 +121,26 @@ double dram_seconds(const KernelProfile& profile, const Card& card) {
          (profile[Demand::dram_write_bytes] * write_cost);
 }
 
+// The L2 cache merges the parts of a sector, unless the sector leaves it before they have all come.
+double partial_store_seconds(const KernelProfile& profile, const Card& card) {
+  if (profile[Demand::dram_write_bytes] < card.l2_bytes / 2) {
+    return 0;
+  }
+  const double resident =
+      std::min(profile[Demand::blocks], card.sms * profile[Demand::resident_blocks]);
+  const double pressure = resident * profile[Demand::open_bytes] / card.l2_bytes;
+  const double evicted = std::clamp((pressure - safe_pressure) / pressure_range, 0.0, 1.0);
+  return std::max(profile[Demand::cold_partial_sectors],
+                  evicted * profile[Demand::partial_sectors]) *
+         cold_factor * card.partial_store_seconds;
+}
+
 Bound bound_of_memory(const KernelProfile& profile, const Card& card) {
   const double loads = std::max(profile[Demand::l2_load_requests] * card.l2_load_seconds,
                                 32 * profile[Demand::l2_load_sectors] / card.l2_read_rate);
-  const double stores =
-      std::max(std::max(profile[Demand::l2_store_requests], profile[Demand::partial_sectors]) *
-                   card.l2_store_seconds,
-               32 * profile[Demand::l2_store_sectors] / card.l2_write_rate);
+  const double stores = std::max(profile[Demand::l2_store_requests] * card.l2_store_seconds,
+                                 32 * profile[Demand::l2_store_sectors] / card.l2_write_rate);
   const double atomics = profile[Demand::l2_atomic_requests] * card.l2_atomic_seconds;
-  const bool leaves_l2 = profile[Demand::dram_write_bytes] > card.l2_bytes / 2;
   const double to_host = profile[Demand::host_write_bytes];
   const double from_host = profile[Demand::host_read_bytes];
   return largest_of(
@@ -135,9 +148,7 @@ Bound bound_of_memory(const KernelProfile& profile, const Card& card) {
        {atomics > loads + stores ? "atomic operations in global memory"
                                  : "requests to the L2 cache",
         l2_factor * (std::max(loads, stores) + atomics), loads > stores + atomics ? 0 : rough},
-       {"stores that each fill only a part of a sector",
-        leaves_l2 ? cold_factor * profile[Demand::cold_partial_sectors] * card.partial_store_seconds
-                  : 0,
+       {"stores that each fill only a part of a sector", partial_store_seconds(profile, card),
         rough},
        {"register spills",
         32 * spill_sectors * profile[Demand::spill_instructions] / card.l2_write_rate, rough},
@@ -171,6 +182,19 @@ Bound bound_of_latency(const KernelProfile& profile, const Card& card, double dr
               ? "memory latency, with too few loads in flight"
               : "the latency of dependent instructions and barriers",
           seconds};
+}
+
+// In a sample, a block finds the flags of the others set. On a GPU it may have to go through many
+// of them, which takes long if a single lane does it.
+double doubt_of_sample(const KernelProfile& profile) {
+  if (profile[Demand::polls] == 1) {
+    return 2;
+  }
+  const bool is_unusual =
+      std::ranges::any_of(std::array{Demand::polls, Demand::has_strayed, Demand::grid_barriers,
+                                     Demand::host_read_bytes, Demand::host_write_bytes},
+                          [&](Demand demand) { return profile[demand] != 0; });
+  return is_unusual ? 1 : 0;
 }
 
 }  // namespace
@@ -208,11 +232,8 @@ KernelTime kernel_time(const KernelProfile& profile, const Card& card) {
                 profile[Demand::chain_cycles] / card.clock_hertz}},
               queue_exponent);
   const double busy = std::max(memory.seconds / std::max(whole.seconds, 1e-12), blocks / card.sms);
-  const bool is_unusual =
-      std::ranges::any_of(std::array{Demand::polls, Demand::has_strayed, Demand::grid_barriers,
-                                     Demand::host_read_bytes, Demand::host_write_bytes},
-                          [&](Demand demand) { return profile[demand] != 0; });
-  return {whole.seconds, std::min(busy, 1.0), whole.limit, is_unusual ? 1 : whole.doubt};
+  return {whole.seconds, std::min(busy, 1.0), whole.limit,
+          std::max(whole.doubt, doubt_of_sample(profile))};
 }
 
 }  // namespace forkjoin

@@ -12,7 +12,7 @@ struct KernelTime {
   double seconds = 0;
   double share_of_card = 1;  // That it keeps from kernels in other streams.
   std::string_view limit;    // Completes "is limited by ...".
-  double doubt = 0;  // From 0 to 1: how far the time rests on what the model follows only roughly.
+  double doubt = 0;  // 0 for what the model follows well, and 1 or more for what it does not.
 };
 
 KernelTime kernel_time(const gpusim::KernelProfile& profile, const gpusim::Card& card);

@@ -40,7 +40,7 @@ Judgement judge_estimate(const Estimate& ratio, double pass_mark) {
 
 Estimate estimated_ratio(const CallTime& answer, const CallTime& reference) {
   const double ratio = reference.seconds / answer.seconds;
-  const double doubt = std::max(answer.doubtful_share, reference.doubtful_share / 2);
+  const double doubt = std::max(answer.doubt, reference.doubt / 2);
   const double error = usual_error + (doubt * (doubtful_error - usual_error));
   return {ratio, answer.is_lower_bound ? 0 : ratio / error,
           reference.is_lower_bound ? std::numeric_limits<double>::infinity() : ratio * error};

@@ -15,9 +15,6 @@ namespace {
 constexpr double branch_latency = 3;
 constexpr double address_latency = 4;  // It is part of the measured latencies of loads.
 
-// Where the model puts local memory, in which the lanes' words are interleaved.
-constexpr Address local_memory = Address{1} << 56;
-
 // A block goes on for so much longer, in the hope that a loop will show how far it has to go.
 constexpr std::uint64_t most_allowances = 5;
 
@@ -275,7 +272,8 @@ void BlockProfiler::stand_in_for_other_blocks(const ptx::Interpreter& machine,
 // A block that polls before it has set a flag of its own holds up the next one.
 void BlockProfiler::follow_flags(const WarpAccess& access) {
   if (access.kind.use == Use::relaxed_read) {
-    counts_.demands[Demand::polls] = 1;
+    counts_.demands[Demand::polls] =
+        std::max<double>(counts_.demands[Demand::polls], std::popcount(access.lanes));
     first_poll_ = first_poll_ || has_published_ ? first_poll_ : start_;
   } else if (access.kind.use == Use::relaxed_write && !cost_->has_used_result &&
              !std::exchange(has_published_, true) && first_poll_) {

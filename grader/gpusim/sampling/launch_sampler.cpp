@@ -128,6 +128,13 @@ std::vector<ArrayTraffic> traffic_of(const std::map<const Region*, Footprint>& t
   return traffic;
 }
 
+// Each warp is taken to use as many lines of every array at a time as its partial stores do.
+double open_bytes_of(const BlockCounts& counts, double warps) {
+  const double at_a_time = warps * static_cast<double>(counts.footprints.size()) *
+                           counts.lines_of_partial_stores / std::max(counts.partial_stores, 1.0);
+  return 128 * (std::min(counts.lines[0], at_a_time) + counts.lines[1]);
+}
+
 // The spills are taken to lie evenly in the code that runs.
 void add_spills(KernelProfile& profile, const AssembledKernel& assembled, const CodeCosts& costs) {
   const double spills =
@@ -274,6 +281,7 @@ KernelProfile LaunchSampler::sample(ptx::PtxGrid& grid, const AssembledKernel& a
                                      ? weights[i] * own.demands[demand]
                                      : 0;
     }
+    profile[Demand::open_bytes] += weights[i] / blocks * open_bytes_of(sample[i].counts, warps);
     profile[Demand::chain_cycles] += weights[i] * own[Demand::chain_cycles];
     profile[Demand::longest_block_cycles] =
         std::max(profile[Demand::longest_block_cycles], own[Demand::block_cycles]);

@@ -122,6 +122,7 @@ unsigned MemoryModel::use_line(Address line, unsigned sectors, const WarpAccess:
     ++clock;
   }
   entry.clock = clock;
+  counts_->lines.at(line < local_memory / 128 ? 0 : 1) += is_new ? 1 : 0;
   if (kind.use != Use::write && (kind.use != Use::relaxed_write || kind.is_atomic)) {
     const unsigned pairs = sectors | (sectors >> 1 & 5) | (sectors << 1 & 10);
     footprint.bytes[0] += 32 * std::popcount(pairs & ~entry.read & ~entry.written);
@@ -165,7 +166,8 @@ void MemoryModel::count_atomics(const ptx::Instruction& instruction, const WarpA
   }
 }
 
-void MemoryModel::count_partial_sectors(const WarpAccess& access, Mask lanes, bool is_local) {
+void MemoryModel::count_partial_sectors(const WarpAccess& access, Mask lanes, unsigned lines,
+                                        bool is_local) {
   std::array<std::pair<Address, std::size_t>, 32> sectors;
   unsigned count = 0;
   for (const unsigned lane : LanesIn(lanes)) {
@@ -180,13 +182,21 @@ void MemoryModel::count_partial_sectors(const WarpAccess& access, Mask lanes, bo
       sectors[count - 1 - i].second += access.kind.bytes;
     }
   }
+  unsigned partial = 0;
   for (unsigned i = 0; i < count; ++i) {
-    if (const auto [sector, bytes] = sectors[i]; bytes < 32) {
-      const bool is_cold = !is_local && !has_lane(lines_.find(sector / 4).value.read, sector % 4);
-      counts_->demands[Demand::partial_sectors] += 1;
-      counts_->demands[Demand::cold_partial_sectors] += is_cold ? 1 : 0;
+    const auto [sector, bytes] = sectors[i];
+    partial += bytes < 32 ? 1 : 0;
+    if (bytes < 32 && !is_local) {
+      Line& line = lines_.find(sector / 4).value;
+      std::uint8_t& stored = line.bytes_stored.at(sector % 4);
+      const bool was_open = stored % 32 != 0;
+      stored = has_lane(line.read, sector % 4) ? 32 : std::min<std::size_t>(32, stored + bytes);
+      counts_->demands[Demand::cold_partial_sectors] += (stored < 32 ? 1 : 0) - (was_open ? 1 : 0);
     }
   }
+  counts_->demands[Demand::partial_sectors] += partial;
+  counts_->partial_stores += partial > 0 ? 1 : 0;
+  counts_->lines_of_partial_stores += partial > 0 ? lines : 0;
 }
 
 Service MemoryModel::access_global(const ptx::Instruction& instruction, const WarpAccess& access,
@@ -224,7 +234,7 @@ Service MemoryModel::access_global(const ptx::Instruction& instruction, const Wa
     demands[reads ? Demand::l2_load_sectors : Demand::l2_store_sectors] += sectors;
   }
   if (!reads && !access.kind.is_atomic) {
-    count_partial_sectors(access, lanes, region == nullptr);
+    count_partial_sectors(access, lanes, count, region == nullptr);
   }
   const unsigned wavefronts =
       std::max<unsigned>(count, (std::popcount(lanes) * access.kind.bytes + 127) / 128);

@@ -11,6 +11,9 @@
 
 namespace gpusim::sampling {
 
+// Where the model puts local memory, in which the lanes' words are interleaved.
+constexpr Address local_memory = Address{1} << 56;
+
 // What a block takes from one array, or puts into it, beyond the L1 cache.
 struct Footprint {
   struct Span {
@@ -26,6 +29,9 @@ struct BlockCounts {
   KernelProfile demands;
   std::map<const Region*, Footprint> footprints;  // Local memory has no region.
   std::unordered_map<Address, double> atomics;    // Their seconds, by slice of the L2 cache.
+  std::array<double, 2> lines{};  // That it has used, of global and of local memory.
+  double partial_stores = 0;      // The instructions that have stored a part of a sector.
+  double lines_of_partial_stores = 0;
 };
 
 // How long one request keeps its warp waiting.
@@ -59,6 +65,7 @@ class MemoryModel {
     std::uint8_t in_l1 = 0;   // Each of these has a bit for each sector.
     std::uint8_t read = 0;
     std::uint8_t written = 0;
+    std::array<std::uint8_t, 4> bytes_stored{};  // In each sector, up to 32.
   };
 
   // The lanes' neighbouring accesses to shared memory that become one instruction.
@@ -76,7 +83,7 @@ class MemoryModel {
   // Gives the sectors that go to the L2 cache.
   unsigned use_line(Address line, unsigned sectors, const WarpAccess::Kind& kind, unsigned warp,
                     Footprint& footprint);
-  void count_partial_sectors(const WarpAccess& access, Mask lanes, bool is_local);
+  void count_partial_sectors(const WarpAccess& access, Mask lanes, unsigned lines, bool is_local);
   Service update_shared(const ptx::Instruction& instruction, const WarpAccess& access,
                         Mask lanes) const;
   void count_atomics(const ptx::Instruction& instruction, const WarpAccess& access,

@@ -32,7 +32,7 @@ enum class Demand : std::uint8_t {
   l2_store_requests,
   l2_store_sectors,
   partial_sectors,       // Of those stored.
-  cold_partial_sectors,  // Of those, the ones that the block has not read.
+  cold_partial_sectors,  // Those that their block neither reads nor completes.
   l2_atomic_requests,
   contended_seconds,  // Of the atomic operations on the busiest part of the L2 cache.
   dram_read_bytes,
@@ -44,11 +44,12 @@ enum class Demand : std::uint8_t {
   block_cycles,  // Summed over the blocks.
   block_round_trips,
   longest_block_cycles,
+  open_bytes,     // Of the lines that one block keeps in use while it fills sectors in parts.
   chain_cycles,   // Of blocks that each wait for the one before.
   grid_barriers,  // That each block passes.
 
   is_lower_bound,  // 1 if a block was cut short, and the rest of its work is not known.
-  polls,           // 1 if blocks wait for each other, which a sample shows poorly.
+  polls,           // The most lanes of a warp that look for the flags of other blocks at once.
   has_strayed,     // 1 if a block used wrong indices, for want of the results of skipped ones.
   count,
 };

@@ -97,15 +97,12 @@ TEST(EstimateError, NoAnswerIsDecidedAgainstTheGpu) {
   NEEDS(!this_machine().tools().nvcc.empty(), "the estimate of speed on a GPU (no nvcc)");
   const bool takes_all = !environment_variable("FORKJOIN_ALL_SPEEDS").empty();
   // Each of these needs another part of the model.
-  const Strings few = {"conjugate-gradient/managed_sum.cu",
-                       "csr-spmv/warp_per_row.cu",
-                       "cuda-pi/counters_in_global_memory.cu",
-                       "gpu-matmul/register_spills.cu",
-                       "pendulums/blocks_of_1024.cu",
-                       "present-values/atomic_per_element.cu",
-                       "sort-and-select/comparator_looks_up_losses.cu",
-                       "stream-pipeline/two_streams.cu",
-                       "transpose/huge_tile_low_occupancy.cu"};
+  const Strings few = {
+      "conjugate-gradient/managed_sum.cu",     "csr-spmv/warp_per_row.cu",
+      "cuda-pi/counters_in_global_memory.cu",  "gpu-matmul/register_spills.cu",
+      "laplacian/adjacent_pair_per_thread.cu", "pendulums/blocks_of_1024.cu",
+      "present-values/atomic_per_element.cu",  "sort-and-select/comparator_looks_up_losses.cu",
+      "stream-pipeline/two_streams.cu",        "transpose/huge_tile_low_occupancy.cu"};
   std::vector<TimedAnswer> answers = timed_answers();
   if (!takes_all) {
     std::erase_if(answers, [&](const auto& one) { return std::ranges::count(few, one.name) == 0; });

@@ -50,7 +50,7 @@ TEST(SpeedModel, CopiesOverlapOnlyIfNeitherWaitsForTheOther) {
 TEST(SpeedModel, TheIntervalWidensWithDoubtAndIsOpenForALowerBound) {
   const CallTime reference{.seconds = 1};
   const Estimate usual = estimated_ratio({.seconds = 2}, reference);
-  const Estimate doubtful = estimated_ratio({.seconds = 2, .doubtful_share = 1}, reference);
+  const Estimate doubtful = estimated_ratio({.seconds = 2, .doubt = 1}, reference);
   EXPECT_DOUBLE_EQ(usual.median, 0.5);
   EXPECT_LT(doubtful.low, usual.low);
   EXPECT_GT(doubtful.high, usual.high);
