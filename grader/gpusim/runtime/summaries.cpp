@@ -15,7 +15,9 @@ std::vector<Traffic> by_line(const std::vector<Traffic>& traffic) {
     Traffic& sum = line->second;
     if (!is_new) {
       sum.cost.add(entry.cost);
-      sum.worst = entry.worst.cost.excess() > sum.worst.cost.excess() ? entry.worst : sum.worst;
+      sum.worst = std::ranges::max(sum.worst, entry.worst, {}, [](const Pattern& one) {
+        return std::pair(one.cost.excess(), -one.offsets.at(first_of(one.lanes) % 32));
+      });
     }
   }
   std::vector<Traffic> sums;
