@@ -5,18 +5,22 @@
 namespace forkjoin {
 namespace {
 
-// The place whose file is `name`, if that stands at `at` in `text` and is followed by a line.
+// The place whose file is `name`, if that stands at `at` in `text` and has a line.
 std::optional<Place> place_at(std::string_view text, std::size_t at, const std::string& name,
                               const Answer& answer) {
+  // The path is the word that ends with the name. The name itself may hold a space.
+  const std::size_t start = at == 0 ? 0 : text.find_last_of(" \n", at - 1) + 1;
+  const std::string_view earlier = text.substr(0, start);
   const std::string_view rest = text.substr(at + name.size());
-  const auto line = rest.starts_with(':') || rest.starts_with('(')
-                        ? leading_number<int>(rest.substr(1))
-                        : std::nullopt;
+  std::optional<int> line;
+  if (rest.starts_with(':') || rest.starts_with('(')) {
+    line = leading_number<int>(rest.substr(1));
+  } else if (earlier.ends_with(" of ") && contains(earlier, "at line ")) {
+    line = leading_number<int>(earlier.substr(earlier.rfind("at line ") + 8));
+  }
   if (!line || *line <= 0) {
     return std::nullopt;
   }
-  // The path is the word that ends with the name. The name itself may hold a space.
-  const std::size_t start = at == 0 ? 0 : text.find_last_of(" \n", at - 1) + 1;
   const SourceFile* file = answer.find_reported(text.substr(start, at + name.size() - start));
   return file == nullptr ? std::nullopt : std::optional(Place{.line = *line, .file = file->name});
 }

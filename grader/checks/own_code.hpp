@@ -7,7 +7,8 @@
 
 namespace forkjoin {
 
-// The first "FILE:LINE" or "FILE(LINE)" of `text` that is in one of the answer's files.
+// The first "FILE:LINE", "FILE(LINE)" or "at line LINE of FILE" of `text` that is in one of the
+// answer's files.
 std::optional<Place> place_in(std::string_view text, const Answer& answer);
 
 // In these lists, a token's `file` is an index into the answer's files.

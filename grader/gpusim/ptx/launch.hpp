@@ -31,7 +31,7 @@ struct PtxGrid : Grid {
   const KernelCall* call = nullptr;
   Profiler* profiler = nullptr;
   Origins origins;
-  Address workspace = 0;                         // For the barrier of a cooperative launch.
+
   std::map<Address, KernelCall> being_launched;  // By the buffer for their arguments.
   std::vector<KernelCall> children;
 };

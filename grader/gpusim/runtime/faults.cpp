@@ -79,7 +79,11 @@ Finding failed_assertion(const std::string& condition) {
 }
 
 Finding trapped() {
-  return {.fault = Fault::crash, .message = "a kernel called __trap()"};
+  return {.fault = Fault::crash,
+          .message = "a kernel called __trap()",
+          .advice =
+              "Libraries call it when they are misused. For example, grid.sync() needs a launch by "
+              "cudaLaunchCooperativeKernel."};
 }
 
 }  // namespace gpusim

@@ -197,6 +197,11 @@ struct Grid {
   Unit first_unfinished = 0;
   bool may_overlap = false;  // With work that is issued later: it is in a stream of its own.
 
+  // The barrier of a cooperative launch.
+  Address workspace = 0;
+  std::uint64_t barrier_arrivals = 0;
+  Time barrier_passed = 0;
+
   Time now = 1;
   std::uint64_t progress = 0;         // Counts stores, and threads that end.
   std::uint64_t free_iterations = 0;  // Of lanes that are not known to be stuck.

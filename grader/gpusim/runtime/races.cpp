@@ -308,7 +308,11 @@ class Checker {
       note_unwritten(lane, cell, piece);
     }
     if (holds_relaxed_write && reads_ && is_relaxed(use)) {
-      warp_.order.seen = std::max(warp_.order.seen, cell.second.time);
+      // A block that is slow to leave the grid's barrier may see arrivals at the next one by
+      // chance.
+      const bool is_barrier = region_.start == warp_.grid->workspace;
+      warp_.order.seen =
+          std::max(warp_.order.seen, is_barrier ? warp_.grid->barrier_passed : cell.second.time);
     }
     if (races_with(cell.write)) {
       report(lane, cell, cell.write);
@@ -353,6 +357,10 @@ void check_accesses(Warp& warp, WarpAccess& access, Mask lanes, Use use, const R
                     Shadow& shadow) {
   if (warp.grid->kernel.may_guess) {
     note_guesses(warp, access, lanes);
+  }
+  if (Grid& grid = *warp.grid; region.start == grid.workspace && access.kind.is_atomic &&
+                               ++grid.barrier_arrivals % volume_of(grid.launch.grid) == 0) {
+    grid.barrier_passed = grid.now;
   }
   Mask isolated = note_reads(warp.order, access, lanes);
   // Where Thrust works in place, it stores elements onto themselves while other blocks read them.

@@ -94,6 +94,12 @@ TEST_F(SimulatedWithNvcc, ALambdaForTheHostIsPointedOut) {
   EXPECT_CONTAINS(quoted_code(result), "[&]");
 }
 
+TEST_F(SimulatedWithNvcc, AnErrorInsideThrustNamesTheCall) {
+  const Json result = grade_transform("thrust::for_each_n(thrust::device, all, n, 42);");
+  EXPECT_VERDICT(result, "compile-error");
+  EXPECT_CONTAINS(quoted_code(result), "42");
+}
+
 TEST_F(SimulatedWithNvcc, ThrustCannotFollowADevicePointerOnTheHost) {
   const Json result = grade_transform("if (n > 0) z[0] = 2 * x[0] + sinf(y[0]);");
   expect_failure(result, "memory-error", "on the device");

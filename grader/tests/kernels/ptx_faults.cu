@@ -1,5 +1,6 @@
 // Faults that only the interpreter of PTX finds. The argument chooses one, and a comment gives its
 // verdict, on the line to blame. With no argument, it runs right programs that look like faults.
+#include <cooperative_groups.h>
 #include <cuda_pipeline.h>
 #include <mma.h>
 
@@ -25,6 +26,24 @@ void run() {
   kernel<<<2, 32>>>(Ints(1));
 }
 }  // namespace block_atomic_across_blocks
+
+namespace grid_barrier_left_out {
+__global__ void kernel(int* first, int* second) {
+  const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
+  const int i = static_cast<int>(grid.thread_rank());
+  grid.sync();
+  first[i] = i + 1;
+  second[i] = first[(i + 64) % 128];  // race
+  grid.sync();
+}
+void run() {
+  const Ints cells(256);
+  int* first = cells.data();
+  int* second = cells.data() + 128;
+  void* arguments[] = {&first, &second};
+  cudaLaunchCooperativeKernel(kernel, 2, 64, arguments);
+}
+}  // namespace grid_barrier_left_out
 
 namespace block_fence_across_blocks {
 __global__ void kernel(int* out) {
@@ -311,6 +330,7 @@ void run() {
 int main(int argc, char** argv) {
   const std::map<std::string, void (*)()> cases = {CASE(block_atomic_across_blocks),
                                                    CASE(block_fence_across_blocks),
+                                                   CASE(grid_barrier_left_out),
                                                    CASE(reader_without_a_fence),
                                                    CASE(copy_not_waited_for),
                                                    CASE(no_barrier_after_the_wait),
