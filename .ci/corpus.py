@@ -127,6 +127,7 @@ def verify(root: Path, id: str) -> bool:
     command = [str(root / "forkjoin"), "author", "verify", id, "--no-timing", "--only", "corpus"]
     result = subprocess.run(
         ["timeout", str(LONGEST_EXERCISE_SECONDS), *command],
+        check=False,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
