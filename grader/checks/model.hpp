@@ -39,6 +39,9 @@ struct Model {
   double extra_seconds = 0;  // For each run, on top of the exercise's limit.
   std::string device_note;   // Where device code runs, if the model has any.
 
+  // One that finds less, but in which gdb can stop in all of an answer's code.
+  std::shared_ptr<const Model> for_debugger;
+
   // The checks that cannot run here, and why.
   std::map<Check, std::string> unavailable;
 

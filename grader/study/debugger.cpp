@@ -220,11 +220,8 @@ std::string briefing_on(const DebugPlan& plan) {
   return text;
 }
 
-}  // namespace
-
-DebugSession prepare_debugging(const Machine& machine, const Exercise& exercise,
-                               const fs::path& file, const fs::path& workspace, LastRun run) {
-  const Model model = resolve_model(exercise.manifest.model, machine, DeviceChoice::simulator);
+DebugSession prepare_session(const Machine& machine, const Model& model, const Exercise& exercise,
+                             const fs::path& file, const fs::path& workspace, LastRun run) {
   if (model.unavailable.contains(Check::tests)) {
     throw UsageError(model.unavailable.at(Check::tests));
   }
@@ -257,6 +254,25 @@ DebugSession prepare_debugging(const Machine& machine, const Exercise& exercise,
   const DebugLaunch debug{plan.folder, launch, run.point, gdb_command(plan, true),
                           gdb_command(plan, false)};
   return {backend.debug_command(machine, debug), briefing_on(plan)};
+}
+
+}  // namespace
+
+DebugSession prepare_debugging(const Machine& machine, const Exercise& exercise,
+                               const fs::path& file, const fs::path& workspace,
+                               const LastRun& run) {
+  const Model model = resolve_model(exercise.manifest.model, machine, DeviceChoice::simulator);
+  const Progress progress = model.for_debugger ? load_progress(workspace) : Progress();
+  const auto last = progress.find(exercise.id);
+  const bool needs_every_check = last != progress.end() && (last->second == Verdict::memory_error ||
+                                                            last->second == Verdict::race);
+  try {
+    if (model.for_debugger && !needs_every_check) {
+      return prepare_session(machine, *model.for_debugger, exercise, file, workspace, run);
+    }
+  } catch (const UsageError&) {  // NOLINT(bugprone-empty-catch): the file may need the full model.
+  }
+  return prepare_session(machine, model, exercise, file, workspace, run);
 }
 
 LastRun run_of_test(const Exercise& exercise, const std::string& name, std::uint64_t seed) {

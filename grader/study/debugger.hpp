@@ -14,7 +14,7 @@ struct DebugSession {
 // The files go to build/ beside the student's copy. If `run` names no test, the ordinary ones all
 // run. CUDA runs on the simulator and Thrust on OpenMP. Throws UsageError if it cannot be built.
 DebugSession prepare_debugging(const Machine& machine, const Exercise& exercise,
-                               const fs::path& file, const fs::path& workspace, LastRun run);
+                               const fs::path& file, const fs::path& workspace, const LastRun& run);
 
 // The test of that name, as test.cpp or the feedback spells it. Throws UsageError.
 LastRun run_of_test(const Exercise& exercise, const std::string& name, std::uint64_t seed);

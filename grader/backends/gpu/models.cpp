@@ -85,6 +85,11 @@ Model thrust_model(const Machine& machine, DeviceChoice device) {
   model.editor_flags = thrust_on_host_flags(machine.tools()) + Strings{"-fopenmp"};
   // Thrust binds references to null pointers to pick an overload. A real access still crashes.
   model.build.sanitizer_exceptions = {"-fno-sanitize=null"};
+  if (!machine.tools().nvcc.empty() && !machine.tools().thrust.empty()) {
+    Model on_openmp = thrust_on_openmp(machine, device);
+    on_openmp.build.sanitizer_exceptions = model.build.sanitizer_exceptions;
+    model.for_debugger = std::make_shared<Model>(std::move(on_openmp));
+  }
   return model;
 }
 

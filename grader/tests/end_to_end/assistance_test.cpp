@@ -228,6 +228,30 @@ void saxpy(float, const float*, float*, std::size_t) { kernel<<<1, 8>>>(); }
   EXPECT_CONTAINS(session.output, "$1 = 6");
 }
 
+TEST(Debug, AFunctionObjectOfThrustCanBeStopped) {
+  NEEDS(!find_program("gdb").empty(), "debug (no gdb)");
+  NEEDS(!this_machine().tools().thrust.empty(), "debug (no Thrust)");
+  const CliFixture cli(source_folder());
+  cli.write("work/fused-transform/fused_transform.cu", R"(#include <thrust/execution_policy.h>
+#include <thrust/transform.h>
+struct Seven {
+  __host__ __device__ float operator()(float) const {
+    float seven = 7;
+    return seven;
+  }
+};
+void twice_plus_sine(const float* x, const float*, float* z, std::size_t n) {
+  thrust::transform(thrust::device, x, x + n, z, Seven());
+}
+)");
+  const Outcome printed = cli.forkjoin({"debug", "fused-transform", "--test", "three elements"});
+  ASSERT_EQ(printed.code, 0) << printed.errors;
+  const Outcome session = in_gdb(
+      cli, printed, "-ex delete -ex 'break fused_transform.cu:6' -ex continue -ex 'print seven'");
+  NEEDS(!contains(session.errors, "ptrace"), "debug (gdb may not trace programs here)");
+  EXPECT_CONTAINS(session.output, "$1 = 7");
+}
+
 TEST(Debug, AFaultOnAnotherRankStopsTheOneInGdb) {
   NEEDS(!find_program("gdb").empty(), "debug (no gdb)");
   NEEDS(!this_machine().tools().mpirun.empty(), "MPI (no Open MPI)");
