@@ -20,7 +20,8 @@ add_subdirectory(harness)
 add_library(grader-core STATIC cli/handover/handover.cpp)
 add_unit(grader-core grading course/*.cpp toolchain/*.cpp timing/*.cpp checks/*.cpp backends/*.cpp
                              backends/*/*.cpp grading/*.cpp)
-add_unit(grader-core commands report/*.cpp study/*.cpp cli/*.cpp)
+add_unit(grader-core profiling profile/*.cpp profile/*/*.cpp backends/profilers/*/*.cpp)
+add_unit(grader-core commands report/*.cpp report/*/*.cpp study/*.cpp cli/*.cpp)
 # So that only one of the two has JSON.
 set_source_files_properties(checks/vectoriser_record.cpp PROPERTIES UNITY_GROUP commands)
 target_link_libraries(grader-core PUBLIC gpusim-translate grader-sandbox yaml-cpp::yaml-cpp

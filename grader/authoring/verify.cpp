@@ -100,6 +100,7 @@ class Verification {
       wanted.push_back(name_of(verdict));
     }
     GradeOptions grading = options_.grading;
+    grading.diagnoses = false;
     grading.strict = answer.role == Role::reference && machine_.tools().warnings_as_errors;
     if (answer.role == Role::reference && exercise_.manifest.has(Check::speed)) {
       grading.after_checks = [&](const Result& first, Programs& built) {

@@ -1,5 +1,6 @@
 #include "checks/backend.hpp"
 
+#include "profile/profile.hpp"
 #include "support/error.hpp"
 
 namespace forkjoin {
@@ -20,6 +21,14 @@ CheckResult Backend::explore_schedules(CheckRun& /*run*/) const {
 
 CheckResult Backend::run_suite(CheckRun& run, const Suite& suite) const {
   return check_suite(with_more_time(run.context), run.built().programs.at(Variant::checked), suite);
+}
+
+Profile Backend::profile(const ProfileRequest& /*request*/) const {
+  throw std::runtime_error("this programming model has no profiler");
+}
+
+Diagnosis Backend::diagnose(const ProfileRequest& /*request*/) const {
+  return {};
 }
 
 Variant Backend::variant_to_debug(const Model& /*model*/, Check /*failed*/,

@@ -38,6 +38,18 @@ struct DebugLaunch {
   Strings gdb_from_here;
 };
 
+struct Diagnosis;
+struct Profile;
+
+// The answer has been built, and has not proved wrong.
+struct ProfileRequest {
+  CheckContext context;
+  Programs& programs;
+  Programs* reference = nullptr;  // Or a handout's stub. Nothing of it is built yet.
+  fs::path folder;  // Where the answer's program is kept for the student. Never the reference's.
+  std::function<void(const std::string& activity)> on_progress;
+};
+
 class Backend {
  public:
   virtual ~Backend() = default;
@@ -61,6 +73,11 @@ class Backend {
   virtual CheckResult run_suite(CheckRun& run, const Suite& suite) const;
 
   virtual std::optional<ScaleStep> scale_step(const Model& /*model*/) const { return std::nullopt; }
+
+  // Profiling. `diagnose` gives only the answer's part of the same diagnosis, and is quicker. Each
+  // throws if it cannot, with the reason for the student.
+  virtual Profile profile(const ProfileRequest& request) const;
+  virtual Diagnosis diagnose(const ProfileRequest& request) const;
 
   // Debugging. `choose_process` completes the point, or throws UsageError.
   virtual Variant variant_to_debug(const Model& model, Check failed, const TestPoint& point) const;

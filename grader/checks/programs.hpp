@@ -32,6 +32,7 @@ class Programs {
            BuildOptions options = {});
 
   CheckContext context(const fs::path& tests, std::uint64_t seed) const;
+  CheckContext context(std::uint64_t seed) const { return context(exercise_.tests(), seed); }
   const Builder& builder() const { return builder_; }
 
   // `file` is test.cpp, or holds hidden tests.

@@ -36,11 +36,18 @@ void read_points(const Field& field, Manifest& manifest) {
 
 SpeedMarks read_speed(const Field& field) {
   const Strings keys = {"pass_mark", "points_from"};
-  const auto marks = field.members(keys, keys);
-  const SpeedMarks speed{.pass_mark = marks.at("pass_mark").number(0.01, 1),
-                         .points_from = marks.at("points_from").number(0, 1)};
+  const auto marks = field.members(keys + Strings{"advice_for"}, keys);
+  SpeedMarks speed{.pass_mark = marks.at("pass_mark").number(0.01, 1),
+                   .points_from = marks.at("points_from").number(0, 1)};
   if (speed.points_from >= speed.pass_mark) {
     field.reject("'points_from' must be below 'pass_mark'");
+  }
+  if (marks.contains("advice_for")) {
+    const Field& list = marks.at("advice_for");
+    for (const Field& item : list.node.IsSequence() ? list.items() : std::vector{list}) {
+      const std::string name = item.named("bottleneck").one_of(bottleneck_names());
+      speed.advice_for.push_back(bottleneck_named(name).value_or(Bottleneck::unknown));
+    }
   }
   return speed;
 }

@@ -4,14 +4,17 @@
 #include <map>
 #include <string>
 
+#include "course/bottleneck.hpp"
 #include "course/verdict.hpp"
 
 namespace forkjoin {
 
-// Both are ratios to the reference's speed.
 struct SpeedMarks {
+  // Both are ratios to the reference's speed.
   double pass_mark = 0;
   double points_from = 0;
+
+  std::vector<Bottleneck> advice_for;  // Those that the exercise's advice for too-slow fits.
 };
 
 struct Manifest {

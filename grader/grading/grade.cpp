@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "course/task.hpp"
+#include "grading/profiling.hpp"
 #include "grading/runner.hpp"
 #include "grading/score.hpp"
 #include "sandbox/isolation.hpp"
@@ -94,6 +95,12 @@ void complete(std::vector<Result>& results, const Plan& plan, const Machine& mac
     run_plan(plan, programs, options.timing, {options.on_progress, options.on_check}, result);
     annotate(result, answer, exercise.manifest);
     compute_verdict_and_score(result, exercise.manifest);
+    if (options.diagnoses) {
+      explain_slowness(result, programs, options.on_progress);
+    }
+  }
+  if (!options.profile_folder.empty()) {
+    add_profile(results.at(0), programs, options.profile_folder, options.on_progress);
   }
   options.after_checks(results.at(0), programs);
 }

@@ -15,7 +15,9 @@ struct GradeOptions {
   int runs = 1;  // Each has the next seed. The answer is built once.
   bool timing = true;
   bool scale = false;  // If the answer is right, also run it on each number of ranks or threads.
-  bool estimates = false;  // The speed on a GPU, where there is none.
+  bool estimates = false;   // The speed on a GPU, where there is none.
+  bool diagnoses = true;    // A too-slow verdict says what limits the answer.
+  fs::path profile_folder;  // If set, a right answer is profiled, and its program is kept there.
   DeviceChoice device = DeviceChoice::automatic;
   bool strict = false;    // Warnings are errors: for the course's references only.
   fs::path hidden_tests;  // An assignment's. A check that they fail is marked as hidden.

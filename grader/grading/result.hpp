@@ -2,11 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 
 #include "checks/finding.hpp"
 #include "checks/measurements.hpp"
 
 namespace forkjoin {
+
+struct Profile;
 
 struct Result {
   std::string exercise;
@@ -21,6 +24,7 @@ struct Result {
   std::optional<Speed> speed;
   std::optional<Scaling> scaling;    // Over ranks.
   std::optional<Speedups> speedups;  // Over threads.
+  std::shared_ptr<Profile> profile;  // Only for the command `profile`.
 
   fs::path task;
   bool has_hints = false;

@@ -22,9 +22,9 @@ constexpr double write_back_factor = 0.3;  // The share of write-backs that no o
 constexpr double wait_factor = 1.5;        // These two are times in real calls over those in the
 constexpr double issue_cost = 1.15;        // microbenchmarks, for a wait and for a launch.
 
-class Timeline {
+class StepPlayer {
  public:
-  Timeline(const gpusim::Trace& trace, const gpusim::Card& card) : trace_(trace), card_(card) {
+  StepPlayer(const gpusim::Trace& trace, const gpusim::Card& card) : trace_(trace), card_(card) {
     for (const gpusim::KernelProfile& profile : trace.profiles) {
       kernels_.push_back(kernel_time(profile, card));
     }
@@ -181,7 +181,7 @@ gpusim::KernelProfile with_barriers(gpusim::KernelProfile profile, double barrie
 }  // namespace
 
 CallTime call_time(const gpusim::Trace& trace, const gpusim::Card& card) {
-  return Timeline(trace, card).result();
+  return StepPlayer(trace, card).result();
 }
 
 // Of several launches from one line, the largest is taken, since the others may have returned early

@@ -76,7 +76,8 @@ TEST(Pages, EveryLocalLinkHasATarget) {
 
 TEST(Architecture, AFolderIncludesOnlyThoseBeforeIt) {
   const Strings order = words_of(
-      "support sandbox course toolchain timing checks backends grading report study assignment "
+      "support sandbox course toolchain timing profile checks backends grading report study "
+      "assignment "
       "intake "
       "classroom packaging authoring cli");
   for (auto folder = order.begin(); folder != order.end(); ++folder) {
