@@ -23,12 +23,13 @@ std::size_t output_columns() {
   return std::min(screen_size().columns, page_columns);
 }
 
-bool wants_solution(const Exercise& exercise) {
+}  // namespace
+
+bool wants_solution(const Exercise& exercise, const std::string& command) {
   if (isatty(STDIN_FILENO) == 0) {
-    throw UsageError(
-        fmt::format("you have not passed {0} yet; to see its solution anyway, run `forkjoin "
-                    "solution {0} --yes`",
-                    exercise.id));
+    throw UsageError(fmt::format(
+        "you have not passed {} yet; to see its solution anyway, run `forkjoin {} --yes`",
+        exercise.id, command));
   }
   fmt::print(stderr, "{} ", solution_question(exercise));
   std::array<char, 256> line{};
@@ -38,8 +39,6 @@ bool wants_solution(const Exercise& exercise) {
   const std::string answer = is_answered ? lower_case(trim(line.data())) : "";
   return answer == "y" || answer == "yes";
 }
-
-}  // namespace
 
 int hint(Context& context, const ExerciseArguments& arguments) {
   const Exercise& exercise = resolve_exercise(context, arguments.name);
@@ -63,7 +62,7 @@ int solution(Context& context, const SolutionArguments& arguments) {
   const Exercise& exercise = resolve_exercise(context, arguments.name);
   require_solution(exercise);
   if (!arguments.yes && !is_done(load_progress(context.workspace()), exercise.id) &&
-      !wants_solution(exercise)) {
+      !wants_solution(exercise, "solution " + exercise.id)) {
     const bool has_hints = !read_task(exercise).hints.empty();
     fmt::print(
         "Not shown.{}\n",

@@ -17,15 +17,6 @@
 namespace forkjoin {
 namespace {
 
-// With only --file to go by, its name says which exercise is meant.
-const Exercise& exercise_of_file(Context& context, const fs::path& file) {
-  if (const Exercise* exercise = exercise_of_path(context.exercises(), file)) {
-    return *exercise;
-  }
-  throw UsageError(fmt::format("which exercise is that file for? Run `forkjoin check ID --file {}`",
-                               file.string()));
-}
-
 std::vector<Exercise> chosen_exercises(Context& context, const CheckArguments& arguments) {
   if (arguments.all) {
     return context.exercises();
@@ -34,7 +25,7 @@ std::vector<Exercise> chosen_exercises(Context& context, const CheckArguments& a
     return select_exercises(context.exercises(), arguments.names);
   }
   if (arguments.file) {
-    return {exercise_of_file(context, *arguments.file)};
+    return {exercise_of_file(context, *arguments.file, "check")};
   }
   const Exercise* next = exercise_to_do(context);
   if (next == nullptr) {
@@ -56,17 +47,10 @@ std::vector<Result> check_chosen(Context& context, const CheckArguments& given) 
     std::ranges::for_each(exercises, require_reference);
   }
   if (arguments.file) {
-    if (!fs::is_directory(*arguments.file)) {
-      require_readable(*arguments.file);
-    }
     if (exercises.size() != 1) {
       throw UsageError("--file grades one file for one exercise; name just that one");
     }
-    arguments.file = main_file_for(exercises[0], *arguments.file);
-    if (!fs::exists(*arguments.file)) {
-      throw UsageError(fmt::format("there is no file '{}'; {} takes {}", *arguments.file,
-                                   exercises[0].id, describe_shape(exercises[0])));
-    }
+    arguments.file = given_main_file(exercises[0], *arguments.file);
   }
   std::vector<Result> results;
   for (const Exercise& exercise : exercises) {
@@ -77,6 +61,26 @@ std::vector<Result> check_chosen(Context& context, const CheckArguments& given) 
 }
 
 }  // namespace
+
+const Exercise& exercise_of_file(Context& context, const fs::path& file, std::string_view command) {
+  if (const Exercise* exercise = exercise_of_path(context.exercises(), file)) {
+    return *exercise;
+  }
+  throw UsageError(fmt::format("which exercise is that file for? Run `forkjoin {} ID --file {}`",
+                               command, file.string()));
+}
+
+fs::path given_main_file(const Exercise& exercise, const fs::path& path) {
+  if (!fs::is_directory(path)) {
+    require_readable(path);
+  }
+  fs::path file = main_file_for(exercise, path);
+  if (!fs::exists(file)) {
+    throw UsageError(fmt::format("there is no file '{}'; {} takes {}", file.string(), exercise.id,
+                                 describe_shape(exercise)));
+  }
+  return file;
+}
 
 void require_reference(const Exercise& exercise) {
   for (const std::string& name : exercise.files()) {

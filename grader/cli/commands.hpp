@@ -53,6 +53,18 @@ struct ScaleArguments {
 };
 int scale(Context& context, const ScaleArguments& arguments);
 
+struct ProfileArguments {
+  std::string name;
+  bool solution = false;
+  std::optional<std::string> file;
+  bool reference = false;
+  bool yes = false;
+  std::optional<std::string> out;
+  GradingArguments grading;
+  bool json = false;
+};
+int profile_answer(Context& context, const ProfileArguments& arguments);
+
 struct WatchArguments {
   std::string name;
   GradingArguments grading;

@@ -23,6 +23,10 @@ const Exercise& resolve_exercise(Context& context, const std::string& name);
 std::vector<Result> grade_and_record(Context& context, const Exercise& exercise,
                                      const CheckArguments& arguments);
 
+// Asks a student who has not passed. With no terminal, throws UsageError, which suggests `command`
+// with --yes.
+bool wants_solution(const Exercise& exercise, const std::string& command);
+
 // `next` may be null.
 void print_what_comes_next(Context& context, const Exercise* next);
 

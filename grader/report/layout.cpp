@@ -75,6 +75,44 @@ std::size_t columns_of(std::string_view line) {
   return columns;
 }
 
+std::string pad_line(std::string line, std::size_t columns) {
+  return line.append(columns - std::min(columns, columns_of(line)), ' ');
+}
+
+std::string cut_line(std::string_view line, std::size_t columns, std::size_t first) {
+  const std::size_t total = columns_of(line);
+  if (first == 0 && total <= columns) {
+    return std::string(line);
+  }
+  if (total <= first || columns < 2) {
+    return "";
+  }
+  const bool goes_on = total > first + columns;
+  const std::size_t begin = first > 0 ? first + 1 : 0;
+  const std::size_t end = first + columns - (goes_on ? 1 : 0);
+  std::string row = first > 0 ? "…" : "";
+  for (std::size_t column = 0; !line.empty();) {
+    const Glyph glyph = first_glyph(line);
+    const std::size_t next = column + glyph.columns;
+    if (next > end) {
+      break;
+    }
+    if (column >= begin || glyph.bytes[0] == '\x1b') {
+      row += glyph.bytes;
+    } else if (next > begin) {
+      row += ' ';  // Half of a wide character.
+    }
+    column = next;
+    line.remove_prefix(glyph.bytes.size());
+  }
+  row += colour_at_end(row).empty() ? "" : no_colour;
+  return goes_on ? row + "…" : row;
+}
+
+std::string one_line(std::string_view text) {
+  return join(words_of(printable(text)), " ");
+}
+
 Strings fold_line(std::string_view line, std::size_t columns, std::size_t indent) {
   return break_line(line, columns, indent, LongWords::cut);
 }

@@ -10,6 +10,16 @@ constexpr std::size_t report_columns = 80;
 // The columns that one line takes on a terminal.
 std::size_t columns_of(std::string_view line);
 
+// With spaces after it, up to `columns`.
+std::string pad_line(std::string line, std::size_t columns);
+
+// The part that starts at column `first` and fits in `columns`. An ellipsis shows where there is
+// more. It sets and ends its own colours.
+std::string cut_line(std::string_view line, std::size_t columns, std::size_t first = 0);
+
+// Printable, with single spaces for all white space. It must not hold colours.
+std::string one_line(std::string_view text);
+
 // Breaks one line into rows, between words where it can. The rows after the first start with
 // `indent` spaces. Each sets and ends its own colours, so that it can be shown without the others.
 Strings fold_line(std::string_view line, std::size_t columns, std::size_t indent);

@@ -25,6 +25,7 @@ class CommandLine {
         "once.");
     define_check(table_);
     define_scale(table_);
+    define_profile(table_);
     define_study(table_);
     define_tools(table_);
     define_simulate(table_);
