@@ -88,7 +88,7 @@ int profile_answer(Context& context, const ProfileArguments& arguments) {
     show_activity(fmt::format("{}: {} ...", exercise.id, activity));
   };
   const Result result = grade(context.machine(), exercise, file, options).at(0);
-  const std::optional<ProfileReport> report = session.save(result);
+  const std::optional<ProfileReport> report = session.save(result, context.machine());
   show_activity("");
   const Style style = style_for_output();
   if (arguments.json) {

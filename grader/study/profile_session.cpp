@@ -1,6 +1,8 @@
 #include "study/profile_session.hpp"
 
 #include "report/layout.hpp"
+#include "report/profile/page.hpp"
+#include "report/profile/trace.hpp"
 #include "report/terminal.hpp"
 #include "study/pages.hpp"
 
@@ -29,7 +31,7 @@ GradeOptions ProfileSession::options(GradeOptions usual) {
   return usual;
 }
 
-std::optional<ProfileReport> ProfileSession::save(const Result& result) const {
+std::optional<ProfileReport> ProfileSession::save(const Result& result, const Machine& machine) const {
   if (!result.profile || !result.profile->failure.empty()) {
     return std::nullopt;
   }
@@ -45,6 +47,12 @@ std::optional<ProfileReport> ProfileSession::save(const Result& result) const {
   } else if (report.profile.reference) {
     remove_code(*report.profile.reference);
   }
+  if (const std::string trace = format_trace(report); !trace.empty()) {
+    report.trace = folder_.trace();
+    write_file(report.trace, trace);
+  }
+  report.page = folder_.page();
+  write_file(report.page, format_profile_page(report, machine.tools().source_folder));
   return report;
 }
 

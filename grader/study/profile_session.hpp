@@ -20,7 +20,7 @@ class ProfileSession {
   GradeOptions options(GradeOptions usual);
 
   // Writes the page and the trace. Nothing if the result has no profile.
-  std::optional<ProfileReport> save(const Result& result) const;
+  std::optional<ProfileReport> save(const Result& result, const Machine& machine) const;
 
  private:
   Exercise exercise_;

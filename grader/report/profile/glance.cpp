@@ -16,7 +16,8 @@ namespace {
 constexpr std::array<std::pair<const char*, const char*>, 4> span_signs = {
     {{"█", "32"}, {"·", "31"}, {"▒", "33"}, {"=", "36"}}};
 
-// Each cell shows the kind of span that fills most of it.
+// Each cell shows the kind of span that is owed the most. What a cell leaves out is carried to the
+// next, so that many short waits get their share of the cells.
 std::string track_bar(const TimelineTrack& track, double seconds, std::size_t cells,
                       const Style& style) {
   std::vector<std::array<double, span_signs.size()>> filled(cells);
@@ -34,10 +35,15 @@ std::string track_bar(const TimelineTrack& track, double seconds, std::size_t ce
     }
   }
   std::string bar;
+  std::array<double, span_signs.size()> owed{};
   for (const auto& kinds : filled) {
-    const auto* const most = std::ranges::max_element(kinds);
-    const auto& [sign, colour] = span_signs.at(most - kinds.begin());
-    bar += *most > 0 ? style.paint(colour, sign) : " ";
+    for (std::size_t kind = 0; kind < owed.size(); ++kind) {
+      owed.at(kind) = kinds.at(kind) > 0 ? owed.at(kind) + kinds.at(kind) : 0;
+    }
+    const auto most = static_cast<std::size_t>(std::ranges::max_element(owed) - owed.begin());
+    const auto& [sign, colour] = span_signs.at(most);
+    bar += kinds.at(most) > 0 ? style.paint(colour, sign) : " ";
+    owed.at(most) -= std::accumulate(kinds.begin(), kinds.end(), 0.0);
   }
   return bar;
 }

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "support/encoding.hpp"
 #include "support/shell.hpp"
 
 namespace forkjoin {
@@ -22,6 +23,14 @@ ProfileRate rate_in(const RunProfile& run, double amount, double limit, Origin o
 }
 
 }  // namespace
+
+std::vector<ProfileSide> ProfileReport::sides() const {
+  std::vector<ProfileSide> both = {{"answer", answer_name(), &profile.answer, &sources}};
+  if (profile.reference) {
+    both.push_back({"reference", reference_name(), &*profile.reference, &reference_sources});
+  }
+  return both;
+}
 
 const char* name_of(Origin origin) {
   constexpr std::array names = {"measured", "simulated", "estimated"};
@@ -132,6 +141,18 @@ std::string share_text(double share) {
 
 std::string place_text(const SourceLine& place) {
   return place.line > 0 ? fmt::format("{}:{}", place.file, place.line) : "";
+}
+
+std::string json_string(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char letter : printable(text)) {
+    if (contains("\"\\<\n\t", {&letter, 1})) {
+      quoted += fmt::format("\\u{:04x}", static_cast<int>(letter));
+    } else {
+      quoted += letter;
+    }
+  }
+  return quoted + '"';
 }
 
 std::string profile_command(const Profile& profile) {

@@ -12,6 +12,14 @@ enum class ReferenceCode : std::uint8_t {
   absent,      // In a handout.
 };
 
+// The answer or the reference, for what shows both in the same way.
+struct ProfileSide {
+  const char* key;  // "answer" or "reference".
+  std::string name;
+  const RunProfile* run;
+  const std::vector<SourceFile>* sources;
+};
+
 // Unless the reference's code is shown, none of it is in here, so no report can give it away.
 struct ProfileReport {
   std::string exercise;
@@ -27,6 +35,7 @@ struct ProfileReport {
 
   std::string answer_name() const { return is_solution ? "solution" : "yours"; }
   std::string reference_name() const { return profile.against_stub ? "stub" : "reference"; }
+  std::vector<ProfileSide> sides() const;  // The answer first.
 };
 
 const char* name_of(Origin origin);
@@ -65,6 +74,9 @@ std::string cell_text(const ProfileTable::Cell& cell);
 std::string seconds_text(double seconds);  // "12.3 ms"
 std::string share_text(double share);      // "12%"
 std::string place_text(const SourceLine& place);
+
+// In quotes. It has no '<', so it cannot end a page's <script>.
+std::string json_string(std::string_view text);
 
 // The profile's command for a shell in the current folder.
 std::string profile_command(const Profile& profile);

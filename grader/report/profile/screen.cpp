@@ -262,7 +262,7 @@ std::string format_profile(const ProfileReport& report, const Style& style) {
       screen = std::move(screen) + rows;
     }
   }
-  return join(screen + last_lines, "\n") + "\n";
+  return style.preformatted(join(screen + last_lines, "\n") + "\n");
 }
 
 }  // namespace forkjoin
