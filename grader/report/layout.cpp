@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "report/style.hpp"
 #include "support/encoding.hpp"
 
 namespace forkjoin {
@@ -63,6 +64,10 @@ Strings break_line(std::string_view line, std::size_t columns, std::size_t inden
   return rows;
 }
 
+Strings lines_without_tabs(std::string_view text) {
+  return lines_of(replace_all(std::string(text), "\t", "    "));
+}
+
 }  // namespace
 
 std::size_t columns_of(std::string_view line) {
@@ -117,14 +122,26 @@ Strings fold_line(std::string_view line, std::size_t columns, std::size_t indent
   return break_line(line, columns, indent, LongWords::cut);
 }
 
-Strings fold_text(std::string_view text, std::size_t columns) {
+Strings fold_text(std::string_view text, std::size_t columns, std::size_t first) {
   Strings rows;
-  for (const std::string& line : lines_of(replace_all(std::string(text), "\t", "    "))) {
+  for (const std::string& line : lines_without_tabs(text)) {
+    if (contains(line, preformatted_mark)) {
+      rows.push_back(cut_line(replace_all(line, preformatted_mark, ""), columns, first));
+      continue;
+    }
     for (std::string& row : fold_line(line, columns, line.find_first_not_of(' '))) {
       rows.push_back(std::move(row));
     }
   }
   return rows;
+}
+
+std::size_t preformatted_columns(std::string_view text) {
+  std::size_t widest = 0;
+  for (const std::string& line : lines_without_tabs(text)) {
+    widest = std::max(widest, contains(line, preformatted_mark) ? columns_of(line) : 0);
+  }
+  return widest;
 }
 
 std::string wrap(std::string_view text, std::size_t indent) {

@@ -24,8 +24,12 @@ std::string one_line(std::string_view text);
 // `indent` spaces. Each sets and ends its own colours, so that it can be shown without the others.
 Strings fold_line(std::string_view line, std::size_t columns, std::size_t indent);
 
-// The rows of all its lines, each of which keeps its indentation.
-Strings fold_text(std::string_view text, std::size_t columns);
+// The rows of all its lines, each of which keeps its indentation. A preformatted line is cut
+// instead, from column `first` on.
+Strings fold_text(std::string_view text, std::size_t columns, std::size_t first = 0);
+
+// The columns of the widest preformatted line.
+std::size_t preformatted_columns(std::string_view text);
 
 // Breaks the lines of a message at `report_columns`. The first starts at column `indent`, and the
 // others are moved there. A word that is too long stays whole, so that a path can be copied.

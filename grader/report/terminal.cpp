@@ -37,7 +37,7 @@ std::string format_places(const Finding& finding, const fs::path& file, const St
     const std::string where = style.strong(fmt::format("{}:{}", name(place), place.line));
     const std::string note = place.note.empty() ? "" : "   " + style.doubtful(place.note);
     text += on_one_line ? fmt::format("      {}   {}{}\n", where, place.code, note)
-                        : fmt::format("      {}{}\n        {}\n", where, note, place.code);
+                        : fmt::format("      {}{}\n        {}\n", where, note, style.preformatted(place.code));
   }
   return text;
 }
@@ -87,7 +87,7 @@ std::string format_duration(double seconds) {
   return fmt::format("{:7.2f} ms", seconds * 1e3);
 }
 
-std::string format_bars(const Speed& speed) {
+std::string format_bars(const Speed& speed, const Style& style) {
   const Comparison& times = speed.comparison;
   const double longest = std::max(times.answer_seconds, times.reference_seconds);
   std::string text;
@@ -104,6 +104,7 @@ std::string format_bars(const Speed& speed) {
     }
     text += "\n";
   }
+  text = style.preformatted(text);
   if (speed.is_estimated()) {
     text += fmt::format(
         "{:{}}{}\n", "", summary_column,
@@ -121,7 +122,7 @@ std::string format_output(std::string_view title, std::string_view output, std::
   }
   std::string text = "\n    " + style.faint(title) + "\n";
   for (std::size_t i = 0; i < std::min(most_lines, lines.size()); ++i) {
-    text += "    | " + lines[i] + "\n";
+    text += style.preformatted("    | " + lines[i]) + "\n";
   }
   return text + (lines.size() > most_lines
                      ? fmt::format("    | ... (more with {})\n\n", verbose_switch(style))
@@ -132,7 +133,7 @@ std::string format_check(const CheckResult& check, const Result& result, const S
                          bool verbose) {
   std::string text = format_check_line(check, style);
   if (check.check == Check::speed && result.speed) {
-    text += format_bars(*result.speed);
+    text += format_bars(*result.speed, style);
   }
   text += format_findings(check, result, style, verbose);
   if (check.check == Check::tests) {
@@ -160,6 +161,11 @@ std::string format_next_step(const Result& result, const Style& style) {
     text += fmt::format("  Lesson:  {}{}\n", display_path(result.lesson),
                         result.anchor.empty() ? "" : "#" + result.anchor);
   }
+  if (result.verdict == Verdict::too_slow) {
+    text += style.has_keys
+                ? "  Profile: press p\n"
+                : fmt::format("  Profile: {} profile {}\n", command_name(), result.exercise);
+  }
   if (result.has_hints) {
     text += style.has_keys
                 ? "  Hint:    press h\n"
@@ -186,7 +192,7 @@ std::string format_finding(const Finding& finding, const fs::path& file, bool me
   std::string text;
   for (const std::string& part :
        {format_places(finding, file, style) + (message_is_said ? "" : indented(finding.message, 6)),
-        format_facts(finding, style), format_interleaving(finding.interleaving, style),
+        format_facts(finding, style), style.preformatted(format_interleaving(finding.interleaving, style)),
         finding.advice.empty() ? "" : indented(finding.advice, 4)}) {
     text += part.empty() ? "" : "\n" + part;
   }

@@ -27,10 +27,12 @@ Strings head_rows(const Frame& frame, Size size) {
   return rows;
 }
 
-// A line across the screen, which says how many rows lie beyond it.
-std::string edge(std::string_view arrow, std::size_t hidden, Size size, const Style& style) {
-  const std::string label =
-      hidden == 0 ? "" : fmt::format(" {} {} ", arrow, count_of(hidden, "more line"));
+std::string rows_beyond(std::string_view arrow, std::size_t hidden) {
+  return hidden == 0 ? "" : fmt::format(" {} {} ", arrow, count_of(hidden, "more line"));
+}
+
+// A line across the screen, which says what lies beyond it.
+std::string edge(const std::string& label, Size size, const Style& style) {
   return style.faint(repeated("─", size.columns - std::min(size.columns, columns_of(label) + 2))) +
          (label.empty() ? "" : style.doubtful(label)) + style.faint("──");
 }
@@ -67,11 +69,12 @@ std::size_t body_height(const Frame& frame, Size size) {
 Strings draw_frame(const Frame& frame, std::size_t top, Size size, const Style& style) {
   const std::size_t end = top + body_height(frame, size);
   Strings rows = head_rows(frame, size);
-  rows.push_back(edge("↑", top, size, style));
+  rows.push_back(edge(rows_beyond("↑", top), size, style));
   for (std::size_t row = top; row < end; ++row) {
     rows.push_back(row < frame.body.size() ? frame.body[row] : "");
   }
-  rows.push_back(edge("↓", frame.body.size() - std::min(end, frame.body.size()), size, style));
+  const std::string below = rows_beyond("↓", frame.body.size() - std::min(end, frame.body.size()));
+  rows.push_back(edge((frame.is_cut ? " ←→ wide lines " : "") + below, size, style));
   rows = rows + fold_text(frame.notice.empty() ? "" : style.doubtful(frame.notice), size.columns) +
          Strings{status_row(frame, size, style), keys_row(frame, size, style)};
   rows.erase(rows.begin(), rows.end() - static_cast<std::ptrdiff_t>(size.rows));

@@ -75,15 +75,21 @@ std::string render_table(const MarkdownNode& node, const Style& style, std::size
     }
     shown += join(rows, "\n") + "\n";
   }
-  return shown;
+  return style.preformatted(shown);
 }
 
-std::string render_code(const MarkdownNode& code, const Style& style) {
-  std::string shown;
-  for (const std::string& line : lines_of(code.literal)) {
-    shown += line.empty() ? "\n" : "    " + style.paint("36", line) + "\n";
+// A wide block gives up its indentation.
+std::string render_code(const MarkdownNode& code, const Style& style, std::size_t columns) {
+  const Strings lines = lines_of(code.literal);
+  std::size_t indent = 4;
+  for (const std::string& line : lines) {
+    indent = std::min(indent, columns - std::min(columns, columns_of(line)));
   }
-  return shown;
+  std::string shown;
+  for (const std::string& line : lines) {
+    shown += line.empty() ? "\n" : std::string(indent, ' ') + style.paint("36", line) + "\n";
+  }
+  return style.preformatted(shown);
 }
 
 std::string render_paragraph(std::string_view text, std::size_t columns) {
@@ -123,7 +129,7 @@ std::string render_block(const MarkdownNode& block, std::string_view page, const
     case Markup::heading:
       return style.strong(render_spans(block, Style())) + "\n";
     case Markup::code_block:
-      return render_code(block, style);
+      return render_code(block, style, columns);
     case Markup::html_block:
       return render_html(block, columns);
     case Markup::table:

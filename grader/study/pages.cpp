@@ -122,7 +122,7 @@ std::string solution_diff(const Exercise& exercise, const fs::path& file, const 
   }
   if (diff.empty()) {
     return style.strong("The reference (install diffutils to compare it with yours)") + "\n\n" +
-           lines;
+           style.preformatted(lines);
   }
   if (lines.empty()) {
     return names.size() == 1 ? "Your file is the same as the reference.\n"
@@ -130,7 +130,7 @@ std::string solution_diff(const Exercise& exercise, const fs::path& file, const 
   }
   std::string text = style.strong("From yours (-) to the reference (+)") + "\n\n";
   for (const std::string& line : lines_of(lines)) {
-    text += paint_diff_line(line, style) + "\n";
+    text += style.preformatted(paint_diff_line(line, style)) + "\n";
   }
   return text;
 }

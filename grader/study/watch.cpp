@@ -10,6 +10,7 @@
 #include "study/answer_files.hpp"
 #include "study/debugger.hpp"
 #include "study/editor.hpp"
+#include "study/live_profile.hpp"
 #include "study/live_run.hpp"
 #include "study/pages.hpp"
 #include "study/saves.hpp"
@@ -34,6 +35,7 @@ class Watch {
     screen_.emplace();
     while (!quitting_) {
       attempt([&] { poll_saves(); });
+      poll_profile();
       draw();
       const Strings keys = screen_->wait_for_keys(poll_milliseconds);
       throw_if_interrupted();
@@ -66,8 +68,13 @@ class Watch {
     });
   }
 
-  void grade_again() {
+  void stop_runs() {
     run_.reset();
+    profile_.reset();
+  }
+
+  void grade_again() {
+    stop_runs();
     view_.result.reset();
     saves_.emplace(file());
     stub_saves_.emplace(view_.exercise->stub());
@@ -82,7 +89,7 @@ class Watch {
   void poll_saves() {
     const Save save = saves_->poll();
     if (save == Save::in_progress) {
-      run_.reset();
+      stop_runs();
     } else if (save == Save::finished) {
       view_.notice.clear();
       on_yes_ = nullptr;
@@ -99,9 +106,45 @@ class Watch {
     }
   }
 
+  // A profile waits for the grading, since each would disturb the other's times.
+  void poll_profile() {
+    if (!profile_) {
+      return;
+    }
+    if (!run_) {
+      profile_->go_on(view_.style);
+    }
+    view_.profile = profile_->text(view_.style);
+    if (profile_->has_ended()) {
+      profile_.reset();
+    }
+  }
+
+  void start_profile(bool with_reference) {
+    if (view_.is_missing) {
+      throw UsageError("there is no file to profile");
+    }
+    profile_.reset();
+    profile_.emplace(context_, *view_.exercise, with_reference);
+    view_.profile.clear();
+    show_page(WatchPage::profile);
+  }
+
+  void profile() { start_profile(false); }
+
+  void offer_reference_profile() {
+    require_solution(*view_.exercise);
+    if (is_done(view_.progress, view_.exercise->id)) {
+      start_profile(true);
+    } else {
+      ask(solution_question(*view_.exercise), [this] { start_profile(true); });
+    }
+  }
+
   void show_page(WatchPage page) {
     view_.page = page;
     view_.top = 0;
+    view_.left = 0;
   }
 
   void ask(std::string question, std::function<void()> on_yes) {
@@ -113,7 +156,7 @@ class Watch {
     static const std::map<std::string, void (Watch::*)()> actions = {
         {"h", &Watch::give_hint},   {"l", &Watch::show_list}, {"n", &Watch::open_next},
         {"r", &Watch::grade_again}, {"e", &Watch::edit},      {"s", &Watch::offer_solution},
-        {"x", &Watch::offer_reset}, {"d", &Watch::debug},     {"suspend", &Watch::suspend}};
+        {"x", &Watch::offer_reset}, {"d", &Watch::debug},     {"p", &Watch::profile}, {"P", &Watch::offer_reference_profile}, {"suspend", &Watch::suspend}};
     static const std::map<std::string, WatchPage> pages = {{"t", WatchPage::task},
                                                            {"?", WatchPage::help},
                                                            {"escape", WatchPage::feedback},
@@ -150,6 +193,12 @@ class Watch {
       std::size_t& place = view_.page == WatchPage::list ? view_.selected : view_.top;
       place = std::max(0L, static_cast<long>(place) + steps.at(key));
       view_.selected = std::min(view_.selected, context_.exercises.size() - 1);
+    }
+    const std::size_t sideways = 1 + view_.size.columns / 4;
+    if (key == "right") {
+      view_.left += sideways;
+    } else if (key == "left") {
+      view_.left -= std::min(view_.left, sideways);
     }
   }
 
@@ -219,7 +268,10 @@ class Watch {
   // Hands the terminal back meanwhile. A run that went on would be timed beside it, or hold locks.
   void with_screen_released(const std::function<void()>& action) {
     const bool was_running = run_.has_value();
-    run_.reset();
+    if (profile_) {
+      show_page(WatchPage::feedback);
+    }
+    stop_runs();
     screen_.reset();
     attempt(action);
     screen_.emplace();
@@ -274,6 +326,7 @@ class Watch {
   std::optional<SaveWatcher> saves_;
   std::optional<SaveWatcher> stub_saves_;  // For a student who edits the wrong file.
   std::optional<LiveRun> run_;
+  std::optional<LiveProfile> profile_;
   std::function<void()> on_yes_;  // Set while the notice is a question.
   bool quitting_ = false;
 };

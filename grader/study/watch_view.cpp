@@ -20,6 +20,8 @@ constexpr const char* key_help = R"(
   v   all findings and the tools' raw output, or not
   e   open your file in $VISUAL or $EDITOR
   d   run the failing test in gdb
+  p   profile your answer: where its time goes, and why
+  P   the same, with the reference's code and assembly on the page
   s   the walk-through, and how your file differs from the reference
   x   start again from the stub; your file is kept as a backup
   n   the next exercise that is not done
@@ -27,6 +29,7 @@ constexpr const char* key_help = R"(
   q   quit
 
   Scroll with the arrows, j and k, Space and b, Page Up and Down, Home and End.
+  Left and Right show the rest of a wide diagram or listing.
   Esc goes back to the feedback, as does saving your file.
 )";
 
@@ -81,6 +84,8 @@ std::string page_text(const WatchView& view) {
       return hints_page(*view.exercise, view.hints, view.style, view.prose_columns());
     case WatchPage::solution:
       return walk_through(*view.exercise, view.style, view.prose_columns()) + view.diff;
+    case WatchPage::profile:
+      return view.profile;
     case WatchPage::help:
       return key_help;
     default:
@@ -93,7 +98,7 @@ std::string key_summary(const WatchView& view) {
     return "↑↓ choose  Enter open  Esc back  q quit";
   }
   return view.page == WatchPage::feedback
-             ? "t task  h hint  n next  l list  r rerun  d debug  s solution  ? keys  q quit"
+             ? "t task  h hint  n next  l list  d debug  p profile  s solution  r rerun  ? keys  q quit"
              : "Esc back  ↑↓ scroll  t task  h hint  n next  l list  ? keys  q quit";
 }
 
@@ -122,8 +127,15 @@ Strings draw_watch(const WatchContext& context, WatchView& view, Size size) {
       .keys = key_summary(view)};
   view.size = size;
   view.height = body_height(frame, size);
-  frame.body = view.page == WatchPage::list ? list_rows(context, view)
-                                            : fold_text(page_text(view), size.columns);
+  if (view.page == WatchPage::list) {
+    frame.body = list_rows(context, view);
+  } else {
+    const std::string text = page_text(view);
+    const std::size_t beyond = std::max(preformatted_columns(text), size.columns) - size.columns;
+    view.left = std::min(view.left, beyond);
+    frame.body = fold_text(text, size.columns, view.left);
+    frame.is_cut = beyond > 0;
+  }
   view.top = std::min(view.top, frame.body.size() - std::min(frame.body.size(), view.height));
   return draw_frame(frame, view.top, size, view.style);
 }

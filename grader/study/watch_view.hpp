@@ -9,7 +9,7 @@
 
 namespace forkjoin {
 
-enum class WatchPage : std::uint8_t { feedback, task, hints, solution, list, help };
+enum class WatchPage : std::uint8_t { feedback, task, hints, solution, profile, list, help };
 
 struct WatchView {
   const Exercise* exercise = nullptr;
@@ -18,6 +18,7 @@ struct WatchView {
   bool is_missing = false;
   RunSoFar so_far;  // Shown until there is a result.
   std::optional<Result> result;
+  std::string profile;  // Its screen, or what is being done, or why there is none.
 
   WatchPage page = WatchPage::feedback;
   bool verbose = false;
@@ -30,6 +31,7 @@ struct WatchView {
   Size size;
   std::size_t height = 1;  // Of the body.
   std::size_t top = 0;     // The first row of the body that is shown.
+  std::size_t left = 0;  // The first column of its preformatted lines.
 
   std::size_t prose_columns() const { return std::min(size.columns, page_columns); }
 };
