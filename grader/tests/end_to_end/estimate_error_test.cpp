@@ -95,7 +95,8 @@ void print_errors(std::vector<TimedAnswer> answers, bool held_back) {
 
 TEST(EstimateError, NoAnswerIsDecidedAgainstTheGpu) {
   NEEDS(!this_machine().tools().nvcc.empty(), "the estimate of speed on a GPU (no nvcc)");
-  const bool takes_all = !environment_variable("FORKJOIN_ALL_SPEEDS").empty();
+  const std::string wanted = environment_variable("FORKJOIN_SPEEDS");
+  const bool takes_all = !wanted.empty();
   // Each of these needs another part of the model.
   const Strings few = {
       "conjugate-gradient/managed_sum.cu",     "csr-spmv/warp_per_row.cu",
@@ -108,13 +109,16 @@ TEST(EstimateError, NoAnswerIsDecidedAgainstTheGpu) {
     std::erase_if(answers, [&](const auto& one) { return std::ranges::count(few, one.name) == 0; });
     ASSERT_EQ(answers.size(), few.size());
   }
+  std::erase_if(answers, [&](const auto& one) { return wanted == "held-back" && !one.is_held_back; });
   estimate_all(answers, takes_all ? std::thread::hardware_concurrency() : 1);
   for (const TimedAnswer& one : answers) {
     EXPECT_FALSE(one.is_decided_wrongly()) << one.name << ": " << one.estimate.median;
     EXPECT_TRUE(takes_all || one.error() < 1.8) << one.name << ": " << one.estimate.median;
   }
-  if (takes_all) {
+  if (wanted == "all") {
     print_errors(answers, false);
+  }
+  if (takes_all) {
     print_errors(answers, true);
   }
 }

@@ -1,5 +1,4 @@
 // expect: memory-error|not-parallel
-// expect on a GPU: crash
 // Given plain pointers and no policy, Thrust runs one loop on the host.
 #include <thrust/execution_policy.h>
 #include <thrust/functional.h>
