@@ -37,7 +37,7 @@ bool is_history_file(const std::string& path) {
   return needed.matches(path);
 }
 
-DeliveredFile read_code(const ArchiveEntry& entry, const Origin& origin) {
+DeliveredFile read_code(const ArchiveEntry& entry, const EntryOrigin& origin) {
   DeliveredFile file{.path = entry.path, .upload = origin.upload};
   entry.read([&](std::string_view piece) {
     file.source += piece.substr(0, most_source_bytes + 1 - file.source.size());
@@ -70,13 +70,13 @@ void Collector::count(std::uint64_t entries, std::uint64_t bytes) {
   }
 }
 
-Attempt& Collector::attempt_of(const Origin& origin) {
+Attempt& Collector::attempt_of(const EntryOrigin& origin) {
   const auto known = std::ranges::find(attempts_, origin.arrival, &Attempt::arrival);
   return known == attempts_.end() ? attempts_.emplace_back(Attempt{.arrival = origin.arrival})
                                   : *known;
 }
 
-void Collector::add_entry(const ArchiveEntry& entry, const Origin& origin) {
+void Collector::add_entry(const ArchiveEntry& entry, const EntryOrigin& origin) {
   try {
     attempt_of(origin);
     if (refusal_.empty()) {
@@ -88,7 +88,7 @@ void Collector::add_entry(const ArchiveEntry& entry, const Origin& origin) {
   }
 }
 
-void Collector::take(const ArchiveEntry& entry, const Origin& origin) {
+void Collector::take(const ArchiveEntry& entry, const EntryOrigin& origin) {
   count(1, entry.size);
   const Strings parts = path_parts(entry.path);
   try {
@@ -117,7 +117,7 @@ void Collector::take(const ArchiveEntry& entry, const Origin& origin) {
   }
 }
 
-void Collector::note_unreadable(const ArchiveEntry& entry, const Origin& origin) {
+void Collector::note_unreadable(const ArchiveEntry& entry, const EntryOrigin& origin) {
   Strings& paths = attempt_of(origin).unreadable;
   if (entry.kind == EntryKind::file && paths.size() < limits_.other_files && !entry.path.empty() &&
       may_hold_answer(entry.path, assignment_->course)) {
@@ -125,7 +125,7 @@ void Collector::note_unreadable(const ArchiveEntry& entry, const Origin& origin)
   }
 }
 
-void Collector::take_source(const ArchiveEntry& entry, const Origin& origin) {
+void Collector::take_source(const ArchiveEntry& entry, const EntryOrigin& origin) {
   const Exercise* const exercise = fit_name(entry.path, *assignment_).exercise;
   const bool is_assigned =
       exercise != nullptr && std::ranges::count(assignment_->ids(), exercise->id) > 0;
@@ -145,7 +145,7 @@ void Collector::take_source(const ArchiveEntry& entry, const Origin& origin) {
 }
 
 // A library that a student has copied in must not displace the files beside their answer.
-void Collector::add_companion(const ArchiveEntry& entry, const Origin& origin) {
+void Collector::add_companion(const ArchiveEntry& entry, const EntryOrigin& origin) {
   if (entry.kind != EntryKind::file || !may_be_companion(entry.path, *assignment_)) {
     return;
   }
@@ -177,7 +177,7 @@ void Collector::copy_to(const fs::path& file, const ArchiveEntry& entry) {
   require(static_cast<bool>(output.flush()), "write " + file.string());
 }
 
-void Collector::take_archive(const ArchiveEntry& entry, const Origin& origin) {
+void Collector::take_archive(const ArchiveEntry& entry, const EntryOrigin& origin) {
   if (origin.depth >= limits_.nesting) {
     throw Refusal(fmt::format("it has archives nested more than {} deep", limits_.nesting));
   }

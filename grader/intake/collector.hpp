@@ -18,7 +18,7 @@ struct IntakeLimits {
 };
 
 // Of the upload that a file came from.
-struct Origin {
+struct EntryOrigin {
   Arrival arrival;
   std::uint64_t upload = 0;
   int depth = 0;  // How many of the student's archives enclose it.
@@ -30,10 +30,10 @@ class Collector {
   Collector(const Machine& machine, const Assignment& assignment, IntakeLimits limits = {})
       : machine_(&machine), assignment_(&assignment), limits_(limits) {}
 
-  void add_entry(const ArchiveEntry& entry, const Origin& origin);
+  void add_entry(const ArchiveEntry& entry, const EntryOrigin& origin);
 
   // For a file that is known not to be an answer's main one.
-  void add_companion(const ArchiveEntry& entry, const Origin& origin);
+  void add_companion(const ArchiveEntry& entry, const EntryOrigin& origin);
 
   const std::string& refusal() const { return refusal_; }
   const Repository& repository() const { return repository_; }
@@ -43,11 +43,11 @@ class Collector {
 
  private:
   void count(std::uint64_t entries, std::uint64_t bytes);
-  Attempt& attempt_of(const Origin& origin);
-  void take(const ArchiveEntry& entry, const Origin& origin);
-  void note_unreadable(const ArchiveEntry& entry, const Origin& origin);
-  void take_source(const ArchiveEntry& entry, const Origin& origin);
-  void take_archive(const ArchiveEntry& entry, const Origin& origin);
+  Attempt& attempt_of(const EntryOrigin& origin);
+  void take(const ArchiveEntry& entry, const EntryOrigin& origin);
+  void note_unreadable(const ArchiveEntry& entry, const EntryOrigin& origin);
+  void take_source(const ArchiveEntry& entry, const EntryOrigin& origin);
+  void take_archive(const ArchiveEntry& entry, const EntryOrigin& origin);
   void take_history(const ArchiveEntry& entry, const Strings& parts);
   void copy_to(const fs::path& file, const ArchiveEntry& entry);
 
