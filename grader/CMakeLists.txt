@@ -99,6 +99,11 @@ if(MPI_FOUND)
   list(APPEND grader_parts forkjoin-relay)
 endif()
 
+add_executable(forkjoin-limits harness/limits/main.cpp)
+target_compile_options(forkjoin-limits PRIVATE -O2 -ffp-contract=fast -Wno-psabi)
+target_link_libraries(forkjoin-limits PRIVATE Threads::Threads)
+list(APPEND grader_parts forkjoin-limits)
+
 add_custom_target(grader-base)
 add_dependencies(grader-base ${grader_base})
 add_custom_target(grader ALL

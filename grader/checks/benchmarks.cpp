@@ -22,21 +22,13 @@ struct BenchmarkFailed {
   Finding finding;
 };
 
-int timing_cores(const CheckContext& context) {
-  const std::size_t usable = context.machine.cores().physical;
-  return context.model.timed_on_all_cores ? static_cast<int>(std::min(usable, most_cores)) : 1;
-}
-
 ProgramRun run_benchmark(const CheckContext& context, const fs::path& program, int threads) {
-  const Cores& usable = context.machine.cores();
-  // The last ones: core 0 tends to serve the interrupts.
-  const auto end = usable.numbers.begin() + static_cast<std::ptrdiff_t>(usable.physical);
   const auto run_once = context.exercise.manifest.program ? time_case : run_program;
   ProgramRun run = run_once(
       context, {.arguments = {program},
                 .environment = {fmt::format("OMP_NUM_THREADS={}", threads), "OMP_PROC_BIND=true",
                                 fmt::format("FORKJOIN_TIMED_CORES={}", timing_cores(context))},
-                .cores = {end - threads, end}});
+                .cores = cores_for_timing(context, threads)});
   const std::vector<double>& times = run.transcript.times;
   const auto is_sane = [](double value) { return std::isfinite(value) && value >= 0; };
   const std::vector<double>& calls = run.transcript.calls;
@@ -95,6 +87,18 @@ Sample sample_of(const ProgramRun& run) {
 }
 
 }  // namespace
+
+int timing_cores(const CheckContext& context) {
+  const std::size_t usable = context.machine.cores().physical;
+  return context.model.timed_on_all_cores ? static_cast<int>(std::min(usable, most_cores)) : 1;
+}
+
+std::vector<int> cores_for_timing(const CheckContext& context, int count) {
+  const Cores& usable = context.machine.cores();
+  // The last ones: core 0 tends to serve the interrupts.
+  const auto end = usable.numbers.begin() + static_cast<std::ptrdiff_t>(usable.physical);
+  return {end - count, end};
+}
 
 CheckResult conclude_speed(const Speed& speed, const Manifest& manifest) {
   const Estimate& ratio = speed.comparison.ratio;

@@ -15,6 +15,10 @@ struct SpeedResult {
   std::optional<Speed> speed;
 };
 
+// How many cores this exercise is timed on, and which are used for a number of threads.
+int timing_cores(const CheckContext& context);
+std::vector<int> cores_for_timing(const CheckContext& context, int count);
+
 CheckResult conclude_speed(const Speed& speed, const Manifest& manifest);
 
 // `on_waiting` is called while another grader on this machine is timing.

@@ -25,7 +25,9 @@ add_library(harness-simulated-main STATIC simulated_main.cpp simulator_findings.
 add_library(harness-sampler STATIC sampled_call.cpp)
 add_unit(harness-sampler sampling ../gpusim/sampling/*.cpp)
 target_link_libraries(harness-sampler PRIVATE gpusim-ptx benchmark::benchmark)
-set(libraries harness-sampler harness-core harness-test harness-libomp harness-benchmark harness-host-device
+add_library(harness-profiler STATIC)
+add_unit(harness-profiler profiler profiler/*.cpp)
+set(libraries harness-profiler harness-sampler harness-core harness-test harness-libomp harness-benchmark harness-host-device
               harness-program harness-simulated-device harness-simulated-main)
 set_target_properties(harness-core PROPERTIES
   UNITY_BUILD "${FORKJOIN_UNITY}" UNITY_BUILD_BATCH_SIZE 0)

@@ -12,6 +12,7 @@
 #include "forkjoin/device.hpp"
 #include "forkjoin/show.hpp"
 #include "harness/channel.hpp"
+#include "harness/profiler/hooks.hpp"
 #include "harness/sampled_call.hpp"
 #include "harness/tasks.hpp"
 #include "harness/thread_exit.hpp"
@@ -48,6 +49,26 @@ double cpu_seconds() {
   return cores_at_start > 1 ? harness::cpu_seconds_so_far() : 0;
 }
 
+void require_right_result(const TimedCall& timed) {
+  if (!timed.is_right()) {
+    harness::die("wrong-answer", "a timed call gave a wrong result",
+                 "The timed input is large, and changes with every call. Look for an overflow, "
+                 "or for something that is kept from one call to the next.");
+  }
+}
+
+// The profiler ends the process.
+[[noreturn]] void profile_calls(const TimedCall& timed) {
+  forkjoin_profile_work(static_cast<double>(timed.bytes), timed.flops);
+  while (true) {
+    timed.prepare();
+    forkjoin_profile_begin();
+    timed.call();
+    forkjoin_profile_end();
+    require_right_result(timed);
+  }
+}
+
 class ChannelReporter : public benchmark::BenchmarkReporter {
   bool ReportContext(const Context& /*context*/) override { return true; }
 
@@ -75,6 +96,9 @@ void time_calls(benchmark::State& state, const TimedCall& timed) {
   if (forkjoin_sample_call != nullptr) {
     forkjoin_sample_call(timed);
   }
+  if (forkjoin_profile_begin != nullptr) {
+    profile_calls(timed);
+  }
   double fastest = std::numeric_limits<double>::infinity();
   double busy_cores_in_fastest = 0;
   double total = 0;
@@ -94,11 +118,7 @@ void time_calls(benchmark::State& state, const TimedCall& timed) {
     const double seconds = harness::seconds_now() - start;
     const double busy_cores = (cpu_seconds() - cpu_start) / seconds;
 
-    if (!timed.is_right()) {
-      harness::die("wrong-answer", "a timed call gave a wrong result",
-                   "The timed input is large, and changes with every call. Look for an overflow, "
-                   "or for something that is kept from one call to the next.");
-    }
+    require_right_result(timed);
     state.SetIterationTime(seconds);
     busy_cores_in_fastest = seconds < fastest ? busy_cores : busy_cores_in_fastest;
     fastest = std::min(fastest, seconds);

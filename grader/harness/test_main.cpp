@@ -6,6 +6,7 @@
 #include "forkjoin/threads.hpp"
 #include "harness/channel.hpp"
 #include "harness/explorer.hpp"
+#include "harness/profiler/hooks.hpp"
 #include "harness/thread_exit.hpp"
 #include "harness/watchdog.hpp"
 
@@ -47,6 +48,9 @@ class ChannelListener : public testing::EmptyTestEventListener {
       // Its executions are over.
       GTEST_MESSAGE_AT_("/", 0, "", testing::TestPartResult::kSkip);
     }
+    if (forkjoin_profile_begin != nullptr) {
+      forkjoin_profile_begin();
+    }
   }
 
   void OnTestPartResult(const testing::TestPartResult& part) override {
@@ -58,6 +62,9 @@ class ChannelListener : public testing::EmptyTestEventListener {
   }
 
   void OnTestEnd(const testing::TestInfo& test) override {
+    if (forkjoin_profile_end != nullptr) {
+      forkjoin_profile_end();
+    }
     if (explorer::is_linked()) {
       explorer::end_test();
     }

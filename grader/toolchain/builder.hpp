@@ -19,6 +19,8 @@ struct PreprocessedAnswer {
   std::vector<PreprocessedUnit> units;  // None if it failed.
 };
 
+enum class Profiler : std::uint8_t { absent, linked };  // That of harness/profiler.
+
 // The answer is compiled and linked confined, in folders that hold only copies of its inputs. Each
 // object file is made once. The methods may be called from several threads.
 class Builder {
@@ -48,8 +50,9 @@ class Builder {
 
   // Each gives the step that failed, if one does. The optimised answer can be linked with the
   // checked tests.
-  BuildArtifact link_tests(Variant variant, const TestsFile& tests) const;
-  BuildArtifact link_benchmark() const;
+  BuildArtifact link_tests(Variant variant, const TestsFile& tests,
+                           Profiler profiler = Profiler::absent) const;
+  BuildArtifact link_benchmark(Profiler profiler = Profiler::absent) const;
   BuildArtifact link_sampled_benchmark(Variant variant) const;  // For the GPU simulator.
   BuildArtifact link_stand_alone() const;  // For an answer with a `main` of its own.
 
@@ -78,7 +81,7 @@ class Builder {
                     bool has_driver) const;
   BuildArtifact link(Paths inputs, const Strings& flags, Linker linker = Linker::standard) const;
   BuildArtifact link_with_harness(Paths inputs, const TestsFile& tests, const Strings& flags) const;
-  BuildArtifact link_timed_program(Paths inputs) const;
+  BuildArtifact link_timed_program(Paths inputs, const Strings& flags = {}) const;
 
   const Machine& machine_;
   const BuildSettings& settings_;

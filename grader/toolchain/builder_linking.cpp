@@ -8,6 +8,18 @@
 #include "toolchain/parts.hpp"
 
 namespace forkjoin {
+namespace {
+
+// Returns the linker's flags for it.
+Strings add_profiler(Profiler profiler, const Toolchain& tools, Paths& inputs) {
+  if (profiler == Profiler::absent) {
+    return {};
+  }
+  inputs.push_back(tools.harness_profiler);
+  return {"-Wl,--undefined=forkjoin_profile_begin", "-ldl", "-lrt"};
+}
+
+}  // namespace
 
 const fs::path& Builder::tests_object(const TestsFile& tests) const {
   // Those of a whole program run apart from the answer, so one variant serves every check.
@@ -68,7 +80,8 @@ BuildArtifact Builder::link_with_harness(Paths inputs, const TestsFile& tests,
 
 // The answer comes first. Where both sides instantiate one template the linker keeps the first
 // copy, and the answer's is the one that reports progress and is fully optimised.
-BuildArtifact Builder::link_tests(Variant variant, const TestsFile& tests) const {
+BuildArtifact Builder::link_tests(Variant variant, const TestsFile& tests,
+                                  Profiler profiler) const {
   const BuildArtifact& object = compile_for(tests.source, variant);
   if (!object.made()) {
     return object;
@@ -81,6 +94,7 @@ BuildArtifact Builder::link_tests(Variant variant, const TestsFile& tests) const
   } else if (!exercise_.takes_header()) {
     inputs.push_back(tests_object(tests));
   }
+  flags = flags + add_profiler(profiler, machine_.tools(), inputs);
   BuildArtifact program = link_with_harness(inputs, tests, flags);
   program.symbols = object.symbols;
   return program;
@@ -117,12 +131,12 @@ BuildArtifact Builder::link_stand_alone() const {
   return object.made() ? link({object.file}, stand_alone_link_flags(settings_)) : object;
 }
 
-BuildArtifact Builder::link_timed_program(Paths inputs) const {
+BuildArtifact Builder::link_timed_program(Paths inputs, const Strings& flags) const {
   inputs.insert(inputs.end(), {machine_.tools().harness_program, machine_.tools().harness_test});
-  return link(inputs, timed_program_link_flags(settings_));
+  return link(inputs, timed_program_link_flags(settings_) + flags);
 }
 
-BuildArtifact Builder::link_benchmark() const {
+BuildArtifact Builder::link_benchmark(Profiler profiler) const {
   const Toolchain& tools = machine_.tools();
   const BuildArtifact& object = compile_for(exercise_.benchmark(), Variant::optimised);
   if (!object.made()) {
@@ -130,13 +144,15 @@ BuildArtifact Builder::link_benchmark() const {
   }
   Paths inputs = {object.file};
   if (exercise_.manifest.program) {
-    return link_timed_program(inputs);
+    const Strings flags = add_profiler(profiler, tools, inputs);
+    return link_timed_program(inputs, flags);
   }
   if (!exercise_.takes_header()) {
     inputs.push_back(course_.benchmark());
   }
   inputs.push_back(tools.harness_benchmark);
-  return link(inputs, benchmark_link_flags(tools, settings_));
+  const Strings flags = add_profiler(profiler, tools, inputs);
+  return link(inputs, benchmark_link_flags(tools, settings_) + flags);
 }
 
 BuildArtifact Builder::link_sampled_benchmark(Variant variant) const {

@@ -31,6 +31,7 @@ struct Toolchain {
   fs::path nm;
   fs::path objcopy;
   fs::path addr2line;
+  fs::path objdump;
   Paths include_folders;  // Of GoogleTest and Google Benchmark, where they are not the default.
   Paths test_libraries;
   Paths benchmark_libraries;
@@ -46,6 +47,7 @@ struct Toolchain {
   fs::path harness_simulated_device;
   fs::path harness_simulated_main;
   fs::path harness_sampler;
+  fs::path harness_profiler;
   fs::path harness_mpi;
   fs::path harness_mpi_calls;
 

@@ -33,7 +33,10 @@ void evaluate_at_many_points(benchmark::State& state) {
     }
     return std::abs(values[point] - expected) < 1e-6;
   };
-  forkjoin::time_calls(state, {.prepare = refill, .call = evaluate_all, .is_right = is_right});
+  forkjoin::time_calls(state, {.prepare = refill,
+                               .call = evaluate_all,
+                               .is_right = is_right,
+                               .flops = 2.0 * terms * points});
 }
 
 }  // namespace

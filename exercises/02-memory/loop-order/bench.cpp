@@ -26,7 +26,8 @@ void sum_columns(benchmark::State& state) {
   forkjoin::time_calls(state, {.prepare = change_every_column,
                                .call = [&] { column_sums(matrix, rows, columns, sums); },
                                .is_right = [&] { return sums == expected; },
-                               .bytes = matrix.size() * sizeof(float)});
+                               .bytes = matrix.size() * sizeof(float),
+                               .flops = 1.0 * matrix.size()});
 }
 
 }  // namespace

@@ -22,7 +22,8 @@ void sum_with_random_signs(benchmark::State& state) {
   forkjoin::time_calls(state, {.prepare = refill,
                                .call = [&] { actual = positive_sum(values); },
                                .is_right = [&] { return actual == static_cast<float>(expected); },
-                               .bytes = values.size() * sizeof(float)});
+                               .bytes = values.size() * sizeof(float),
+                               .flops = 1.0 * values.size()});
 }
 
 }  // namespace

@@ -34,7 +34,8 @@ void multiply(benchmark::State& state) {
   forkjoin::time_calls(
       state, {.prepare = [&] { std::ranges::rotate(a, a.begin() + depth); },
               .call = [&] { cpu_matmul(a.data(), b.data(), c.data(), rows, cols, depth); },
-              .is_right = is_right});
+              .is_right = is_right,
+              .flops = 2.0 * rows * cols * depth});
 }
 
 }  // namespace

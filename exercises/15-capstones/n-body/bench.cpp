@@ -34,9 +34,10 @@ void one_step(benchmark::State& state) {
              std::abs(bodies[i].x - (before[i].x + dt * vx)) < 1e-5;
     });
   };
-  forkjoin::time_calls(
-      state,
-      {.prepare = new_cloud, .call = [&] { simulate(bodies, dt, 1); }, .is_right = is_right});
+  forkjoin::time_calls(state, {.prepare = new_cloud,
+                               .call = [&] { simulate(bodies, dt, 1); },
+                               .is_right = is_right,
+                               .flops = 19.0 * n * n});
 }
 
 }  // namespace

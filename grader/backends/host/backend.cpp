@@ -2,8 +2,10 @@
 
 #include "backends/host/races.hpp"
 #include "backends/host/schedules.hpp"
+#include "backends/profilers/host/profiler.hpp"
 #include "checks/benchmarks.hpp"
 #include "checks/tool_faults.hpp"
+#include "profile/profile.hpp"
 
 namespace forkjoin {
 namespace {
@@ -63,6 +65,14 @@ std::optional<ScaleStep> HostBackend::scale_step(const Model& model) const {
     return std::nullopt;
   }
   return ScaleStep{Check::speed, "timing on each number of threads", scale_over_threads};
+}
+
+Profile HostBackend::profile(const ProfileRequest& request) const {
+  return cpu::profile_on_host(request);
+}
+
+Diagnosis HostBackend::diagnose(const ProfileRequest& request) const {
+  return cpu::diagnose_on_host(request);
 }
 
 Variant HostBackend::variant_to_debug(const Model& model, Check failed,

@@ -12,6 +12,8 @@ class HostBackend : public Backend {
   CheckResult find_races(CheckRun& run) const override;
   CheckResult explore_schedules(CheckRun& run) const override;
   std::optional<ScaleStep> scale_step(const Model& model) const override;
+  Profile profile(const ProfileRequest& request) const override;
+  Diagnosis diagnose(const ProfileRequest& request) const override;
   Variant variant_to_debug(const Model& model, Check failed, const TestPoint& point) const override;
   DebugNotes debug_notes(const Model& model, const TestPoint& point) const override;
 };

@@ -27,6 +27,9 @@ struct TimedCall {
   // the call on a problem of a few thousand elements that takes as many steps. Only the estimate
   // uses it.
   std::function<void()> small_call = nullptr;
+
+  // The floating-point operations that one call needs, for `profile`. An FMA is two.
+  double flops = 0;
 };
 
 void time_calls(benchmark::State& state, const TimedCall& timed);
