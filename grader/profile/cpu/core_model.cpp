@@ -185,7 +185,7 @@ class LimitFinder {
   }
 
   std::optional<BurstLimit> find_wasted_moves() {
-    if (is_scalar()) {
+    if (mix_.is_scalar()) {
       return std::nullopt;
     }
     if (spills_matter()) {
@@ -200,11 +200,6 @@ class LimitFinder {
     return std::nullopt;
   }
 
-  bool is_scalar() const {
-    return mix_.vector_arithmetic < 0.5 * mix_.scalar_arithmetic ||
-           mix_.vector_arithmetic + mix_.shuffles < 0.02 * mix_.all;
-  }
-
   BurstLimit find_core_limit() {
     if (mix_.in_libraries + prices_.given_steps > 0.5 * mix_.all) {
       return {};
@@ -213,11 +208,11 @@ class LimitFinder {
     const Price& divisions = prices_.of[Limit::divisions];
     const bool divides = divisions.cycles >= 0.9 * core_;
     // A vector would not hide as many divisions as these.
-    if (divides && (divisions.places.size() > 2 || !is_scalar() || !options_.wants_vectors)) {
+    if (divides && (divisions.places.size() > 2 || !mix_.is_scalar() || !options_.wants_vectors)) {
       return due_to(Limit::divisions, mix_.all / divisions.events);
     }
     const bool is_plain_loop = mix_.calls == 0 && mix_.scalar_arithmetic > 0.15 * mix_.all;
-    if (is_scalar() && (options_.wants_vectors || (is_plain_loop && !is_chained))) {
+    if (mix_.is_scalar() && (options_.wants_vectors || (is_plain_loop && !is_chained))) {
       return due_to(Limit::scalar, is_chained ? path_.cycles / throughput_ : 0);
     }
     if (is_chained) {
@@ -260,6 +255,17 @@ void InstructionMix::add(const Instruction* instruction, double times) {
   count(shuffles, operation == Operation::shuffle);
   count(gathers, operation == Operation::gather);
   count(calls, operation == Operation::call);
+  count(vector_accesses, is_vector && instruction->memory);
+  count(one_lane_moves,
+        instruction->mnemonic.ends_with("movd") || instruction->mnemonic.ends_with("movq"));
+}
+
+bool InstructionMix::is_scalar() const {
+  // g++ uses vector instructions on one integer, where no scalar one would do as well.
+  const bool uses_one_lane =
+      vector_accesses < 0.1 * one_lane_moves && one_lane_moves > 0.2 * vector_arithmetic;
+  return uses_one_lane || vector_arithmetic < 0.5 * scalar_arithmetic ||
+         vector_arithmetic + shuffles < 0.02 * all;
 }
 
 BurstLimit find_limit(const TraceBurst& burst, const ProgramCode& code,

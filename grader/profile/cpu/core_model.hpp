@@ -23,8 +23,11 @@ struct InstructionMix {
   double shuffles = 0;
   double gathers = 0;
   double calls = 0;
+  double vector_accesses = 0;
+  double one_lane_moves = 0;
 
   void add(const Instruction* instruction, double times = 1);
+  bool is_scalar() const;
   double arithmetic() const { return scalar_arithmetic + vector_arithmetic; }
 };
 

@@ -86,7 +86,7 @@ HotLoop find_hot_loop(const Evidence& evidence, const ProgramCode& code) {
       loop.mix.add(code.instruction(place), std::abs(times - 1) < 0.3 ? 1 : times);
     }
   }
-  if (loop.mix.vector_arithmetic > loop.mix.scalar_arithmetic) {
+  if (loop.mix.vector_arithmetic > 0 && !loop.mix.is_scalar()) {
     loop.vector_bits = 8 * loop.mix.vector_bytes / loop.mix.vector_arithmetic;
   }
   return loop;

@@ -1,6 +1,6 @@
-// Which accesses miss the L1 cache, and why. A burst is far shorter than a cache remembers, so a
-// line that is new to a burst is taken to miss only if its instruction, over all bursts, moves over
-// more memory than the cache holds.
+// Which accesses miss the L1 cache, and why. Each burst is played on an empty cache. A real one
+// remembers more than a burst, so a miss counts only if its instruction, over all bursts, moves
+// over more memory than the cache holds.
 #include <algorithm>
 #include <bit>
 
@@ -13,6 +13,23 @@ constexpr double l1_cache_bytes = 48 << 10;
 
 // Addresses that are further apart than this belong to different allocations.
 constexpr std::uint64_t largest_gap = 16 << 20;
+
+// 64 sets of 12 ways, each with its most recently used line last.
+class L1Cache {
+ public:
+  bool hits(std::uint64_t line) {
+    std::vector<std::uint64_t>& set = sets_[line % sets_.size()];
+    const bool is_hit = std::erase(set, line) > 0;
+    if (set.size() == 12) {
+      set.erase(set.begin());
+    }
+    set.push_back(line);
+    return is_hit;
+  }
+
+ private:
+  std::array<std::vector<std::uint64_t>, 64> sets_;
+};
 
 bool is_data_access(const TraceStep& step) {
   return step.address != 0 && !step.is_on_stack;
@@ -50,6 +67,10 @@ void mark_burst(TraceBurst& burst, const std::map<CodePlace, double>& footprints
   for (const TraceStep& step : burst.steps) {
     if (is_data_access(step)) {
       used[step.address / line_bytes] |= bytes_in_line(step);
+      const std::uint64_t end = (step.address % line_bytes) + step.instruction->memory->bytes;
+      if (end > line_bytes) {  // An unaligned vector.
+        used[(step.address / line_bytes) + 1] |= (std::uint64_t{1} << (end - line_bytes)) - 1;
+      }
     }
   }
   // The burst ends in the middle of a line, so a neighbour's use counts too.
@@ -59,7 +80,7 @@ void mark_burst(TraceBurst& burst, const std::map<CodePlace, double>& footprints
       return found != used.end() && std::popcount(found->second) >= 24;
     });
   };
-  std::set<std::uint64_t> seen;
+  L1Cache cache;
   std::map<CodePlace, const TraceStep*> last;
   for (TraceStep& step : burst.steps) {
     if (!is_data_access(step)) {
@@ -71,7 +92,7 @@ void mark_burst(TraceBurst& burst, const std::map<CodePlace, double>& footprints
     step.footprint = footprints.at(step.place);
     const std::uint64_t line = step.address / line_bytes;
     step.leaves_gaps = std::popcount(used.at(line)) <= 32;
-    if (!seen.insert(line).second || step.footprint <= l1_cache_bytes || earlier == nullptr) {
+    if (cache.hits(line) || step.footprint <= l1_cache_bytes || earlier == nullptr) {
       continue;
     }
     if (is_well_used(line)) {

@@ -139,7 +139,9 @@ std::vector<ThreadSample> classify_samples(const Recording& recording, const Pro
     sample.time = recorded.time;
     sample.call = recorded.call;
     sample.thread = recorded.thread;
-    sample.seconds = std::min<double>(recorded.seconds, seconds_of(recording.calls[recorded.call]));
+    // A call may be shorter than the interval. It is then sampled only now and then.
+    sample.seconds =
+        std::min<double>(recorded.seconds, seconds_of(recording.calls[recorded.call]) + 1e-4);
     if (!sample.is_idle() && sample.activity != Activity::locking) {
       sample.lost_seconds = std::max(0.0, sample.seconds - recorded.cpu_seconds);
       sample.seconds -= sample.lost_seconds;

@@ -162,7 +162,6 @@ CoreUse measure_core_use(const std::vector<ThreadSample>& samples, const Recordi
     const double share = seconds_of(recording.calls[i]) / slots.size() / total;
     for (const Slot& slot : slots) {
       if (slot.working == 0) {
-        use.stalled_share += share;
         continue;
       }
       const int team = std::clamp(std::max(slot.team, slot.working), 1, cores);
@@ -175,9 +174,12 @@ CoreUse measure_core_use(const std::vector<ThreadSample>& samples, const Recordi
       uneven[*slot.line] += uneven_share;
     }
   }
+  double stalled = 1 - use.unused_share - use.uneven_share;
   for (const ThreadSample& sample : samples) {
     use.lost_share += sample.lost_seconds / total / cores;
+    stalled -= sample.is_idle() ? 0 : wall_seconds(sample) / total / cores;
   }
+  use.stalled_share = std::max(0.0, stalled);
   unused.erase(SourceLine());
   uneven.erase(SourceLine());
   use.unused_line = largest_key(unused);

@@ -7,7 +7,7 @@ namespace forkjoin::cpu {
 
 constexpr std::uint64_t line_bytes = 64;  // Of a cache line.
 
-// How an access that is the first of its burst to a cache line came to that line.
+// How an access that misses the L1 cache came to its cache line.
 enum class LineUse : std::uint8_t {
   none,       // The line is in the L1 cache.
   streamed,   // Most of the line is used.

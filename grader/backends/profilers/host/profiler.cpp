@@ -77,8 +77,8 @@ Throughput throughput_of(const RecordingHeader& declared, const Simulation& simu
         (simulation.is_whole_call ? 1 : std::max(1.0, declared.flops / simulation.flops));
     throughput.bytes_origin = simulation.is_whole_call ? Origin::simulated : Origin::estimated;
   }
-  // The harness reads a clock, and so has a few of its own.
-  if (throughput.flops == 0 && simulation.is_whole_call && simulation.flops > 100) {
+  // The profiler reads a clock, and so has a few of its own.
+  if (throughput.flops == 0 && simulation.is_whole_call && simulation.flops > 2000) {
     throughput.flops = simulation.flops;
     throughput.flops_origin = Origin::simulated;
   }
