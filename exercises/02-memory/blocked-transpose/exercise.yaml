@@ -8,6 +8,7 @@ points:
 speed:
   pass_mark: 0.58
   points_from: 0.48
+  advice_for: [access-pattern]
 advice:
   too-slow: >
     The image is right, but too many accesses still miss the cache. Do you finish one small tile

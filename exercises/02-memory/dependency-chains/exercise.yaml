@@ -8,6 +8,7 @@ points:
 speed:
   pass_mark: 0.35
   points_from: 0.2
+  advice_for: [dependency-chain, compute]
 advice:
   too-slow: >
     The values are right, but the core still waits for one result after another. Which variables

@@ -8,6 +8,7 @@ points:
 speed:
   pass_mark: 0.18
   points_from: 0.15
+  advice_for: [access-pattern]
 advice:
   too-slow: >
     The sums are right, but too slow. How far apart in memory are the elements that two rounds of

@@ -10,6 +10,7 @@ points:
 speed:
   pass_mark: 0.35
   points_from: 0.25
+  advice_for: [not-vectorised, compute]
 advice:
   too-slow: >
     The counts are right, but too slow in coming. Does one step advance a whole vector of points?

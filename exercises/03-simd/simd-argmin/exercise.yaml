@@ -9,6 +9,7 @@ points:
 speed:
   pass_mark: 0.4
   points_from: 0.28
+  advice_for: [not-vectorised]
 advice:
   too-slow: >
     The answers are right, but too slow. Does some loop still visit the taxis one at a time, such as

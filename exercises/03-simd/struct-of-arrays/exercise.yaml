@@ -9,6 +9,7 @@ points:
 speed:
   pass_mark: 0.35
   points_from: 0.22
+  advice_for: [not-vectorised, access-pattern]
 advice:
   too-slow: >
     The answers are right, but count_hits is too slow. Does each of the five fields have an array of

@@ -9,6 +9,7 @@ points:
 speed:
   pass_mark: 0.75
   points_from: 0.62
+  advice_for: [false-sharing]
 advice:
   too-slow: >
     The answers are right. Can the counters of two threads still lie in one cache line? Small

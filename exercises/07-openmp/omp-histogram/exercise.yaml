@@ -9,6 +9,7 @@ points:
 speed:
   pass_mark: 0.55
   points_from: 0.40
+  advice_for: [atomics, lock-contention]
 advice:
   race: >
     Which arrays are shared? One that is declared before the region is, and a private copy of a span

@@ -10,6 +10,7 @@ points:
 speed:
   pass_mark: 0.58
   points_from: 0.48
+  advice_for: [launch-overhead]
 forbidden:
   std::execution: Share the work yourself, with OpenMP's tasks.
   __gnu_parallel: Share the work yourself, with OpenMP's tasks.

@@ -9,6 +9,7 @@ points:
 speed:
   pass_mark: 0.75
   points_from: 0.62
+  advice_for: [imbalance, atomics]
 advice:
   not-parallel: >
     Keep the team, and divide the loop among its threads. Is a chunk so large that one thread gets

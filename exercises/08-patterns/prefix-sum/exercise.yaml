@@ -9,6 +9,7 @@ points:
 speed:
   pass_mark: 0.2
   points_from: 0.1
+  advice_for: [memory-bandwidth, allocation]
 forbidden:
   inscan: This is OpenMP's ready-made scan. Build one yourself.
   execution::par: Share the work yourself, with OpenMP. The serial algorithms are allowed.

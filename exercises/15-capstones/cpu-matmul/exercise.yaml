@@ -10,6 +10,7 @@ points:
 speed:
   pass_mark: 0.45
   points_from: 0.3
+  advice_for: [memory-bandwidth]
 advice:
   too-slow: >
     Count the loads and stores for each multiply-add in your innermost loop. Keep a patch of c, a

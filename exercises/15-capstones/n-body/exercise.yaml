@@ -10,6 +10,7 @@ points:
 speed:
   pass_mark: 0.6
   points_from: 0.35
+  advice_for: [not-vectorised]
 advice:
   race: >
     Let each round of a shared loop write only to its own star, even if that works out every pair

@@ -173,8 +173,8 @@ class LimitFinder {
     }
     const Limit limit =
         memory == cycles(Limit::streaming) ? Limit::streaming : Limit::scattered_loads;
-    // Spills take the same ports as a stream does, and are easier to remove.
-    return limit == Limit::streaming && spills_matter()
+    // Spills take the same ports as a stream does, and are easier to remove. Dense FMAs hide one.
+    return limit == Limit::streaming && (spills_matter() || mix_.fmas > 0.5 * mix_.all)
                ? std::nullopt
                : std::optional(due_to(limit, mix_.all / prices_.of[limit].events));
   }

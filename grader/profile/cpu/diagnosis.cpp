@@ -95,11 +95,14 @@ Diagnosis diagnose(const Evidence& evidence, const ProgramCode& code, const Answ
     return undecided(
         "No bottleneck is named, because the test spends more time in its own code than in yours.");
   }
-  if (is_small && given > 0.5 * whole) {
-    return undecided(fmt::format(
-        "No bottleneck is in your code: {:.0f}% of the time is in the function that the exercise "
-        "gives you.",
-        100 * given / whole));
+  if (is_small && given > 0.5 * whole && evidence.has_work_for_all) {
+    return {
+        Bottleneck::compute,
+        fmt::format("Computation is the bottleneck: {:.0f}% of the time is in the function that "
+                    "the exercise gives you.",
+                    100 * given / whole),
+        "Check that you call it no more often than the task needs.",
+        totals[Activity::given_code].line, "01-speedup#speed-up-efficiency-and-overhead"};
   }
   if (evidence.trace.empty() && own > shares[first]) {
     return undecided(
