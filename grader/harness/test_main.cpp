@@ -107,6 +107,9 @@ detail::Facts facts_of(const detail::Difference& values, double tolerance) {
 }  // namespace
 
 void detail::report_arguments(std::initializer_list<Showable> names_and_values) {
+  if (forkjoin_profile_begin != nullptr) {  // The test is repeated many times.
+    return;
+  }
   Facts facts;
   for (const Showable& item : names_and_values) {
     facts.push_back(item.text());
@@ -132,7 +135,9 @@ void detail::report_difference(const Difference& sequences, double tolerance,
 }
 
 void detail::report_input(const Facts& facts) {
-  send_facts("input", facts);
+  if (forkjoin_profile_begin == nullptr) {
+    send_facts("input", facts);
+  }
 }
 
 void detail::report_mismatch(const Facts& facts) {

@@ -12,7 +12,7 @@
 namespace forkjoin::cpu {
 namespace {
 
-constexpr std::size_t fewest_samples = 15;
+constexpr std::ptrdiff_t fewest_samples = 25;
 
 // Of the time that is the answer's to change, and of all the time.
 constexpr double least_part = 0.34;
@@ -55,7 +55,7 @@ bool is_disturbed(const Evidence& evidence) {
 }
 
 Diagnosis diagnose(const Evidence& evidence, const ProgramCode& code, const Answer& answer) {
-  if (evidence.samples.size() < fewest_samples) {
+  if (std::ranges::count(evidence.samples, false, &ThreadSample::is_idle) < fewest_samples) {
     return undecided("The call is too short for its bottleneck to be found.");
   }
   std::map<Activity, ActivityTotal> totals = total_by_activity(evidence.samples);
@@ -84,16 +84,21 @@ Diagnosis diagnose(const Evidence& evidence, const ProgramCode& code, const Answ
     shares[bottleneck] += suspect.share;
   }
   const Bottleneck first = largest_key(weights);
-  // The time that other programs took is no part of the whole.
+  // The time that other programs took is no part of the whole, nor are the idle cores of a test.
   double seen = 0;
   for (const auto& [activity, total] : totals) {
     seen += activity == Activity::waiting ? 0 : share_of(total.seconds, evidence);
   }
-  const double whole = is_disturbed(evidence) ? seen : 1;
+  const double whole = is_disturbed(evidence) || !evidence.has_work_for_all ? seen : 1;
   const bool is_small = shares[first] < least_share * whole;
   if (driver > shares[first]) {
     return undecided(
         "No bottleneck is named, because the test spends more time in its own code than in yours.");
+  }
+  if (first == Bottleneck::launch_overhead && !evidence.has_work_for_all) {
+    return undecided(
+        "No bottleneck is named: the test's inputs are so small that starting the threads or tasks "
+        "takes most of the time.");
   }
   if (is_small && given > 0.5 * whole && evidence.has_work_for_all) {
     return {

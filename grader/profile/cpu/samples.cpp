@@ -18,11 +18,12 @@ struct KnownCalls {
 };
 
 constexpr std::array known_calls = {
-    KnownCalls{Activity::waiting,
-               "barrier cond_ cnd_ condition_variable4wait join taskwait taskgroup_end "
-               "GOMP_loop_end GOMP_sections_end GOMP_parallel GOMP_ordered GOMP_doacross "
-               "GOMP_single_copy sem_wait sem_timedwait sem_clockwait futex_wait sleep yield "
-               "syscall pthread_once"},
+    KnownCalls{
+        Activity::waiting,
+        "barrier cond_ cnd_ condition_variable4wait 4joinEv d_join taskwait taskgroup_end taskloop "
+        "GOMP_loop_end GOMP_sections_end GOMP_parallel GOMP_ordered GOMP_doacross "
+        "GOMP_single_copy sem_wait sem_timedwait sem_clockwait futex_wait sleep yield "
+        "syscall pthread_once"},
     KnownCalls{
         Activity::locking,
         "pthread_mutex pthread_rwlock pthread_spin mtx_ GOMP_critical GOMP_atomic omp_set_lock "

@@ -98,8 +98,8 @@ RecordedRun record_run(const CheckContext& context, const Workload& workload,
       "FORKJOIN_PROFILE={} {} {} {} {} {}", static_cast<int>(settings.mode), settings.period,
       settings.seconds, settings.deadline, settings.warm_up_calls, settings.most_calls));
   if (!workload.is_benchmark && !workload.program_case && !workload.test.starts_with('-')) {
-    launch.arguments.push_back(fmt::format(
-        "--gtest_repeat={}", settings.warm_up_calls + std::min(settings.most_calls, 50)));
+    launch.arguments.push_back(
+        fmt::format("--gtest_repeat={}", settings.warm_up_calls + settings.most_calls));
   }
   if (!options.emulator.empty()) {
     fs::copy_file(program, folder / "program");
