@@ -4,6 +4,7 @@
 #include "backends/models.hpp"
 #include "course/task.hpp"
 #include "report/layout.hpp"
+#include "report/terminal.hpp"
 #include "study/frame.hpp"
 #include "study/markdown.hpp"
 #include "study/pages.hpp"
@@ -56,6 +57,29 @@ TEST(Keys, ASequenceMayArriveInParts) {
 TEST(Layout, AColourContinuesAfterALineBreak) {
   EXPECT_EQ(fold_line("a \x1b[31mbb cc\x1b[0m", 4, 1),
             (Strings{"a \x1b[31mbb\x1b[0m", " \x1b[31mcc\x1b[0m"}));
+}
+
+TEST(Layout, ACutLineKeepsItsColoursAndItsColumns) {
+  EXPECT_EQ(cut_line("ab\x1b[31mcdefg\x1b[0m", 4), "ab\x1b[31mc\x1b[0m…");
+  EXPECT_EQ(cut_line("ab\x1b[31mcdefg\x1b[0m", 4, 3), "…\x1b[31mefg\x1b[0m");
+  EXPECT_EQ(cut_line("漢字漢字", 6, 2), "… 漢字");
+  EXPECT_EQ(cut_line("ab", 4, 2), "");
+}
+
+TEST(Layout, WatchModeWrapsProseButNotDiagrams) {
+  const Style style{.has_keys = true};
+  const std::string page = render_markdown(
+      "one two three\n\n- a\n  ```\n  o -- o -- o -- x\n  |    |\n  ```\n", style, 12);
+  EXPECT_EQ(fold_text(page, 12),
+            (Strings{"one two", "three", "", "- a", "  o -- o --…", "  |    |"}));
+  EXPECT_EQ(preformatted_columns(page), 18);
+  EXPECT_EQ(fold_text(page, 12, 6), (Strings{"one two", "three", "", "- a", "…o -- o -- x", "…|"}));
+
+  Finding finding{.advice = "Advice in several words."};
+  finding.interleaving.steps = {{0, {.note = "locks the first mutex"}}, {1, {.note = "waits"}}};
+  const Strings rows = fold_text(format_finding(finding, "a.cpp", true, style), 20);
+  EXPECT_EQ(rows, (Strings{"", "      thread 0     …", "      locks the fir…",
+                           std::string(19, ' ') + "…", "", "    Advice in", "    several words."}));
 }
 
 TEST(Layout, AFrameFillsAWindowOfAnySize) {
