@@ -38,7 +38,8 @@ ProfileFolder::ProfileFolder(const fs::path& folder)
   }
   lock_ = lock_file(folder_ / profile_lock_name, throw_if_interrupted);
   if (!fs::exists(folder_ / ".gitignore")) {
-    write_file(folder_ / ".gitignore", "*\n");
+    write_file(folder_ / ".gitignore",
+               "/.gitignore\n/.forkjoin-profile*\n/profile.html\n/trace.json\n/bin/\n");
   }
   const Strings written = lines_of(try_read_file(folder_ / profile_list_name).value_or(""));
   for (const std::string& name : files_that_may_be_ours()) {

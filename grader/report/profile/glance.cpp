@@ -25,7 +25,7 @@ std::string track_bar(const TimelineTrack& track, double seconds, std::size_t ce
   for (const TimelineSpan& span : track.spans) {
     const double start = std::max(0.0, span.start / seconds * width);
     const double end = std::min(width, span.end / seconds * width);
-    if (!(span.start < span.end && start < end)) {
+    if (std::isnan(span.end - span.start) || start >= end) {
       continue;
     }
     for (auto cell = static_cast<std::size_t>(start); static_cast<double>(cell) < end; ++cell) {

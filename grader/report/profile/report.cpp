@@ -97,14 +97,16 @@ std::string figure_text(double value) {
     return "-";
   }
   const double size = std::abs(value);
-  if (size < 999.5 || size >= 999.5e12) {
+  if (size < 999.5 || size >= 999e12) {
     return fmt::format("{:.3g}", value);
   }
   if (size < 99'999.5) {
     return fmt::format("{:.0f}", value);
   }
   const char* prefix = "kMGT";
-  for (value /= 1000; std::abs(value) >= 999.5; value /= 1000) {
+  value /= 1000;
+  while (std::abs(value) >= 999.5) {
+    value /= 1000;
     ++prefix;
   }
   return fmt::format("{:.3g}{}", value, *prefix);
@@ -128,7 +130,9 @@ std::string seconds_text(double seconds) {
     return figure_text(seconds) + " s";
   }
   const char* prefix = "mun";
-  for (seconds *= 1000; std::abs(seconds) < 0.9995 && *prefix != 'n'; seconds *= 1000) {
+  seconds *= 1000;
+  while (std::abs(seconds) < 0.9995 && *prefix != 'n') {
+    seconds *= 1000;
     ++prefix;
   }
   return fmt::format("{} {}s", figure_text(seconds), *prefix);

@@ -76,7 +76,7 @@ TEST(ProfileCommand, SavesAPageAndAProgramOnlyForARightAnswer) {
   const Json profile = Json::parse(outcome.output)["results"][0]["profile"];
   const fs::path folder = cli.folder() / "work/product/build/profile";
   EXPECT_EQ(profile["hot_lines"][0]["file"], "product.cpp");
-  EXPECT_EQ(profile["page"], folder / "profile.html");
+  EXPECT_EQ(profile["page"], (folder / "profile.html").string());
   EXPECT_EQ(profile["reference_code"], false);
   EXPECT_TRUE(profile["reference"]["hot_lines"].empty());
   EXPECT_CONTAINS(read_file(folder / "profile.html"), "multiply(a, b, c, n);");
