@@ -1,6 +1,7 @@
 #include "study/markdown.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <numeric>
 
 #include "report/layout.hpp"
@@ -78,6 +79,14 @@ std::string render_table(const MarkdownNode& node, const Style& style, std::size
   return style.preformatted(shown);
 }
 
+// A sentence of a contract, say, which is easier to read wrapped than cut.
+bool is_comment_in_prose(std::string_view line) {
+  line = trim(line);
+  const auto letters = static_cast<std::size_t>(
+      std::ranges::count_if(line, [](unsigned char letter) { return std::isalpha(letter) != 0; }));
+  return line.starts_with("// ") && !contains(line, "  ") && 2 * letters > line.size();
+}
+
 // A wide block gives up its indentation.
 std::string render_code(const MarkdownNode& code, const Style& style, std::size_t columns) {
   const Strings lines = lines_of(code.literal);
@@ -87,9 +96,10 @@ std::string render_code(const MarkdownNode& code, const Style& style, std::size_
   }
   std::string shown;
   for (const std::string& line : lines) {
-    shown += line.empty() ? "\n" : std::string(indent, ' ') + style.paint("36", line) + "\n";
+    const std::string row = line.empty() ? "" : std::string(indent, ' ') + style.paint("36", line);
+    shown += (is_comment_in_prose(line) ? row : style.preformatted(row)) + "\n";
   }
-  return style.preformatted(shown);
+  return shown;
 }
 
 std::string render_paragraph(std::string_view text, std::size_t columns) {

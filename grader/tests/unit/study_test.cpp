@@ -75,6 +75,10 @@ TEST(Layout, WatchModeWrapsProseButNotDiagrams) {
   EXPECT_EQ(preformatted_columns(page), 18);
   EXPECT_EQ(fold_text(page, 12, 6), (Strings{"one two", "three", "", "- a", "…o -- o -- x", "…|"}));
 
+  const std::string header = "```\n// Returns the sum.\n// o -- o -- o\n```\n";
+  EXPECT_EQ(fold_text(render_markdown(header, style, 12), 12),
+            (Strings{"// Returns", "the sum.", "// o -- o -…"}));
+
   Finding finding{.advice = "Advice in several words."};
   finding.interleaving.steps = {{0, {.note = "locks the first mutex"}}, {1, {.note = "waits"}}};
   const Strings rows = fold_text(format_finding(finding, "a.cpp", true, style), 20);
