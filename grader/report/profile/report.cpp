@@ -162,6 +162,10 @@ std::string json_string(std::string_view text) {
 std::string profile_command(const Profile& profile) {
   Strings words;
   for (const std::string& word : profile.command) {
+    // It may run in that folder, where the shorter paths would be wrong.
+    if (std::error_code missing; word.starts_with('/') && fs::is_directory(word, missing)) {
+      return shell_line(profile.command);
+    }
     const std::string shown = word.starts_with('/') ? display_path(word) : word;
     words.push_back(shown == word || contains(shown, "/") ? shown : "./" + shown);
   }

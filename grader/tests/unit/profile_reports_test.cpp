@@ -124,6 +124,12 @@ TEST(ProfileScreen, ALongCommandStaysOnOneLine) {
   EXPECT_CONTAINS(format_profile(report, Style()), join(report.profile.command, " ") + "\n");
 }
 
+TEST(ProfileScreen, PathsAreShortenedUnlessTheCommandChangesFolder) {
+  const fs::path program = fs::current_path() / "program";
+  EXPECT_EQ(profile_command({.command = {"env", program}}), "env ./program");
+  EXPECT_CONTAINS(profile_command({.command = {"env", "-C", "/", program}}), program.string());
+}
+
 TEST(ProfileScreen, AnyProfileFitsOneScreen) {
   RandomProfiles profiles;
   for (int trial = 0; trial < 150 && !HasFailure(); ++trial) {
