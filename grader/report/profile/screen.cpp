@@ -37,13 +37,13 @@ enum class Section : std::uint8_t {
 
 // A part, and how many rows it has after this step, if there is room.
 constexpr std::array<std::pair<Section, std::size_t>, 26> steps = {{
-    {Section::title, 1},    {Section::rates, 3},   {Section::sentence, 4},  {Section::legend, 1},
-    {Section::lesson, 2},   {Section::advice, 3},  {Section::hot_lines, 2}, {Section::notes, 1},
-    {Section::figures, 2},  {Section::glance, 3},  {Section::hot_lines, 3}, {Section::figures, 3},
-    {Section::sentence, 6}, {Section::advice, 5},  {Section::gap_1, 1},     {Section::gap_2, 1},
-    {Section::notes, 2},    {Section::glance, 5},  {Section::gap_4, 1},     {Section::gap_3, 1},
-    {Section::figures, 6},  {Section::notes, 4},   {Section::hot_lines, 5}, {Section::glance, 9},
-    {Section::notes, 8},    {Section::glance, 14},
+    {Section::title, 1},   {Section::rates, 3},   {Section::sentence, 4},  {Section::legend, 1},
+    {Section::lesson, 2},  {Section::advice, 3},  {Section::hot_lines, 2}, {Section::notes, 1},
+    {Section::figures, 2}, {Section::glance, 3},  {Section::sentence, 6},  {Section::advice, 5},
+    {Section::gap_1, 1},   {Section::gap_2, 1},   {Section::glance, 5},    {Section::hot_lines, 3},
+    {Section::figures, 3}, {Section::notes, 2},   {Section::gap_4, 1},     {Section::gap_3, 1},
+    {Section::figures, 6}, {Section::notes, 4},   {Section::hot_lines, 5}, {Section::glance, 9},
+    {Section::notes, 8},   {Section::glance, 14},
 }};
 
 constexpr std::size_t most_rows_of_a_path = 5;
@@ -87,7 +87,7 @@ Strings rates(const ProfileReport& report, const Style& style) {
   return rows;
 }
 
-// Two in a row, where both fit.
+// Each goes in the first row that has room for it.
 Strings figures(const Profile& profile, const Style& style) {
   constexpr std::size_t half = report_columns / 2;
   Strings rows;
@@ -99,12 +99,14 @@ Strings figures(const Profile& profile, const Style& style) {
     const std::string values = one_line(figure_text(figure)) + mark_of(figure.origin) +
                                (other != nullptr ? " vs " + one_line(figure_text(*other)) : "");
     const std::string text = style.faint(one_line(figure.label) + ":") + " " + values;
-    const std::size_t left = rows.empty() ? report_columns : columns_of(rows.back());
-    const std::size_t start = std::max(half, left + 3);
-    if (start + columns_of(text) <= report_columns) {
-      rows.back() = pad_line(rows.back(), start) + text;
-    } else {
+    const std::size_t width = columns_of(text);
+    const auto row = std::ranges::find_if(rows, [&](const std::string& earlier) {
+      return columns_of(earlier) + 3 + width <= report_columns;
+    });
+    if (row == rows.end()) {
       rows.push_back(cut_line(text, report_columns));
+    } else {
+      *row = pad_line(*row + "   ", std::min(half, report_columns - width)) + text;
     }
   }
   return rows;
@@ -127,7 +129,10 @@ Strings lesson(const ProfileReport& report, const Style& style) {
 }
 
 Strings hot_lines(const RunProfile& run, const Style& style) {
-  const std::size_t count = std::min<std::size_t>(run.hot_lines.size(), 5);
+  std::size_t count = std::min<std::size_t>(run.hot_lines.size(), 5);
+  while (count > 1 && run.hot_lines[count - 1].share < 0.02) {
+    --count;
+  }
   Strings places;
   std::size_t width = 0;
   for (std::size_t i = 0; i < count; ++i) {
@@ -192,7 +197,7 @@ Strings foot(const ProfileReport& report, const Style& style) {
     add("Page:", printable_name(display_path(report.page)), "in the profile's folder");
   }
   if (!report.profile.command.empty()) {
-    add("For your own tools:", printable_name(profile_command(report.profile)),
+    add("To run it:", printable_name(profile_command(report.profile)),
         "the command is on the page");
   }
   return lines;

@@ -138,7 +138,7 @@ TEST(ProfileScreen, AnyProfileFitsOneScreen) {
     std::size_t rows = 0;
     for (const std::string& line : lines_of(screen)) {
       const std::size_t columns = columns_of(line);
-      EXPECT_TRUE(columns <= 80 || contains(line, "Page:") || contains(line, "own tools:")) << line;
+      EXPECT_TRUE(columns <= 80 || contains(line, "Page:") || contains(line, "To run it:")) << line;
       rows += std::max<std::size_t>(1, (columns + 79) / 80);
     }
     EXPECT_LT(rows, 24) << screen;
