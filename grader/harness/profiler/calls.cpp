@@ -129,7 +129,8 @@ bool close_call() {
   if (settings.period > 0) {
     start_ticks();
   }
-  if (harness::program_input() != nullptr) {
+  if (harness::program_input() != nullptr) {  // The rest of the process is the only call.
+    settings.warm_up_calls = 0;
     forkjoin_profile_begin();
   }
   // For a whole program, and for tests that end before the profiler has enough.

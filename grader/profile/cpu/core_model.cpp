@@ -120,7 +120,7 @@ class LimitFinder {
   }
 
   BurstLimit find() {
-    if (options_.sharing_hurts && cycles(Limit::false_sharing) > 0.5 * core_) {
+    if (cycles(Limit::false_sharing) > options_.least_sharing * core_) {
       return due_to(Limit::false_sharing, 0);
     }
     if (starts_in_given_code_ || !prices_.moves_on) {

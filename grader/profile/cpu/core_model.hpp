@@ -60,7 +60,8 @@ struct BurstLimit {
 
 struct CoreOptions {
   bool wants_vectors = false;  // The task is to vectorise.
-  bool sharing_hurts = true;   // The threads are not known to scale well.
+  // False sharing is blamed if it costs this much of what the core needs anyway.
+  double least_sharing = 0.5;
 };
 
 BurstLimit find_limit(const TraceBurst& burst, const ProgramCode& code, const CoreOptions& options);

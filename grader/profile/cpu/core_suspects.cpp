@@ -194,8 +194,12 @@ SourceLine line_of_place(CodePlace place, const Evidence& evidence, const Progra
 
 std::vector<Suspect> suspects_in_core(const Evidence& evidence, double share,
                                       const ProgramCode& code, const Answer& answer) {
-  const CoreOptions options{.wants_vectors = evidence.wants_vectors,
-                            .sharing_hurts = evidence.speed_up < 0.85 * evidence.cores};
+  CoreOptions options{.wants_vectors = evidence.wants_vectors};
+  if (evidence.speed_up >= 0.85 * evidence.cores) {
+    options.least_sharing = 1e9;  // Whatever they share does these threads no harm.
+  } else if (!evidence.has_work_for_all) {
+    options.least_sharing = 8;  // A test makes many calls, and its threads inherit freed memory.
+  }
   std::map<Limit, std::vector<BurstLimit>> votes;
   for (const TraceBurst& burst : evidence.trace) {
     const BurstLimit found = find_limit(burst, code, options);

@@ -47,7 +47,14 @@ class ThreadSuspects {
   }
 
   double share(Activity activity) { return share_of(totals_[activity].seconds, evidence_); }
-  double percent(Activity activity) { return 100 * share(activity); }
+  // Of the time in which a thread is not idle, as for the hot lines.
+  double percent(Activity activity) {
+    double busy = 1e-12;
+    for (const auto& [other, total] : totals_) {
+      busy += other == Activity::waiting ? 0 : total.seconds;
+    }
+    return 100 * totals_[activity].seconds / busy;
+  }
   std::string where(Activity activity) { return line_in_words(totals_[activity].line, answer_); }
 
   bool is_balanced() const { return use_.imbalance < 1.3; }
