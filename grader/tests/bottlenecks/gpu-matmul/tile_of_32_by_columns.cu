@@ -1,0 +1,33 @@
+// Shared tiles of 32 x 32. That of b is transposed and not padded, so the 32 lanes of a warp all
+// use one bank. speeds/gpu-matmul/shared_tiles_of_32.cu is the same kernel without the conflicts.
+#include "gpu_matmul.hpp"
+
+constexpr int tile = 32;
+
+__global__ void product_kernel(const float* a, const float* b, float* c, int rows, int cols,
+                               int depth) {
+  __shared__ float a_tile[tile][tile];
+  __shared__ float b_tile[tile][tile];
+  const int x = threadIdx.x;
+  const int y = threadIdx.y;
+  const int row = blockIdx.y * tile + y;
+  const int col = blockIdx.x * tile + x;
+  float sum = 0;
+  for (int first = 0; first < depth; first += tile) {
+    a_tile[y][x] = row < rows && first + x < depth ? a[row * depth + first + x] : 0;
+    b_tile[x][y] = first + y < depth && col < cols ? b[(first + y) * cols + col] : 0;
+    __syncthreads();
+    for (int k = 0; k < tile; ++k) {
+      sum += a_tile[y][k] * b_tile[x][k];
+    }
+    __syncthreads();
+  }
+  if (row < rows && col < cols) {
+    c[row * cols + col] = sum;
+  }
+}
+
+void gpu_matmul(const float* a, const float* b, float* c, int rows, int cols, int depth) {
+  const dim3 blocks((cols + tile - 1) / tile, (rows + tile - 1) / tile);
+  product_kernel<<<blocks, dim3(tile, tile)>>>(a, b, c, rows, cols, depth);
+}
