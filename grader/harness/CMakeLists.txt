@@ -24,7 +24,7 @@ add_library(harness-simulated-main STATIC simulated_main.cpp simulator_findings.
 # With the part of the simulator that only the speed estimate needs.
 add_library(harness-sampler STATIC sampled_call.cpp)
 add_unit(harness-sampler sampling ../gpusim/sampling/*.cpp)
-target_link_libraries(harness-sampler PRIVATE gpusim-ptx benchmark::benchmark)
+target_link_libraries(harness-sampler PRIVATE gpusim-ptx benchmark::benchmark GTest::gtest)
 add_library(harness-profiler STATIC)
 add_unit(harness-profiler profiler profiler/*.cpp)
 set(libraries harness-profiler harness-sampler harness-core harness-test harness-libomp harness-benchmark harness-host-device

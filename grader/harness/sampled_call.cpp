@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "forkjoin/device.hpp"
+#include "forkjoin/gpu_budget.hpp"
 #include "forkjoin/show.hpp"
 #include "gpusim/observer.hpp"
 #include "gpusim/sampling/sampling.hpp"
@@ -44,14 +45,53 @@ std::istringstream words_in(const std::string& variable) {
   harness::leaves_arrays_empty = !runs_blocks;
 }
 
+// The channel has room for so many. The kernels after them have no counts by line.
+constexpr std::size_t most_lines = 8000;
+
+void send_details(const gpusim::KernelProfile& profile, std::size_t& lines_sent) {
+  const gpusim::KernelResources& resources = profile.resources;
+  harness::send({"resources", std::to_string(resources.threads_per_block),
+                 std::to_string(resources.registers), std::to_string(resources.spill_bytes),
+                 std::to_string(resources.shared_bytes)});
+  if (lines_sent > most_lines) {
+    return;
+  }
+  lines_sent += profile.lines.size();
+  for (const auto& [place, counts] : profile.lines) {
+    std::vector<std::string> record = {"kernel-line", place.file, std::to_string(place.line)};
+    for (const double value : counts.values) {
+      record.push_back(std::to_string(static_cast<std::uint64_t>(std::min(value, 1e18))));
+    }
+    harness::send(record);
+  }
+}
+
+// For each step, its place, its stream, and whether it is a library's.
+void send_origins(const gpusim::Trace& trace) {
+  for (std::size_t i = 1; i < trace.places.size(); ++i) {
+    harness::send({"step-place", trace.places[i].file, std::to_string(trace.places[i].line)});
+  }
+  std::vector<std::string> record = {"origins"};
+  for (const gpusim::TraceStep& step : trace.steps) {
+    record.push_back(std::to_string(step.origin.place) + " " + std::to_string(step.origin.stream) +
+                     (step.origin.is_library_call ? " 1" : " 0"));
+    if (record.size() > 300) {
+      harness::send(std::exchange(record, {"origins"}));
+    }
+  }
+  harness::send(record);
+}
+
 void send_trace(const gpusim::Trace& trace) {
   gpusim::report_unchecked_launch();
+  std::size_t lines_sent = 0;
   for (const gpusim::KernelProfile& profile : trace.profiles) {
     std::vector<std::string> record = {"profile", profile.name};
     for (const double demand : profile.demands) {
       record.push_back(show(demand));
     }
     harness::send(record);
+    send_details(profile, lines_sent);
   }
   // Several to a record, since each record has a tag.
   std::vector<std::string> record = {"steps"};
@@ -69,6 +109,9 @@ void send_trace(const gpusim::Trace& trace) {
     }
   }
   harness::send(record);
+  if (runs_blocks) {
+    send_origins(trace);
+  }
   harness::send({"trace-end", trace.end == gpusim::TraceEnd::complete ? "complete" : "cut-short"});
 }
 
@@ -78,7 +121,39 @@ void send_trace(const gpusim::Trace& trace) {
   _exit(0);
 }
 
+[[noreturn]] void sample_call_of_test(const std::function<void()>& call) {
+  device::finish();
+  gpusim::sampling::record(
+      Extent::sample,
+      [&] {
+        call();
+        device::finish();
+      },
+      send_and_exit);
+  std::abort();
+}
+
 }  // namespace
+
+// An exercise with no benchmark is profiled on the first call that one of its tests counts.
+std::size_t gpu_cost_of(GpuCost /*cost*/, const std::function<void()>& call) {
+  sample_call_of_test(call);
+}
+
+void expect_many_gpu_threads(const std::function<void()>& call) {
+  sample_call_of_test(call);
+}
+
+bool detail::within_gpu_budget(GpuCost /*cost*/, std::size_t /*limit*/,
+                               const std::function<void()>& call) {
+  sample_call_of_test(call);
+}
+
+void give_up_after(std::size_t /*launches*/, const char* /*advice*/,
+                   const std::function<void()>& call) {
+  call();
+}
+
 }  // namespace forkjoin
 
 // The recorder sees all of these.

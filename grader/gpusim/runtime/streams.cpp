@@ -112,6 +112,7 @@ Work Streams::enqueue(CUstream_st& stream, Work work, std::uint64_t units) {
   }
   work.ends_at = time_when_done(catch_up(stream));
   work.device = stream.device;
+  work.stream = stream.is_default ? 0 : static_cast<std::uint32_t>(stream.index + 1);
   work.is_graph_node = stream.runs_graph_nodes;
   work.first = next_unit_;
   work.end = next_unit_ += units;

@@ -37,6 +37,7 @@ struct Work {
   BlockOrder order;            // The units are in the order in which the blocks start.
   const Site* site = nullptr;  // Where a launch or a host function was issued.
   int device = 0;
+  std::uint32_t stream = 0;  // 0 for a default stream.
   bool is_graph_node = false;
   std::uint64_t ends_at = 0;  // In copy time: see observer.hpp.
 };

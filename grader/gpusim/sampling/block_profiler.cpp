@@ -45,13 +45,29 @@ unsigned distinct_addresses(const WarpAccess& access) {
 }  // namespace
 
 const CodeCosts& BlockProfiler::costs_for(const ptx::Code& code) {
-  const auto found = costs_.find(&code);
-  return found != costs_.end() ? found->second
-                               : costs_.emplace(&code, costs_of(code, card_)).first->second;
+  if (const auto found = costs_.find(&code); found != costs_.end()) {
+    return found->second;
+  }
+  CodeCosts costs = costs_of(code, card_);
+  for (std::size_t i = 0; i < code.instructions.size(); ++i) {
+    costs.instructions[i].line = number_of(code.lines[code.instructions[i].location].place);
+  }
+  counts_.by_source_line.resize(source_lines_.size());
+  return costs_.emplace(&code, std::move(costs)).first->second;
+}
+
+unsigned BlockProfiler::number_of(const Place& place) {
+  const auto [entry, is_new] =
+      line_numbers_.try_emplace({place.file, place.line}, source_lines_.size());
+  if (is_new) {
+    source_lines_.push_back({place.file, place.line});
+  }
+  return entry->second;
 }
 
 void BlockProfiler::start_block(unsigned warps, double lines_per_warp, std::uint64_t allowance) {
   counts_ = {};
+  counts_.by_source_line.resize(source_lines_.size());
   memory_.start_block(counts_, lines_per_warp);
   warps_.assign(warps, {});
   stale.start_block(warps);
@@ -95,6 +111,67 @@ void BlockProfiler::count(const InstructionCost& cost) {
   demands[Demand::double_instructions] += cost.doubles;
   demands[Demand::special_instructions] += cost.special;
   demands[Demand::shared_wavefronts] += cost.shuffles;
+}
+
+// A wait at a barrier is left out, since it is the time of other warps' lines.
+void BlockProfiler::count_for_line(const ptx::Interpreter& machine, Mask active) {
+  LineCounts& line = *line_;
+  const auto lanes = static_cast<float>(active == ~Mask{0} ? 32 : std::popcount(active));
+  const bool is_guarded = instruction_->guard != ptx::no_operand;
+  line[Count::issue_cycles] += cost_->issue_cycles;
+  line[Count::single_flops] += lanes * cost_->single_flops;
+  line[Count::double_flops] += lanes * cost_->double_flops;
+  line[Count::shuffle_wavefronts] += cost_->shuffles;
+  if (is_guarded) {
+    return;
+  }
+  line[Count::unguarded_slots] += cost_->slots;
+  line[Count::active_lanes] += lanes * cost_->slots;
+  if (machine.warp().number == 0) {
+    const float free_at = std::max(warp_->last_issue.cycles, warp_->region_start.cycles);
+    const float cycles = cost_->issue_cycles + std::max(0.0F, start_.cycles - free_at);
+    line[Count::path_cycles] += cycles;
+    line[Count::path_lanes] += lanes * cycles;
+  }
+}
+
+Service BlockProfiler::count_shared(const WarpAccess& access) {
+  LineCounts& line = *line_;
+  const double passes = counts_.demands[Demand::shared_atomic_passes];
+  const Service service = memory_.access_shared(*instruction_, access, access.lanes);
+  if (access.kind.is_atomic) {
+    line[Count::shared_atomics] += std::popcount(access.lanes);
+    line[Count::shared_atomic_passes] += counts_.demands[Demand::shared_atomic_passes] - passes;
+    line[Count::shared_atomic_cycles] += service.wavefronts;
+  } else {
+    line[Count::shared_requests] += service.level == Service::Level::shared ? 1 : 0;
+    line[Count::shared_wavefronts] += service.wavefronts;
+    line[Count::least_shared_wavefronts] += service.least_wavefronts;
+  }
+  return service;
+}
+
+Service BlockProfiler::count_global(const WarpAccess& access, unsigned warp, const Region& region) {
+  LineCounts& line = *line_;
+  const double atomics = counts_.demands[Demand::l2_atomic_requests];
+  const Service service = memory_.access_global(*instruction_, access, access.lanes, warp, &region);
+  if (access.kind.is_atomic) {
+    line[Count::global_atomics] += std::popcount(access.lanes);
+    line[Count::l2_atomic_requests] += counts_.demands[Demand::l2_atomic_requests] - atomics;
+    return service;
+  }
+  const auto add = [&, reads = is_read(access.kind.use)](Count of_loads, std::size_t amount) {
+    line[reads ? of_loads : for_stores(of_loads)] += static_cast<double>(amount);
+  };
+  const std::size_t least = ((distinct_addresses(access) * access.kind.bytes) + 31) / 32;
+  add(Count::load_requests, 1);
+  add(Count::load_sectors, service.sectors);
+  add(Count::least_load_sectors, std::min<std::size_t>(least, service.sectors));
+  add(Count::load_wavefronts, service.wavefronts);
+  add(Count::least_load_wavefronts, service.least_wavefronts);
+  add(Count::l2_load_requests, service.l2_requests);
+  add(Count::l2_load_sectors, service.l2_sectors);
+  return service;
 }
 
 // It stops at the test of a loop if it can, so that the share of the iterations is exact.
@@ -153,6 +230,9 @@ void BlockProfiler::on_instruction(const ptx::Interpreter& machine,
       *(cost_ = &code_costs_->instructions[&instruction - code_->instructions.data()]);
   WarpState& warp = *(warp_ = &warps_[machine.warp().number]);
   ++warp.work;
+  // A library's function that is not inlined counts for the line that called it.
+  warp.line = cost.line == 0 && machine.frame().depth > 0 ? warp.line : cost.line;
+  line_ = &counts_.by_source_line[warp.line];
   if (warp.is_at_barrier && machine.warp().at_barrier == 0) {
     leave_barrier(machine, warp);
   }
@@ -168,13 +248,16 @@ void BlockProfiler::on_instruction(const ptx::Interpreter& machine,
   if (cost.slots > 0 || cost.ends_region) {
     start_.wait_for(instruction.opcode.starts_with("cp.async.wait") ? warp.copies_done : Moment());
     start_.wait_for(warp.region_start);
+    count_for_line(machine, active);
     warp.last_issue.wait_for(start_);
     warp.issue_cycles += cost.issue_cycles;
     count(cost);
   }
   if (cost.is_match) {
-    counts_.demands[Demand::shared_wavefronts] +=
+    const float cycles =
         cycles_per_matched_value * distinct_values(machine.read(instruction.inputs[1]), active);
+    counts_.demands[Demand::shared_wavefronts] += cycles;
+    (*line_)[Count::shuffle_wavefronts] += cycles;
   }
   for (const ptx::Operand output : instruction.outputs) {
     if (active != 0) {
@@ -238,7 +321,11 @@ Service BlockProfiler::access_local(const ptx::Interpreter& machine, const WarpA
     const Service one =
         memory_.access_global(*instruction_, word, local, machine.warp().number, nullptr);
     service = {std::max(service.level, one.level), service.wavefronts + one.wavefronts};
+    (*line_)[Count::local_l2_requests] += one.l2_requests;
+    (*line_)[Count::local_l2_sectors] += one.l2_sectors;
   }
+  (*line_)[Count::local_requests] += 1;
+  (*line_)[Count::local_wavefronts] += service.wavefronts;
   return service;
 }
 
@@ -306,15 +393,16 @@ void BlockProfiler::on_access(const ptx::Interpreter& machine, const WarpAccess&
       time_access(access, access_local(machine, access, local));
     }
   } else if (region->space == Space::shared) {
-    time_access(access, memory_.access_shared(*instruction_, access, access.lanes));
+    time_access(access, count_shared(access));
   } else if (region->space == Space::constant) {
     const unsigned passes = distinct_addresses(access);
     counts_.demands[Demand::shared_wavefronts] += passes - 1;
+    (*line_)[Count::constant_requests] += 1;
+    (*line_)[Count::constant_wavefronts] += passes;
     time_access(access, {Service::Level::shared, passes});
   } else {
-    time_access(access,
-                memory_.access_global(*instruction_, scattered != nullptr ? *scattered : access,
-                                      access.lanes, machine.warp().number, region));
+    time_access(access, count_global(scattered != nullptr ? *scattered : access,
+                                     machine.warp().number, *region));
     if (region->start != machine.grid().workspace) {
       follow_flags(access);
     }
@@ -360,6 +448,9 @@ void BlockProfiler::extrapolate(KernelProfile& demands, double& path_factor) {
   }
   for (auto& [sector, count] : counts_.atomics) {
     count *= factor;
+  }
+  for (LineCounts& line : counts_.by_source_line) {
+    line.scale(factor);
   }
   path_factor = 1 / share;
 }

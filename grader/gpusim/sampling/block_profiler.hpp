@@ -36,6 +36,9 @@ class BlockProfiler final : public ptx::Profiler {
 
   const CodeCosts& costs_for(const ptx::Code& code);
 
+  // By the numbers of BlockCounts::by_source_line.
+  const std::vector<CodePlace>& source_lines() const { return source_lines_; }
+
   void on_instruction(const ptx::Interpreter& machine, const ptx::Instruction& instruction,
                       Mask active) override;
   void on_access(const ptx::Interpreter& machine, const WarpAccess& access, Mask local) override;
@@ -64,9 +67,14 @@ class BlockProfiler final : public ptx::Profiler {
     std::uint64_t work = 0;
     std::vector<LoopProgress> loops;
     unsigned tickets = 0;
+    unsigned line = 0;
   };
 
   void count(const InstructionCost& cost);
+  unsigned number_of(const Place& place);
+  void count_for_line(const ptx::Interpreter& machine, Mask active);
+  Service count_shared(const WarpAccess& access);
+  Service count_global(const WarpAccess& access, unsigned warp, const Region& region);
   void stop_if_allowance_is_spent(const ptx::Interpreter& machine);
   const Region& region_holding(const WarpAccess& access);
   void end_region(WarpState& warp, float cycles);
@@ -82,6 +90,8 @@ class BlockProfiler final : public ptx::Profiler {
 
   const Card& card_;
   std::unordered_map<const ptx::Code*, CodeCosts> costs_;
+  std::vector<CodePlace> source_lines_ = {{}};
+  std::map<std::pair<std::string, int>, unsigned> line_numbers_ = {{{}, 0}};
   MemoryModel memory_;
   BlockCounts counts_;
   std::vector<WarpState> warps_;
@@ -94,6 +104,7 @@ class BlockProfiler final : public ptx::Profiler {
   const ptx::Instruction* instruction_ = nullptr;
   const InstructionCost* cost_ = nullptr;
   WarpState* warp_ = nullptr;
+  LineCounts* line_ = nullptr;
   Mask ended_warps_ = 0;
   Moment start_;
 

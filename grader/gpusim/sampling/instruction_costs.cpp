@@ -139,9 +139,23 @@ float moves_for_constants(const Instruction& instruction, const ptx::Code& code)
              : 0;
 }
 
+void count_flops(const Instruction& instruction, InstructionCost& cost) {
+  const Opcode opcode(instruction.opcode);
+  if (instruction.is_auxiliary || opcode.types().empty() || !opcode.type().is_real()) {
+    return;
+  }
+  float& flops = opcode.type().bits == 64 ? cost.double_flops : cost.single_flops;
+  if (is_any(opcode.name(), {"fma", "mad"})) {
+    flops = 2;
+  } else if (is_any(opcode.name(), {"add", "sub", "mul", "div", "rcp", "sqrt", "rsqrt"})) {
+    flops = 1;
+  }
+}
+
 InstructionCost cost_of(const Instruction& instruction, const ptx::Code& code, const Card& card) {
   auto [cost, depth] = sequence_of(instruction);
   cost.slots += moves_for_constants(instruction, code);
+  count_flops(instruction, cost);
   const double each = cost.shuffles > 0
                           ? card.shared_cycles
                           : (cost.doubles > 0 ? card.double_cycles : card.arithmetic_cycles);

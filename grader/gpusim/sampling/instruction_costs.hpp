@@ -15,6 +15,10 @@ struct InstructionCost {
   float special = 0;
   float shuffles = 0;
 
+  // Of one lane.
+  float single_flops = 0;
+  float double_flops = 0;
+
   float latency = 0;       // Of a result that does not come from memory.
   float issue_cycles = 0;  // For which it keeps its warp from issuing another.
 
@@ -24,6 +28,7 @@ struct InstructionCost {
   bool is_read_only = false;     // A load that may be moved above stores.
   bool has_used_result = false;  // Of an atomic operation.
   int tests_loop = -1;           // A comparison that ends this one of the outermost loops.
+  unsigned line = 0;             // The profiler's number for its source line.
 };
 
 struct CodeCosts {

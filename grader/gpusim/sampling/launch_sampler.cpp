@@ -142,6 +142,25 @@ void add_spills(KernelProfile& profile, const AssembledKernel& assembled, const 
   profile[Demand::spill_instructions] = spills;
 }
 
+template <typename Blocks>
+std::vector<LineProfile> total_lines(const Blocks& sample, const std::vector<double>& weights,
+                                     const std::vector<CodePlace>& places) {
+  std::vector<LineProfile> lines;
+  for (std::size_t line = 0; line < places.size(); ++line) {
+    LineCounts total;
+    for (std::size_t i = 0; i < sample.size(); ++i) {
+      const std::vector<LineCounts>& own = sample[i].counts.by_source_line;
+      if (line < own.size() && own[line][Count::issue_cycles] > 0) {
+        total.add(own[line], weights[i]);
+      }
+    }
+    if (total[Count::issue_cycles] > 0) {
+      lines.push_back({places[line], total});
+    }
+  }
+  return lines;
+}
+
 }  // namespace
 
 bool LaunchSampler::has_allowance_left() const {
@@ -309,6 +328,10 @@ KernelProfile LaunchSampler::sample(ptx::PtxGrid& grid, const AssembledKernel& a
   add_memory_traffic(sample, weights, profile);
   note_arrays(sample, sample.size() < volume_of(grid.launch.grid));
   add_spills(profile, assembled, profiler_.costs_for(grid.call->kernel->code()));
+  profile.resources = {static_cast<unsigned>(volume_of(grid.launch.block)), assembled.registers,
+                       assembled.spill_bytes,
+                       static_cast<unsigned>(grid.shared_bytes + grid.kernel.static_shared_bytes)};
+  profile.lines = total_lines(sample, weights, profiler_.source_lines());
   return profile;
 }
 

@@ -32,8 +32,9 @@ unsigned bank_passes(const WarpAccess& access, Mask lanes, unsigned width, bool 
 }
 
 // Wide accesses are served by half and quarter warps, two of which go together if neighbouring
-// lanes have the same address.
-unsigned shared_wavefronts(const WarpAccess& access, Mask lanes, unsigned width) {
+// lanes have the same address. Gives the wavefronts, and those without any conflict.
+std::pair<unsigned, unsigned> shared_wavefronts(const WarpAccess& access, Mask lanes,
+                                                unsigned width) {
   const auto are_paired = [&](unsigned distance) {
     return std::ranges::all_of(std::views::iota(0U, 32U), [&](unsigned lane) {
       return !has_lane(lanes, lane) || !has_lane(lanes, lane ^ distance) ||
@@ -43,11 +44,13 @@ unsigned shared_wavefronts(const WarpAccess& access, Mask lanes, unsigned width)
   const unsigned together =
       width > 4 && (are_paired(1) || are_paired(2)) ? 256 / width : 128 / width;
   unsigned total = 0;
+  unsigned least = 0;
   for (unsigned first = 0; first < 32; first += together) {
-    total += bank_passes(access, lanes & static_cast<Mask>(((1ULL << together) - 1) << first),
-                         width, false);
+    const Mask part = lanes & static_cast<Mask>(((1ULL << together) - 1) << first);
+    total += bank_passes(access, part, width, false);
+    least += part != 0 ? 1 : 0;
   }
-  return total;
+  return {total, least};
 }
 
 bool is_real(const ptx::Instruction& instruction) {
@@ -102,14 +105,17 @@ Service MemoryModel::access_shared(const ptx::Instruction& instruction, const Wa
   };
   const bool is_repeated = used == window.bytes_used;
   const unsigned earlier = is_repeated ? 0 : window.wavefronts;
+  const unsigned least_earlier = is_repeated ? 0 : window.least_wavefronts;
   if (is_new || is_repeated || width_of(used) != width_of(window.bytes_used)) {
-    window.wavefronts = shared_wavefronts(access, lanes, width_of(used));
+    std::tie(window.wavefronts, window.least_wavefronts) =
+        shared_wavefronts(access, lanes, width_of(used));
   }
   window.bytes_used = used;
   const unsigned more = window.wavefronts - std::min(earlier, window.wavefronts);
   counts_->demands[Demand::shared_wavefronts] += more;
   counts_->demands[Demand::issue_slots] -= is_new || is_repeated ? 0 : 1;
-  return {is_new || is_repeated ? Service::Level::shared : Service::Level::merged, more};
+  return {is_new || is_repeated ? Service::Level::shared : Service::Level::merged, more,
+          window.least_wavefronts - std::min(least_earlier, window.least_wavefronts)};
 }
 
 // DRAM is read in pairs of sectors.
@@ -219,7 +225,9 @@ Service MemoryModel::access_global(const ptx::Instruction& instruction, const Wa
   Footprint::Span& span = footprint.spans[reads ? 0 : 1][&instruction];
   unsigned requests = 0;
   unsigned sectors = 0;
+  unsigned touched = 0;
   for (unsigned i = 0; i < count; ++i) {
+    touched += std::popcount(lines[i].second);
     const unsigned sent = use_line(lines[i].first, lines[i].second, access.kind, warp, footprint);
     requests += sent != 0 ? 1 : 0;
     sectors += std::popcount(sent);
@@ -236,10 +244,15 @@ Service MemoryModel::access_global(const ptx::Instruction& instruction, const Wa
   if (!reads && !access.kind.is_atomic) {
     count_partial_sectors(access, lanes, count, region == nullptr);
   }
-  const unsigned wavefronts =
-      std::max<unsigned>(count, (std::popcount(lanes) * access.kind.bytes + 127) / 128);
+  const unsigned least = (std::popcount(lanes) * access.kind.bytes + 127) / 128;
+  const unsigned wavefronts = std::max(count, least);
   demands[Demand::l1_wavefronts] += wavefronts;
-  return {requests > 0 ? Service::Level::l2 : Service::Level::l1, wavefronts};
+  return {requests > 0 ? Service::Level::l2 : Service::Level::l1,
+          wavefronts,
+          least,
+          touched,
+          requests,
+          sectors};
 }
 
 }  // namespace gpusim::sampling

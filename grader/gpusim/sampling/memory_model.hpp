@@ -32,6 +32,7 @@ struct BlockCounts {
   std::array<double, 2> lines{};  // That it has used, of global and of local memory.
   double partial_stores = 0;      // The instructions that have stored a part of a sector.
   double lines_of_partial_stores = 0;
+  std::vector<LineCounts> by_source_line;
 };
 
 // How long one request keeps its warp waiting.
@@ -40,6 +41,12 @@ struct Service {
 
   Level level = Level::merged;
   unsigned wavefronts = 0;
+
+  // For the counts by source line.
+  unsigned least_wavefronts = 0;
+  unsigned sectors = 0;
+  unsigned l2_requests = 0;
+  unsigned l2_sectors = 0;
 };
 
 class MemoryModel {
@@ -72,6 +79,7 @@ class MemoryModel {
   struct Window {
     std::uint32_t bytes_used = 0;
     unsigned wavefronts = 0;
+    unsigned least_wavefronts = 0;
   };
 
   // The address bits in which an instruction's accesses have ever differed.

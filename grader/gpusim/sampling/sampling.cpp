@@ -15,6 +15,11 @@ constexpr std::size_t steps_at_the_start = 60;
 // Launches of one shape are sampled so often, and after that ever more rarely.
 constexpr unsigned samples_of_a_shape = 6;
 
+// The host's stack takes microseconds to walk, so only so many walks are made for each kind of
+// step. A later step is taken to come from the same line as the last of its kind.
+constexpr unsigned most_stack_walks = 300;
+constexpr std::size_t first_look_at_host = 1000;  // In accesses.
+
 // The host's stack is within so many bytes of the running function.
 constexpr Address stack_reach = 8 << 20;
 
@@ -29,12 +34,12 @@ class Session final : public Recorder, public ptx::Launcher {
     shapes_.clear();
     on_host_.clear();
     host_accesses_ = 0;
+    sites_.clear();
     extent_ = extent;
     conclude_ = &conclude;
     call();
     add_host_accesses();
-    trace_.end = TraceEnd::complete;
-    std::exchange(conclude_, nullptr)->operator()(trace_);
+    conclude_with(TraceEnd::complete);
   }
 
   unsigned registers_of(std::string_view kernel) const override {
@@ -74,7 +79,10 @@ class Session final : public Recorder, public ptx::Launcher {
   void on_work(const Work& work, const std::vector<const Work*>& after) override {
     if (conclude_ != nullptr) {
       add_host_accesses();
-      add_step(work.kind == WorkKind::launch ? StepKind::launch : StepKind::other_work, 0, after);
+      add_step(work.kind == WorkKind::launch ? StepKind::launch : StepKind::other_work, 0, after,
+               work.site);
+      trace_.steps.back().origin.stream = work.stream;
+      trace_.steps.back().origin.is_library_call = work.kind == WorkKind::library_call;
       steps_by_unit_[work.first] = trace_.steps.size() - 1;
     }
   }
@@ -114,7 +122,7 @@ class Session final : public Recorder, public ptx::Launcher {
       kind = region.space == Space::pinned ? StepKind::pinned_allocation
                                            : StepKind::managed_allocation;
     }
-    add_step(kind, static_cast<double>(region.bytes));
+    add_step(kind, static_cast<double>(region.bytes), {}, region.allocated);
   }
 
   void on_stream_destroyed() override { add_step(StepKind::stream, 0); }
@@ -126,6 +134,10 @@ class Session final : public Recorder, public ptx::Launcher {
     }
     // The library moves long ranges by vectors.
     host_accesses_ += std::max<std::size_t>(1, bytes / 16);
+    if (host_accesses_ >= next_look_at_host_) {  // So the line is one of the longest loop's.
+      next_look_at_host_ = 2 * host_accesses_;
+      host_loop_ = site_on_host(StepKind::host_accesses);
+    }
     const Region* region =
         device().regions.is_in_arena(address) ? device().regions.find(address) : nullptr;
     if (region != nullptr) {
@@ -157,14 +169,36 @@ class Session final : public Recorder, public ptx::Launcher {
     }
   }
 
-  void cut_short() {
-    trace_.end = TraceEnd::cut_short;
-    std::exchange(conclude_, nullptr)->operator()(trace_);
+  void cut_short() { conclude_with(TraceEnd::cut_short); }
+
+  void conclude_with(TraceEnd end) {
+    const std::function<void(const Trace&)>& conclude = *std::exchange(conclude_, nullptr);
+    trace_.end = end;
+    std::unordered_map<const Site*, std::size_t> numbers = {{nullptr, 0}};
+    for (std::size_t i = 0; settings_.runs_blocks && i < sites_.size(); ++i) {
+      const auto [entry, is_new] = numbers.try_emplace(sites_[i], trace_.places.size());
+      if (is_new) {
+        const Place place = place_of(sites_[i]);
+        trace_.places.push_back({place.file, place.line});
+      }
+      trace_.steps[i].origin.place = entry->second;
+    }
+    conclude(trace_);
+  }
+
+  const Site* site_on_host(StepKind kind) {
+    auto& [walks, site] = stack_walks_[kind];
+    if (settings_.runs_blocks && walks++ < most_stack_walks) {
+      site = device().sites.on_host();
+    }
+    return site;
   }
 
   void add_host_accesses() {
     if (host_accesses_ > 0) {
-      add_step(StepKind::host_accesses, static_cast<double>(std::exchange(host_accesses_, 0)));
+      add_step(StepKind::host_accesses, static_cast<double>(std::exchange(host_accesses_, 0)), {},
+               host_loop_);
+      next_look_at_host_ = first_look_at_host;
     }
   }
 
@@ -176,7 +210,8 @@ class Session final : public Recorder, public ptx::Launcher {
     return place_of(device().sites.on_host()).line;
   }
 
-  void add_step(StepKind kind, double amount, const std::vector<const Work*>& after = {}) {
+  void add_step(StepKind kind, double amount, const std::vector<const Work*>& after = {},
+                const Site* site = nullptr) {
     if (conclude_ == nullptr) {
       return;
     }
@@ -184,6 +219,8 @@ class Session final : public Recorder, public ptx::Launcher {
         (extent_ == Extent::start_of_sample ? steps_at_the_start : most_steps)) {
       cut_short();
     }
+    sites_.push_back(site != nullptr || kind == StepKind::host_accesses ? site
+                                                                        : site_on_host(kind));
     TraceStep& step = trace_.steps.emplace_back(TraceStep{kind, amount, source_line()});
     for (const Work* work : after) {
       if (const auto found = steps_by_unit_.find(work->first); found != steps_by_unit_.end()) {
@@ -202,6 +239,11 @@ class Session final : public Recorder, public ptx::Launcher {
   std::set<const Region*> on_host_;  // The managed arrays that the host has used last.
   std::size_t host_accesses_ = 0;
   bool has_skipped_blocks_ = false;
+
+  std::vector<const Site*> sites_;                                    // By step.
+  std::map<StepKind, std::pair<unsigned, const Site*>> stack_walks_;  // How many, and the latest.
+  const Site* host_loop_ = nullptr;
+  std::size_t next_look_at_host_ = first_look_at_host;
 };
 
 Session* session = nullptr;

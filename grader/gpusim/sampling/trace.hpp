@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "gpusim/sampling/line_counts.hpp"
+
 namespace gpusim {
 
 // The demands of a launch. They are totals over its whole grid, unless a comment says otherwise.
@@ -54,9 +56,19 @@ enum class Demand : std::uint8_t {
   count,
 };
 
+// What decides a kernel's occupancy.
+struct KernelResources {
+  unsigned threads_per_block = 0;
+  unsigned registers = 0;
+  unsigned spill_bytes = 0;
+  unsigned shared_bytes = 0;  // Of a block.
+};
+
 struct KernelProfile {
   std::string name;
   std::array<double, static_cast<std::size_t>(Demand::count)> demands{};
+  KernelResources resources;
+  std::vector<LineProfile> lines;
 
   double& operator[](Demand demand) { return demands[static_cast<std::size_t>(demand)]; }
   double operator[](Demand demand) const { return demands[static_cast<std::size_t>(demand)]; }
@@ -84,11 +96,19 @@ enum class StepKind : std::uint8_t {
   count,
 };
 
+// Where a step comes from. No estimated time depends on it.
+struct StepOrigin {
+  std::size_t place = 0;   // Among those of the trace.
+  std::size_t stream = 0;  // The default stream is 0.
+  bool is_library_call = false;
+};
+
 struct TraceStep {
   StepKind kind = StepKind::wait;
   double amount = 0;               // Bytes or accesses, or the number of a launch's profile.
   std::uint64_t source = 0;        // Stands for the line that made the step.
   std::vector<std::size_t> after;  // The earlier steps that it waits for.
+  StepOrigin origin;
 };
 
 // How far the recorded call got.
@@ -97,6 +117,7 @@ enum class TraceEnd : std::uint8_t { none, complete, cut_short };
 struct Trace {
   std::vector<KernelProfile> profiles;
   std::vector<TraceStep> steps;
+  std::vector<CodePlace> places = {{}};  // The first is no place.
   TraceEnd end = TraceEnd::none;
 };
 
