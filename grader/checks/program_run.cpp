@@ -201,6 +201,7 @@ ProgramRun run_program(const CheckContext& context, const Launch& launch) {
                           Strings{"FORKJOIN_CHANNEL=" + channel_prefix,
                                   "FORKJOIN_SEED=" + std::to_string(context.seed)};
     command.starter = launch.starter;
+    command.readable.insert(command.readable.end(), launch.readable.begin(), launch.readable.end());
     command.cores = launch.cores;
     const int processes = context.backend().prepare(command, context, launch);
     if (const ProgramCase* described = launch.program_case) {

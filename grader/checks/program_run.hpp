@@ -14,6 +14,7 @@ struct Launch {
   Strings arguments;
   Strings environment;
   Strings starter;  // See Command.
+  Paths readable;   // Besides the usual ones: what the starter loads into the program.
   std::vector<int> cores;
   bool sanitized = false;
   bool has_large_input = false;  // That of a benchmark for a GPU.

@@ -21,6 +21,12 @@ struct TestPrograms {
   std::optional<Finding> unsupported_feature;  // The answer may be right, but cannot run here.
 };
 
+// Of a program that the GPU simulator runs with a sample of each launch's blocks.
+struct SampledRun {
+  std::vector<Strings> records;
+  std::optional<Finding> fault;
+};
+
 // Builds the variants at the same time. With none, the answer is only compiled.
 TestPrograms build_variants(const CheckContext& context, const Builder& builder,
                             const std::vector<Variant>& variants);
@@ -46,6 +52,11 @@ class Programs {
   const CheckResult& explored(const CheckContext& context,
                               const std::function<CheckResult()>& make);
 
+  // The estimate of speed and the diagnosis share this run.
+  const SampledRun& sampled_benchmark(const std::function<SampledRun()>& make) {
+    return sampled_benchmark_.get(make);
+  }
+
   const BuildArtifact& benchmark();
   // In a folder of its own. Throws if it does not build.
   const fs::path& reference_benchmark();
@@ -68,6 +79,7 @@ class Programs {
   Memo<BuildArtifact, fs::path> unsanitized_tests_;
   Memo<BuildArtifact, fs::path> explorers_;
   Memo<CheckResult, std::pair<fs::path, std::uint64_t>> explored_;
+  Memo<SampledRun> sampled_benchmark_;
   Memo<BuildArtifact> benchmark_;
   Memo<fs::path> reference_benchmark_;
   Memo<std::unique_ptr<Programs>, const Model*> for_models_;

@@ -17,6 +17,10 @@
 #include "harness/tasks.hpp"
 #include "harness/thread_exit.hpp"
 
+// Only a program for a GPU has these.
+extern "C" [[gnu::weak]] int cudaProfilerStart();
+extern "C" [[gnu::weak]] int cudaProfilerStop();
+
 namespace forkjoin {
 namespace {
 
@@ -69,6 +73,19 @@ void require_right_result(const TimedCall& timed) {
   }
 }
 
+// For a profile on a GPU there are few calls. Nsight Compute, if it is there, sees only the second.
+constexpr std::size_t calls_for_a_gpu_profile = 4;
+
+bool is_gpu_profile() {
+  return cudaProfilerStart != nullptr && harness::setting_is_on("FORKJOIN_GPU_PROFILER");
+}
+
+void switch_gpu_profiler(std::size_t earlier_calls, int (*start_or_stop)()) {
+  if (earlier_calls == 1 && is_gpu_profile()) {
+    start_or_stop();
+  }
+}
+
 class ChannelReporter : public benchmark::BenchmarkReporter {
   bool ReportContext(const Context& /*context*/) override { return true; }
 
@@ -104,12 +121,14 @@ void time_calls(benchmark::State& state, const TimedCall& timed) {
   double total = 0;
   std::vector<double> calls;
   for ([[maybe_unused]] const auto iteration : state) {
-    if (calls.size() >= 2 && total > enough_seconds) {
+    if ((calls.size() >= 2 && total > enough_seconds) ||
+        (calls.size() == calls_for_a_gpu_profile && is_gpu_profile())) {
       continue;
     }
     timed.prepare();
     device::empty_caches();
     device::finish();
+    switch_gpu_profiler(calls.size(), cudaProfilerStart);
 
     const double cpu_start = cpu_seconds();
     const double start = harness::seconds_now();
@@ -117,6 +136,7 @@ void time_calls(benchmark::State& state, const TimedCall& timed) {
     device::finish();
     const double seconds = harness::seconds_now() - start;
     const double busy_cores = (cpu_seconds() - cpu_start) / seconds;
+    switch_gpu_profiler(calls.size(), cudaProfilerStop);
 
     require_right_result(timed);
     state.SetIterationTime(seconds);

@@ -113,8 +113,9 @@ struct Timeline {
 
 // Of the answer, or of the reference.
 struct RunProfile {
-  double seconds = 0;                // Of one call.
-  Origin origin = Origin::measured;  // Of `seconds` and `hot_lines`.
+  double seconds = 0;                      // Of one call.
+  Origin origin = Origin::measured;        // Of `seconds` and `hot_lines`.
+  std::optional<Origin> hot_lines_origin;  // If it is another.
   Diagnosis diagnosis;
   std::vector<HotLine> hot_lines;  // The hottest first.
   Throughput throughput;

@@ -54,6 +54,7 @@ class Builder {
                            Profiler profiler = Profiler::absent) const;
   BuildArtifact link_benchmark(Profiler profiler = Profiler::absent) const;
   BuildArtifact link_sampled_benchmark(Variant variant) const;  // For the GPU simulator.
+  BuildArtifact link_sampled_tests(Variant variant) const;      // The same.
   BuildArtifact link_stand_alone() const;  // For an answer with a `main` of its own.
 
   // The race variant, with the schedule explorer instead of ThreadSanitizer. With no `tests`, the

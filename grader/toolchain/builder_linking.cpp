@@ -167,6 +167,19 @@ BuildArtifact Builder::link_sampled_benchmark(Variant variant) const {
               Linker::fastest);
 }
 
+// The sampler comes before the simulated device, and so replaces its budgets.
+BuildArtifact Builder::link_sampled_tests(Variant variant) const {
+  const BuildArtifact& object = compile(variant);
+  if (!object.made()) {
+    return object;
+  }
+  const TestsFile tests{exercise_.tests(), Variant::checked};
+  return link_with_harness({object.file, tests_object(tests), machine_.tools().harness_sampler},
+                           tests,
+                           Strings{"-Wl,--undefined=forkjoin_sample_call"} +
+                               benchmark_link_flags(machine_.tools(), settings_));
+}
+
 BuildArtifact Builder::link_reference_benchmark() const {
   const Toolchain& tools = machine_.tools();
   auto benchmark = std::async(std::launch::async, &CourseObjects::benchmark, &course_);

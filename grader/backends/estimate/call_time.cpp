@@ -29,7 +29,9 @@ class StepPlayer {
       kernels_.push_back(kernel_time(profile, card));
     }
     for (const TraceStep& step : trace.steps) {
+      times_.push_back({.on_host = {.start = host_}});
       play(step);
+      times_.back().on_host.end = host_;
     }
   }
 
@@ -42,6 +44,8 @@ class StepPlayer {
             .is_lower_bound = is_lower_bound_ || trace_.end != gpusim::TraceEnd::complete,
             .doubt = std::min(doubtful_seconds_ / seconds, most_doubt_)};
   }
+
+  const std::vector<StepTime>& times() const { return times_; }
 
  private:
   enum Engine : std::uint8_t { compute, to_device, to_host };
@@ -73,6 +77,7 @@ class StepPlayer {
     const double start = std::max({host_, ready_, free_at_.at(engine)});
     free_at_.at(engine) = start + (seconds * share);
     ends_.back() = start + seconds;
+    times_.back().on_device = {start, start + seconds};
   }
 
   // The harness leaves the L2 cache full of modified lines. Loads push them out, and so do stores,
@@ -156,6 +161,7 @@ class StepPlayer {
   const gpusim::Card& card_;
   std::vector<KernelTime> kernels_;
   std::vector<double> ends_;  // By step.
+  std::vector<StepTime> times_;
   std::array<double, 3> free_at_{};
   double modified_bytes_ = card_.l2_bytes;
   double host_ = 0;
@@ -173,6 +179,9 @@ gpusim::KernelProfile with_barriers(gpusim::KernelProfile profile, double barrie
        demand < static_cast<std::size_t>(Demand::grid_barriers); ++demand) {
     profile.demands.at(demand) *= factor;
   }
+  for (gpusim::LineProfile& line : profile.lines) {
+    line.counts.scale(factor);
+  }
   profile[Demand::grid_barriers] = barriers;
   profile[Demand::is_lower_bound] = 0;
   return profile;
@@ -182,6 +191,10 @@ gpusim::KernelProfile with_barriers(gpusim::KernelProfile profile, double barrie
 
 CallTime call_time(const gpusim::Trace& trace, const gpusim::Card& card) {
   return StepPlayer(trace, card).result();
+}
+
+std::vector<StepTime> step_times(const gpusim::Trace& trace, const gpusim::Card& card) {
+  return StepPlayer(trace, card).times();
 }
 
 // Of several launches from one line, the largest is taken, since the others may have returned early

@@ -135,6 +135,10 @@ double partial_store_seconds(const KernelProfile& profile, const Card& card) {
          cold_factor * card.partial_store_seconds;
 }
 
+double spill_seconds(const KernelProfile& profile, const Card& card) {
+  return 32 * spill_sectors * profile[Demand::spill_instructions] / card.l2_write_rate;
+}
+
 Bound bound_of_memory(const KernelProfile& profile, const Card& card) {
   const double loads = std::max(profile[Demand::l2_load_requests] * card.l2_load_seconds,
                                 32 * profile[Demand::l2_load_sectors] / card.l2_read_rate);
@@ -150,8 +154,7 @@ Bound bound_of_memory(const KernelProfile& profile, const Card& card) {
         l2_factor * (std::max(loads, stores) + atomics), loads > stores + atomics ? 0 : rough},
        {"stores that each fill only a part of a sector", partial_store_seconds(profile, card),
         rough},
-       {"register spills",
-        32 * spill_sectors * profile[Demand::spill_instructions] / card.l2_write_rate, rough},
+       {"register spills", spill_seconds(profile, card), rough},
        {"PCIe bandwidth", std::max({to_host / card.pinned_rate, from_host / card.pinned_rate,
                                     (to_host + from_host) / 2 / card.duplex_rate})}});
 }
@@ -234,6 +237,22 @@ KernelTime kernel_time(const KernelProfile& profile, const Card& card) {
   const double busy = std::max(memory.seconds / std::max(whole.seconds, 1e-12), blocks / card.sms);
   return {whole.seconds, std::min(busy, 1.0), whole.limit,
           std::max(whole.doubt, doubt_of_sample(profile))};
+}
+
+KernelBounds kernel_bounds(const KernelProfile& profile, const Card& card) {
+  const double seconds = kernel_time(profile, card).seconds;
+  const double dram = dram_seconds(profile, card);
+  return {.seconds = seconds,
+          .arithmetic = bound_of_arithmetic(profile, card).seconds,
+          .l1 = bound_of_l1(profile, card).seconds,
+          .dram = dram,
+          .memory = bound_of_memory(profile, card).seconds,
+          .spills = spill_seconds(profile, card),
+          .latency = bound_of_latency(profile, card, dram / std::max(seconds, 1e-12)).seconds,
+          .contention = profile[Demand::contended_seconds],
+          .chain = profile[Demand::chain_cycles] / card.clock_hertz,
+          .blocks = (profile[Demand::blocks] * card.block_start_seconds) +
+                    (profile[Demand::grid_barriers] * card.grid_barrier_seconds)};
 }
 
 }  // namespace forkjoin

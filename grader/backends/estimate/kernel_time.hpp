@@ -17,4 +17,20 @@ struct KernelTime {
 
 KernelTime kernel_time(const gpusim::KernelProfile& profile, const gpusim::Card& card);
 
+// The least time that each resource allows the launch, for a profile.
+struct KernelBounds {
+  double seconds = 0;  // With all of them.
+  double arithmetic = 0;
+  double l1 = 0;  // With shared memory.
+  double dram = 0;
+  double memory = 0;  // DRAM, the L2 cache or PCIe.
+  double spills = 0;
+  double latency = 0;
+  double contention = 0;  // Of atomic operations.
+  double chain = 0;       // Of blocks that wait for each other.
+  double blocks = 0;      // Their starts, and barriers of the grid.
+};
+
+KernelBounds kernel_bounds(const gpusim::KernelProfile& profile, const gpusim::Card& card);
+
 }  // namespace forkjoin

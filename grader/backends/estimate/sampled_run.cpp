@@ -50,8 +50,8 @@ Strings kernel_settings(std::string_view report) {
 }
 
 // The input is the same on every run, so that the estimate is.
-SampledRun run_sampled(CheckContext context, const BuildArtifact& program,
-                       const Strings& settings) {
+SampledRun run_sampled(CheckContext context, const BuildArtifact& program, const Strings& settings,
+                       const Strings& arguments = {}) {
   if (!program.made()) {
     return {.fault = Finding{.verdict = Verdict::inconclusive,
                              .message = "the benchmark does not build for the simulator: " +
@@ -59,7 +59,7 @@ SampledRun run_sampled(CheckContext context, const BuildArtifact& program,
   }
   context.seed = 1;
   ProgramRun run =
-      run_program(context, {.arguments = {program.file},
+      run_program(context, {.arguments = Strings{program.file} + arguments,
                             .environment = settings + sanitizer_environment(context.model),
                             .sanitized = true,
                             .has_large_input = true});
@@ -70,16 +70,11 @@ SampledRun run_sampled(CheckContext context, const BuildArtifact& program,
   return {std::move(run.records), std::move(run.fault)};
 }
 
-}  // namespace
-
-bool is_refused_launch(const Finding& finding) {
-  return finding.cause == Cause::refused_launch;
-}
-
 // The checks that are added to kernels would change the code that is counted. Where there are none,
 // the object file of the tests serves.
-SampledRun sample_benchmark(const CheckContext& context, const Builder& builder,
-                            const gpusim::Card& card) {
+SampledRun link_and_sample(const CheckContext& context, const Builder& builder,
+                           const gpusim::Card& card, const Strings& arguments,
+                           const std::function<BuildArtifact(Variant)>& link) {
   const BuildArtifact& checked = builder.compile(Variant::checked);
   const Variant variant =
       checked.made() && !has_added_checks(checked) ? Variant::checked : Variant::optimised;
@@ -89,8 +84,27 @@ SampledRun sample_benchmark(const CheckContext& context, const Builder& builder,
                ? assembler_report(context.machine.tools(), builder.new_workbench(), object)
                : "";
   });
-  const BuildArtifact program = builder.link_sampled_benchmark(variant);
-  return run_sampled(context, program, kernel_settings(report.get()) + Strings{card_setting(card)});
+  const BuildArtifact program = link(variant);
+  return run_sampled(context, program, kernel_settings(report.get()) + Strings{card_setting(card)},
+                     arguments);
+}
+
+}  // namespace
+
+bool is_refused_launch(const Finding& finding) {
+  return finding.cause == Cause::refused_launch;
+}
+
+SampledRun sample_benchmark(const CheckContext& context, const Builder& builder,
+                            const gpusim::Card& card) {
+  return link_and_sample(context, builder, card, {},
+                         [&](Variant variant) { return builder.link_sampled_benchmark(variant); });
+}
+
+SampledRun sample_counted_test(const CheckContext& context, const Builder& builder,
+                               const gpusim::Card& card) {
+  return link_and_sample(context, builder, card, {"--gtest_filter=Budget.*:Parallelism.*"},
+                         [&](Variant variant) { return builder.link_sampled_tests(variant); });
 }
 
 std::vector<Strings> sample_reference(const CheckContext& context, const gpusim::Card& card) {

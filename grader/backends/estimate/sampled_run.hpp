@@ -6,16 +6,15 @@
 
 namespace forkjoin {
 
-struct SampledRun {
-  std::vector<Strings> records;
-  std::optional<Finding> fault;
-};
-
 // With a sample of each launch's blocks.
 SampledRun sample_benchmark(const CheckContext& context, const Builder& builder,
                             const gpusim::Card& card);
 
-// The same for the reference, from the cache if it is there. Throws if that fails.
+// The same for the first call that a test of the suites Budget and Parallelism counts.
+SampledRun sample_counted_test(const CheckContext& context, const Builder& builder,
+                               const gpusim::Card& card);
+
+// The same for the reference's benchmark, from the cache if it is there. Throws if that fails.
 std::vector<Strings> sample_reference(const CheckContext& context, const gpusim::Card& card);
 
 // With no block at all. Gives the finding for a launch that CUDA would refuse, if there is one.

@@ -57,7 +57,8 @@ CheckResult estimate_speed(CheckRun& run) {
   const NamedCard card = card_of_course(context.machine.tools(), context.exercise.root);
   auto of_reference =
       std::async(std::launch::async, [&] { return sample_reference(context, card.parameters); });
-  const SampledRun sampled = sample_benchmark(context, run.programs.builder(), card.parameters);
+  const SampledRun& sampled = run.programs.sampled_benchmark(
+      [&] { return sample_benchmark(context, run.programs.builder(), card.parameters); });
   std::optional<SampledCall> reference_call;
   try {
     reference_call = read_sampled_call(of_reference.get());

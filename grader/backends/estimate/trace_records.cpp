@@ -45,6 +45,34 @@ std::optional<gpusim::TraceStep> step_in(const std::string& text, std::size_t pr
                            {numbers.begin() + 3, numbers.end()}};
 }
 
+// A field that is missing or is no number gives 0.
+template <typename Number>
+Number number_at(const Strings& fields, std::size_t index) {
+  return index < fields.size() ? leading_number<Number>(fields[index]).value_or(0) : 0;
+}
+
+// What only a profile needs. `origins` counts the steps that have theirs.
+void add_details(gpusim::Trace& trace, const Strings& record, std::size_t& origins) {
+  if (record[0] == "resources" && !trace.profiles.empty()) {
+    trace.profiles.back().resources = {number_at<unsigned>(record, 1), number_at<unsigned>(record, 2),
+                                       number_at<unsigned>(record, 3), number_at<unsigned>(record, 4)};
+  } else if (record[0] == "kernel-line" && !trace.profiles.empty()) {
+    gpusim::LineProfile line{.place = {record[1], number_at<int>(record, 2)}};
+    for (std::size_t i = 0; i < line.counts.values.size(); ++i) {
+      line.counts.values.at(i) = static_cast<double>(number_at<std::uint64_t>(record, i + 3));
+    }
+    trace.profiles.back().lines.push_back(line);
+  } else if (record[0] == "step-place") {
+    trace.places.push_back({record[1], number_at<int>(record, 2)});
+  }
+  for (std::size_t i = 1; record[0] == "origins" && i < record.size() && origins < trace.steps.size(); ++i) {
+    const Strings words = words_of(record[i]);
+    const auto place = number_at<std::size_t>(words, 0);
+    trace.steps[origins++].origin = {place < trace.places.size() ? place : 0,
+                                     number_at<std::size_t>(words, 1), number_at<int>(words, 2) != 0};
+  }
+}
+
 // Returns false if the record is malformed.
 bool add_to(gpusim::Trace& trace, const Strings& record) {
   if (record[0] == "profile") {
@@ -64,7 +92,8 @@ bool add_to(gpusim::Trace& trace, const Strings& record) {
 
 }  // namespace
 
-std::optional<SampledCall> read_sampled_call(const std::vector<Strings>& records) {
+std::optional<SampledCall> read_sampled_call(const std::vector<Strings>& records, Details details) {
+  std::size_t origins = 0;
   SampledCall call;
   std::vector<gpusim::Trace> traces(1);
   for (const Strings& record : records) {
@@ -77,8 +106,11 @@ std::optional<SampledCall> read_sampled_call(const std::vector<Strings>& records
       traces.back().end =
           record[1] == "complete" ? gpusim::TraceEnd::complete : gpusim::TraceEnd::cut_short;
       traces.emplace_back();
+      origins = 0;
     } else if (!add_to(traces.back(), record)) {
       return std::nullopt;
+    } else if (details == Details::read) {
+      add_details(traces.back(), record, origins);
     }
   }
   call.has_counted_steps = traces.size() == 3;

@@ -14,7 +14,10 @@ struct SampledCall {
   bool has_counted_steps = false;  // On a small problem.
 };
 
+// The counts by line and the origins of the steps, which only a profile needs.
+enum class Details : std::uint8_t { skip, read };
+
 // Nothing if the records are incomplete or make no sense.
-std::optional<SampledCall> read_sampled_call(const std::vector<Strings>& records);
+std::optional<SampledCall> read_sampled_call(const std::vector<Strings>& records, Details details = Details::skip);
 
 }  // namespace forkjoin

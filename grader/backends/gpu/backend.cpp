@@ -1,6 +1,8 @@
 #include "backends/gpu/backend.hpp"
 
 #include "backends/gpu/memcheck.hpp"
+#include "backends/profilers/gpu/measured_profile.hpp"
+#include "backends/profilers/gpu/simulated_profile.hpp"
 #include "backends/simulator/backend.hpp"
 
 namespace forkjoin {
@@ -69,6 +71,22 @@ CheckResult GpuBackend::run_suite(CheckRun& run, const Suite& suite) const {
                        [&](const CheckContext& context, const BuildArtifact& program) {
                          return check_suite(context, program, suite);
                        });
+}
+
+Profile GpuBackend::profile(const ProfileRequest& request) const {
+  return gpu_profile::profile_on_gpu(request, simulator_ ? &*simulator_ : nullptr);
+}
+
+Diagnosis GpuBackend::diagnose(const ProfileRequest& request) const {
+  return gpu_profile::diagnose_on_gpu(request, simulator_ ? &*simulator_ : nullptr);
+}
+
+Profile StandInBackend::profile(const ProfileRequest& /*request*/) const {
+  throw std::runtime_error(gpu_profile::needs_nvcc);
+}
+
+Diagnosis StandInBackend::diagnose(const ProfileRequest& /*request*/) const {
+  throw std::runtime_error(gpu_profile::needs_nvcc);
 }
 
 }  // namespace forkjoin

@@ -16,9 +16,18 @@ class GpuBackend final : public HostBackend {
   CheckResult run_tests(CheckRun& run) const override;
   CheckResult find_races(CheckRun& run) const override;
   CheckResult run_suite(CheckRun& run, const Suite& suite) const override;
+  Profile profile(const ProfileRequest& request) const override;
+  Diagnosis diagnose(const ProfileRequest& request) const override;
 
  private:
   std::optional<Model> simulator_;
+};
+
+// For Thrust on OpenMP, whose times would say nothing of a GPU.
+class StandInBackend final : public HostBackend {
+ public:
+  Profile profile(const ProfileRequest& request) const override;
+  Diagnosis diagnose(const ProfileRequest& request) const override;
 };
 
 }  // namespace forkjoin

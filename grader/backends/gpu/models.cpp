@@ -36,6 +36,7 @@ Model gpu_model(const Machine& machine, std::optional<Model> simulator) {
 Model thrust_on_openmp(const Machine& machine, DeviceChoice device) {
   const Toolchain& tools = machine.tools();
   Model model = openmp_model(machine, device);
+  model.backend = std::make_shared<StandInBackend>();
   model.build.flags = model.build.flags + thrust_on_host_flags(tools);
   // For parallel_calls_by().
   model.build.link_flags = model.build.link_flags + wrap_flags({"GOMP_parallel"});

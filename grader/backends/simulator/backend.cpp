@@ -7,6 +7,7 @@
 
 #include "backends/estimate/card_file.hpp"
 #include "backends/estimate/sampled_run.hpp"
+#include "backends/profilers/gpu/simulated_profile.hpp"
 #include "backends/simulator/compiler.hpp"
 #include "backends/simulator/ptx_compiler.hpp"
 #include "backends/simulator/simulation.hpp"
@@ -146,6 +147,18 @@ CheckResult SimulatorBackend::find_races(CheckRun& run) const {
                    tests.status == Status::failed ? SkipReason::blocked : SkipReason::unavailable);
   }
   return concluded(Check::races, races, races.empty() ? "none found" : "");
+}
+
+Profile SimulatorBackend::profile(const ProfileRequest& request) const {
+  const CheckContext& context = request.context;
+  return gpu_profile::profile_on_simulator(
+      request, card_of_course(context.machine.tools(), context.exercise.root));
+}
+
+Diagnosis SimulatorBackend::diagnose(const ProfileRequest& request) const {
+  const CheckContext& context = request.context;
+  return gpu_profile::diagnose_on_simulator(
+      request, card_of_course(context.machine.tools(), context.exercise.root));
 }
 
 DebugNotes SimulatorBackend::debug_notes(const Model& /*model*/, const TestPoint& /*point*/) const {

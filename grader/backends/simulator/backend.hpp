@@ -13,6 +13,8 @@ class SimulatorBackend : public Backend {
   std::string address_sanitizer_options() const override;
   CheckResult run_tests(CheckRun& run) const override;
   CheckResult find_races(CheckRun& run) const override;
+  Profile profile(const ProfileRequest& request) const override;
+  Diagnosis diagnose(const ProfileRequest& request) const override;
   DebugNotes debug_notes(const Model& model, const TestPoint& point) const override;
 };
 

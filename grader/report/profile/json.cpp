@@ -83,6 +83,7 @@ Json run_profile_json(const RunProfile& run) {
                {"place", diagnosis.place.line > 0 ? source_line_json(diagnosis.place) : Json()},
                {"seconds", known_or_null(run.seconds)},
                {"source", name_of(run.origin)},
+               {"hot_lines_source", name_of(run.hot_lines_origin.value_or(run.origin))},
                {"hot_lines", Json::array()},
                {"throughput",
                 {{"bytes", rate_json(run.throughput.bytes, byte_rate(run))},

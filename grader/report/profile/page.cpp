@@ -44,12 +44,14 @@ std::string diagnosis_html(const ProfileReport& report) {
   if (sides.size() > 1) {
     const Diagnosis& other = sides[1].run->diagnosis;
     add(report.profile.against_stub ? "The stub" : "The reference",
-        fmt::format("<code>{}</code> {}", name_of(other.bottleneck), escape_markup(other.sentence)));
+        fmt::format("<code>{}</code> {}", name_of(other.bottleneck),
+                    escape_markup(other.sentence)));
   }
-  return fmt::format(R"(<section class="card diagnosis"><p class="eyebrow">Bottleneck: <b>{}</b></p>)"
-                     "{}{}<dl>{}</dl></section>\n",
-                     name_of(diagnosis.bottleneck), paragraph_html("sentence", diagnosis.sentence),
-                     paragraph_html("advice", diagnosis.advice), facts);
+  return fmt::format(
+      R"(<section class="card diagnosis"><p class="eyebrow">Bottleneck: <b>{}</b></p>)"
+      "{}{}<dl>{}</dl></section>\n",
+      name_of(diagnosis.bottleneck), paragraph_html("sentence", diagnosis.sentence),
+      paragraph_html("advice", diagnosis.advice), facts);
 }
 
 std::string meter_html(const ProfileSide& side, const std::string& value, Origin origin,
@@ -127,11 +129,10 @@ std::string figures_html(const std::vector<ProfileSide>& sides) {
     for (const ProfileSide& side : sides) {
       const auto own = std::ranges::find(side.run->figures, figure->key, &Figure::key);
       const bool is_there = own != side.run->figures.end();
-      rows += fmt::format(R"(<td class="number">{}{}</td>)",
-                          is_there ? escape_markup(figure_text(*own)) : "-",
-                          is_there && own->origin != figure->origin
-                              ? fmt::format(" ({})", name_of(own->origin))
-                              : "");
+      rows += fmt::format(
+          R"(<td class="number">{}{}</td>)", is_there ? escape_markup(figure_text(*own)) : "-",
+          is_there && own->origin != figure->origin ? fmt::format(" ({})", name_of(own->origin))
+                                                    : "");
     }
     rows += "</tr>\n";
   }
@@ -146,7 +147,8 @@ std::string cards_html(const std::vector<ProfileSide>& sides, const char* layout
   std::string cards;
   for (const ProfileSide& side : sides) {
     if (const std::string html = part(side); !html.empty()) {
-      cards += fmt::format("<div class=\"card\"><h3>{}</h3>\n{}</div>\n", side_name_html(side), html);
+      cards +=
+          fmt::format("<div class=\"card\"><h3>{}</h3>\n{}</div>\n", side_name_html(side), html);
     }
   }
   return cards.empty() ? ""
@@ -162,10 +164,10 @@ std::string notes_html(const ProfileReport& report) {
   }
   if (const std::optional<RunProfile>& reference = report.profile.reference) {
     for (const std::string& note : reference->notes) {
-      items += std::ranges::count(own, note) > 0
-                   ? ""
-                   : fmt::format("<li>The {}: {}</li>\n", report.reference_name(),
-                                 escape_markup(note));
+      items +=
+          std::ranges::count(own, note) > 0
+              ? ""
+              : fmt::format("<li>The {}: {}</li>\n", report.reference_name(), escape_markup(note));
     }
   }
   return items.empty() ? "" : "<div class=\"card\"><ul>" + items + "</ul></div>\n";
@@ -194,7 +196,8 @@ std::string further_html(const ProfileReport& report) {
 std::vector<PageSection> page_sections(const ProfileReport& report) {
   const std::vector<ProfileSide> sides = report.sides();
   const std::string figures = figures_html(sides);
-  const Origin origin = report.profile.answer.origin;
+  const Origin origin =
+      report.profile.answer.hot_lines_origin.value_or(report.profile.answer.origin);
   return {
       {"limits", "Speed",
        R"(<div class="tiles">)" + time_tile_html(sides) +
@@ -205,10 +208,10 @@ std::vector<PageSection> page_sections(const ProfileReport& report) {
            (figures.empty() ? "" : R"(<div class="card"><h3>Figures</h3>)" + figures + "</div>") +
            "</div>\n"},
       {"lines", "Time by line",
-       cards_html(sides, "pair",
-                  origin == Origin::measured ? ""
-                                             : fmt::format("These shares are {}.", name_of(origin)),
-                  source_html)},
+       cards_html(
+           sides, "pair",
+           origin == Origin::measured ? "" : fmt::format("These shares are {}.", name_of(origin)),
+           source_html)},
       {"loop", "Hot loop",
        cards_html(sides, "pair",
                   "Each source line is followed by its instructions, with their share of the time.",
@@ -261,7 +264,8 @@ std::string format_profile_page(const ProfileReport& report, const fs::path& sou
 )",
                      escape_markup(report.exercise), read_file(assets / "page.css"),
                      paragraph_html("remark", join(subject, " · ")), links, diagnosis_html(report),
-                     sections, read_file(assets / "listings.js"), read_file(assets / "timeline.js"));
+                     sections, read_file(assets / "listings.js"),
+                     read_file(assets / "timeline.js"));
 }
 
 }  // namespace forkjoin

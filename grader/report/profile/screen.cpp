@@ -145,7 +145,8 @@ Strings hot_lines(const RunProfile& run, const Style& style) {
   for (std::size_t i = 0; i < count; ++i) {
     const HotLine& line = run.hot_lines[i];
     rows.push_back(
-        cut_line(fmt::format("{:>4}{} {} {}{}", share_text(line.share), mark_of(run.origin),
+        cut_line(fmt::format("{:>4}{} {} {}{}", share_text(line.share),
+                             mark_of(run.hot_lines_origin.value_or(run.origin)),
                              style.faint(i == 0 ? "of the time" : "           "),
                              width > 0 ? pad_line(style.strong(places[i]), width + 2) : "",
                              one_line(line.text)),
@@ -158,6 +159,7 @@ Strings legend(const ProfileReport& report, const Style& style) {
   std::vector<Origin> origins;
   const auto add = [&](const RunProfile& run) {
     origins.push_back(run.origin);
+    origins.push_back(run.hot_lines_origin.value_or(run.origin));
     for (const ProfileRate& rate : {byte_rate(run), flop_rate(run)}) {
       origins.push_back(rate.per_second > 0 ? rate.origin : Origin::measured);
     }

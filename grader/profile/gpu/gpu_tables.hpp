@@ -1,0 +1,23 @@
+// The parts of a profile that show a call on a GPU.
+#pragma once
+
+#include "course/answer.hpp"
+#include "profile/gpu/gpu_call.hpp"
+
+namespace forkjoin::gpu_profile {
+
+// The line of the answer that a tool means by this path. None if it is another file's.
+SourceLine line_of_answer(const Answer& answer, const std::string& path, int line);
+
+// The shares are of `call.seconds`.
+std::vector<HotLine> hot_lines_of(const Call& call, const Answer& answer);
+
+// Of all kernels together.
+std::vector<Figure> kernel_figures(const Call& call, Origin origin);
+std::vector<Figure> host_figures(const Call& call);
+
+// One has a row for each line of a kernel, and one for each kernel.
+std::vector<ProfileTable> kernel_tables(const Call& call, Origin origin);
+ProfileTable host_table(const Call& call);
+
+}  // namespace forkjoin::gpu_profile
