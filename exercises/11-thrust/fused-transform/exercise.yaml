@@ -10,6 +10,7 @@ points:
 speed:
   pass_mark: 0.65
   points_from: 0.5
+  advice_for: [memory-bandwidth, compute, launch-overhead]
 advice:
   not-parallel: >
     Let a Thrust algorithm do the looping, with thrust::device as its first argument. Without

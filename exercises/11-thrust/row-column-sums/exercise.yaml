@@ -10,6 +10,7 @@ points:
 speed:
   pass_mark: 0.2
   points_from: 0.03
+  advice_for: [too-few-threads]
 advice:
   not-parallel: >
     Let a Thrust algorithm do the looping, with thrust::device as its first argument. Without

@@ -10,6 +10,7 @@ points:
 speed:
   pass_mark: 0.5
   points_from: 0.1
+  advice_for: [access-pattern]
 advice:
   not-parallel: >
     Let Thrust do the sorting, with thrust::device as its first argument. Without that, it takes

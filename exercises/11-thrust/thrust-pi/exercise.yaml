@@ -10,6 +10,7 @@ points:
 speed:
   pass_mark: 0.7
   points_from: 0.5
+  advice_for: [memory-bandwidth, compute, launch-overhead]
 advice:
   resource-limit: >
     Is there still an array with an element for each dart? If not, is the counting iterator 64 bits

@@ -10,6 +10,7 @@ points:
 speed:
   pass_mark: 0.12
   points_from: 0.05
+  advice_for: [atomics, memory-latency]
 forbidden:
   "thrust::": Write the kernel yourself.
   "cub::": Write the kernel yourself.

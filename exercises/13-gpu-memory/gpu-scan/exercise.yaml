@@ -12,6 +12,7 @@ points:
 speed:
   pass_mark: 0.3
   points_from: 0.1
+  advice_for: [memory-bandwidth, allocation]
 forbidden:
   "thrust::": Write the kernel yourself.
   "cub::": Write the kernel yourself.

@@ -9,6 +9,7 @@ points:
 speed:
   pass_mark: 0.35
   points_from: 0.2
+  advice_for: [memory-latency]
 forbidden:
   "thrust::": Write the kernel yourself.
   "cub::": Write the kernel yourself.

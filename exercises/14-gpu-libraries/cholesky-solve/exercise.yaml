@@ -11,6 +11,7 @@ points:
 speed:
   pass_mark: 0.38
   points_from: 0.26
+  advice_for: [compute]
 advice:
   too-slow: >
     Only solve() is timed. Form and factor the matrix in the constructor, and make the handles and

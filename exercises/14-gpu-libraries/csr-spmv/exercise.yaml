@@ -10,6 +10,7 @@ points:
 speed:
   pass_mark: 0.65
   points_from: 0.56
+  advice_for: [divergence]
 forbidden:
   "thrust::": Write the kernel yourself.
   "cub::": Write the kernel yourself.

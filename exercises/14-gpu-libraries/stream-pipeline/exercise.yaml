@@ -10,6 +10,7 @@ points:
 speed:
   pass_mark: 0.78
   points_from: 0.68
+  advice_for: [transfers, launch-overhead]
 advice:
   race: >
     Does each stream have a part of the buffer to itself? Are a piece's copies and kernel in one

@@ -10,6 +10,7 @@ points:
 speed:
   pass_mark: 0.45
   points_from: 0.1
+  advice_for: [memory-bandwidth, atomics]
 forbidden:
   "thrust::": Write the kernel yourself.
   "cub::": Write the kernel yourself.

@@ -10,6 +10,7 @@ points:
 speed:
   pass_mark: 0.4
   points_from: 0.17
+  advice_for: [memory-bandwidth]
 forbidden:
   "thrust::": Write the kernel yourself.
   "cub::": Write the kernel yourself.

@@ -333,23 +333,28 @@ Diagnosis explain_dram(const Call& call) {
       .lesson = passes > 1 ? "11-thrust#fusion" : "12-kernels#is-it-fast"};
 }
 
-// The loads for each floating-point operation show how little is reused.
 Diagnosis explain_cache(const Kernel& kernel) {
   const Counters counters = kernel.counters();
-  const bool is_shared = kernel.limit == Limit::shared_memory;
-  const char* cache = kernel.limit == Limit::l1_cache ? "the L1 cache" : "the L2 cache";
-  const double requests =
-      is_shared ? counters[Counter::shared_requests]
-                : counters[Counter::load_requests] + counters[Counter::store_requests];
   return {.sentence = fmt::format(
-              "The bandwidth of {} is the bottleneck: the {} requests of {} keep it busy for {} of "
-              "that kernel's time",
-              is_shared ? "shared memory" : cache, number_in_words(requests), kernel.name,
-              percent_of(kernel.share_of_limit, 1)),
-          .advice = is_shared ? "Make fewer accesses to shared memory: keep a loaded value in a "
-                                "register and use it several times, or exchange values by shuffles."
-                              : "Load each element once and use it many times, from a tile in "
-                                "shared memory or from registers.",
+              "The bandwidth of the {} cache is the bottleneck: the {} loads and stores of the warps "
+              "of {} keep it busy for {} of that kernel's time",
+              kernel.limit == Limit::l1_cache ? "L1" : "L2",
+              number_in_words(counters[Counter::load_requests] + counters[Counter::store_requests]),
+              kernel.name, percent_of(kernel.share_of_limit, 1)),
+          .advice = "Load each element once and use it many times, from a tile in shared memory or from registers.",
+          .lesson = "13-gpu-memory#shared-memory"};
+}
+
+Diagnosis explain_shared_memory(const Kernel& kernel) {
+  const Counters counters = kernel.counters();
+  const double conflicts = counters.bank_conflicts();
+  const double wavefronts = std::max(counters[Counter::shared_wavefronts], 1.0);
+  return {.sentence = fmt::format(
+              "Shared-memory bandwidth is the bottleneck: {} keeps it busy for {} of the time, {}",
+              kernel.name, percent_of(kernel.share_of_limit, 1),
+              conflicts < 0.5 ? "with no bank conflicts"
+                              : "and bank conflicts cause " + percent_of(conflicts, wavefronts) + " of that"),
+          .advice = "Make fewer accesses to shared memory: keep a loaded value in a register and use it several times, or exchange values by shuffles.",
           .lesson = "13-gpu-memory#shared-memory"};
 }
 
@@ -372,6 +377,8 @@ Diagnosis evidence_of_limit(const Call& call, const Kernel& kernel, const Kernel
   switch (kernel.limit) {
     case Limit::dram:
       return explain_dram(call);
+    case Limit::shared_memory:
+      return explain_shared_memory(kernel);
     case Limit::arithmetic:
     case Limit::shuffles:
       return explain_arithmetic(kernel, line);

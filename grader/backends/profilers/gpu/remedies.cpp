@@ -224,9 +224,9 @@ bool is_removed(const gpusim::TraceStep& step, Bottleneck cause, bool has_transf
 
 using Change = void (*)(KernelProfile&, const Card&);
 
-Remedy try_remedy(Bottleneck cause, Change change, gpusim::Trace trace, const Card& card,
-                  const ModelledCall& modelled) {
-  const Call& call = modelled.call;
+Remedy try_remedy(Bottleneck cause, Change change, const gpusim::Trace& original, const Card& card, const ModelledCall& modelled) {
+ const Call& call = modelled.call;
+ gpusim::Trace trace = original;
   std::vector<double> gains(call.kernels.size());
   for (const auto& [key, launches] : modelled.launches) {
     // Short launches are too small because there are many, so they count as launch overhead.
@@ -235,13 +235,13 @@ Remedy try_remedy(Bottleneck cause, Change change, gpusim::Trace trace, const Ca
         (change == fill_the_card && is_fused != (cause == Bottleneck::launch_overhead))) {
       continue;
     }
-    KernelProfile& profile = trace.profiles.at(key.profile);
+    const KernelProfile& profile = original.profiles.at(key.profile);
     KernelProfile changed = profile;
     change(changed, card);
     const double gain = kernel_time(profile, card).seconds - kernel_time(changed, card).seconds;
     if (gain > 0) {
       gains.at(launches.kernel) += gain * launches.count;
-      profile = std::move(changed);
+      trace.profiles.at(key.profile) = std::move(changed);
     }
   }
   const bool has_transfers =
