@@ -17,7 +17,7 @@ namespace {
 constexpr double least_speed_up = 1.3;
 
 // A temporary array costs passes over memory as well, which its remedy leaves in.
-constexpr double least_speed_up_for_allocation = 1.4;
+constexpr double least_speed_up_for_allocation = 1.5;
 
 // A small call always consists of its fixed costs.
 constexpr double least_launches_in_a_small_call = 200;
@@ -34,6 +34,19 @@ bool is_convincing(const Remedy& remedy, const Call& call) {
          (remedy.cause == Bottleneck::allocation ? least_speed_up_for_allocation : least_speed_up);
 }
 
+// If most of the load on the limiting resource is waste, that is the first thing to remove, even if
+// another limit is close behind.
+Bottleneck waste_of_limit(const Kernel& kernel) {
+  const Counters counters = kernel.counters();
+  const double sectors = counters[Counter::load_sectors] + counters[Counter::store_sectors];
+  const double least = counters[Counter::least_load_sectors] + counters[Counter::least_store_sectors];
+  if ((kernel.limit == Limit::l1_cache || kernel.limit == Limit::l2_cache) && sectors > 2 * least) {
+    return Bottleneck::access_pattern;
+  }
+  const bool has_conflicts = counters.bank_conflicts() > counters[Counter::least_shared_wavefronts];
+  return kernel.limit == Limit::shared_memory && has_conflicts ? Bottleneck::bank_conflicts : Bottleneck::unknown;
+}
+
 Diagnosis diagnose_limit(const Call& call) {
   if (call.total_of({Activity::pinned_copy}).seconds >= least_share_of_a_limit * call.seconds) {
     return explain_pinned_copies(call);
@@ -43,10 +56,12 @@ Diagnosis diagnose_limit(const Call& call) {
   for (const Kernel& kernel : call.kernels) {
     times[bottleneck_of(kernel.limit)] += kernel.seconds;
   }
-  for (const Kernel& kernel : call.kernels) {
-    const Bottleneck cause = bottleneck_of(kernel.limit);
+  for (std::size_t i = 0; i < call.kernels.size(); ++i) {
+ const Kernel& kernel = call.kernels[i];
+ const Bottleneck cause = bottleneck_of(kernel.limit);
     if (cause != Bottleneck::unknown && times[cause] >= least_share_of_a_limit * call.seconds) {
-      return explain_limit(call, kernel);
+      const Bottleneck waste = waste_of_limit(kernel);
+ return waste != Bottleneck::unknown ? explain_waste(call, {.cause = waste, .kernel = i}) : explain_limit(call, kernel);
     }
   }
   return {.sentence = "No single cause explains most of the time.",

@@ -316,16 +316,16 @@ Diagnosis evidence_of_waste(const Call& call, const Remedy& remedy) {
 
 Diagnosis explain_dram(const Call& call) {
   const double bytes = call.dram_bytes();
+  const double allocating = call.total_of({Activity::allocation}).seconds;
   double passes = 0;
   for (const Kernel& kernel : call.kernels) {
     passes += kernel.limit == Limit::dram ? kernel.launches : 0;
   }
   return {
       .sentence = fmt::format(
-          "Memory bandwidth is the bottleneck: the call moves {} to and from DRAM{}, at {:.0f} "
-          "GB/s",
+          "Memory bandwidth is the bottleneck: the call moves {} to and from DRAM{}, at {:.0f} GB/s{}",
           bytes_in_words(bytes), passes > 1 ? " in " + number_in_words(passes) + " launches" : "",
-          bytes / call.seconds / 1e9),
+          bytes / call.seconds / 1e9, allocating >= 0.1 * call.seconds ? ", and spends " + percent_of(allocating, call.seconds) + " of its time on allocation" : ""),
       .advice = passes > 1 ? "Move fewer bytes. If two passes use the same array, fuse them, "
                              "and store no intermediate result."
                            : "Move fewer bytes. If each byte is moved just once already, all "

@@ -178,6 +178,11 @@ void fill_the_card(KernelProfile& profile, const Card& card) {
           (is_full_grid ? least_good_occupancy_of_a_full_grid : least_good_occupancy)) {
     return;
   }
+  // Where every SM has work and mostly computes, more threads are not the first thing to try.
+  const KernelBounds bounds = kernel_bounds(profile, card);
+  if (warps >= least_good_warps_per_block && blocks >= 2 * card.sms && bounds.arithmetic >= bounds.seconds / 2) {
+    return;
+  }
   const double fullness = lanes_of_a_warp(profile) / 32;
   const double resident = std::floor(card.threads_per_sm / 32 / usual_warps_per_block);
   const double work = fullness * warps / usual_warps_per_block;  // Of a block, in new blocks.
