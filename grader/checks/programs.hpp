@@ -25,6 +25,7 @@ struct TestPrograms {
 struct SampledRun {
   std::vector<Strings> records;
   std::optional<Finding> fault;
+  fs::path program;
 };
 
 // Builds the variants at the same time. With none, the answer is only compiled.

@@ -68,8 +68,12 @@ void send_details(const gpusim::KernelProfile& profile, std::size_t& lines_sent)
 
 // For each step, its place, its stream, and whether it is a library's.
 void send_origins(const gpusim::Trace& trace) {
-  for (std::size_t i = 1; i < trace.places.size(); ++i) {
-    harness::send({"step-place", trace.places[i].file, std::to_string(trace.places[i].line)});
+  for (const std::vector<std::uint64_t>& stack : trace.stacks) {
+    std::vector<std::string> addresses = {"step-stack"};
+    for (const std::uint64_t address : stack) {
+      addresses.push_back(std::to_string(address));
+    }
+    harness::send(addresses);
   }
   std::vector<std::string> record = {"origins"};
   for (const gpusim::TraceStep& step : trace.steps) {

@@ -11,7 +11,6 @@ points:
 speed:
   pass_mark: 0.6
   points_from: 0.2
-  advice_for: [too-few-threads]
 forbidden:
   "thrust::": Write the kernel yourself.
   "cub::": Write the kernel yourself.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <future>
 
+#include "backends/estimate/step_places.hpp"
 #include "backends/simulator/ptx_compiler.hpp"
 #include "checks/program_run.hpp"
 #include "support/digest.hpp"
@@ -67,7 +68,7 @@ SampledRun run_sampled(CheckContext context, const BuildArtifact& program, const
     run.fault->message += ", at the size of the benchmark";
     run.fault->test.clear();
   }
-  return {std::move(run.records), std::move(run.fault)};
+  return {std::move(run.records), std::move(run.fault), program.file};
 }
 
 // The checks that are added to kernels would change the code that is counted. Where there are none,
@@ -132,17 +133,18 @@ std::vector<Strings> sample_reference(const CheckContext& context, const gpusim:
                            [](const std::string& line) { return split(line, '\t'); });
     return records;
   }
-  SampledRun run = sample_benchmark(
-      {context.machine, context.model, context.exercise, reference, {}, 0}, builder, card);
+  const CheckContext own{context.machine, context.model, context.exercise, reference, {}, 0};
+  const SampledRun run = sample_benchmark(own, builder, card);
   if (run.fault) {
     throw std::runtime_error(run.fault->message);
   }
+  records = with_step_places(own, run);
   std::string text;
-  for (const Strings& record : run.records) {
+  for (const Strings& record : records) {
     text += join(record, "\t") + "\n";
   }
   write_file(cached, text);
-  return run.records;
+  return records;
 }
 
 std::optional<Finding> check_launch_limits(const CheckContext& context, const Builder& builder,

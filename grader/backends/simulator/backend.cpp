@@ -157,8 +157,9 @@ Profile SimulatorBackend::profile(const ProfileRequest& request) const {
 
 Diagnosis SimulatorBackend::diagnose(const ProfileRequest& request) const {
   const CheckContext& context = request.context;
-  return gpu_profile::diagnose_on_simulator(
-      request, card_of_course(context.machine.tools(), context.exercise.root));
+  return gpu_profile::profile_answer_on_simulator(
+             request, card_of_course(context.machine.tools(), context.exercise.root))
+      .diagnosis;
 }
 
 DebugNotes SimulatorBackend::debug_notes(const Model& /*model*/, const TestPoint& /*point*/) const {

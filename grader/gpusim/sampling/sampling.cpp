@@ -176,10 +176,12 @@ class Session final : public Recorder, public ptx::Launcher {
     trace_.end = end;
     std::unordered_map<const Site*, std::size_t> numbers = {{nullptr, 0}};
     for (std::size_t i = 0; settings_.runs_blocks && i < sites_.size(); ++i) {
-      const auto [entry, is_new] = numbers.try_emplace(sites_[i], trace_.places.size());
+      const auto [entry, is_new] = numbers.try_emplace(sites_[i], trace_.stacks.size() + 1);
       if (is_new) {
-        const Place place = place_of(sites_[i]);
-        trace_.places.push_back({place.file, place.line});
+        std::vector<std::uint64_t>& stack = trace_.stacks.emplace_back();
+        for (const Site* site = sites_[i]; site->caller != nullptr; site = site->caller) {
+          stack.push_back(site->pc);
+        }
       }
       trace_.steps[i].origin.place = entry->second;
     }

@@ -117,7 +117,12 @@ enum class TraceEnd : std::uint8_t { none, complete, cut_short };
 struct Trace {
   std::vector<KernelProfile> profiles;
   std::vector<TraceStep> steps;
-  std::vector<CodePlace> places = {{}};  // The first is no place.
+
+  // The program records the host's call stacks, innermost first, and the grader turns them into
+  // places. The first place is none, and has no stack.
+  std::vector<std::vector<std::uint64_t>> stacks;
+  std::vector<CodePlace> places = {{}};
+
   TraceEnd end = TraceEnd::none;
 };
 

@@ -57,6 +57,7 @@ enum class Limit : std::uint8_t {
   unknown,
   dram,
   l2_cache,
+  global_atomics,
   l1_cache,
   shared_memory,
   arithmetic,

@@ -321,28 +321,35 @@ Diagnosis explain_dram(const Call& call) {
   for (const Kernel& kernel : call.kernels) {
     passes += kernel.limit == Limit::dram ? kernel.launches : 0;
   }
-  return {
-      .sentence = fmt::format(
-          "Memory bandwidth is the bottleneck: the call moves {} to and from DRAM{}, at {:.0f} GB/s{}",
-          bytes_in_words(bytes), passes > 1 ? " in " + number_in_words(passes) + " launches" : "",
-          bytes / call.seconds / 1e9, allocating >= 0.1 * call.seconds ? ", and spends " + percent_of(allocating, call.seconds) + " of its time on allocation" : ""),
-      .advice = passes > 1 ? "Move fewer bytes. If two passes use the same array, fuse them, "
-                             "and store no intermediate result."
-                           : "Move fewer bytes. If each byte is moved just once already, all "
-                             "that is left is to keep more loads in flight in each thread.",
-      .lesson = passes > 1 ? "11-thrust#fusion" : "12-kernels#is-it-fast"};
+  return {.sentence = fmt::format("Memory bandwidth is the bottleneck: the call moves {} to and "
+                                  "from DRAM{}, at {:.0f} GB/s{}",
+                                  bytes_in_words(bytes),
+                                  passes > 1 ? " in " + number_in_words(passes) + " launches" : "",
+                                  bytes / call.seconds / 1e9,
+                                  allocating >= 0.1 * call.seconds
+                                      ? ", and spends " + percent_of(allocating, call.seconds) +
+                                            " of its time on allocation"
+                                      : ""),
+          .advice = passes > 1 ? "Move fewer bytes. If two passes use the same array, fuse them, "
+                                 "and store no intermediate result."
+                               : "Move fewer bytes. If each byte is moved just once already, all "
+                                 "that is left is to keep more loads in flight in each thread.",
+          .lesson = passes > 1 ? "11-thrust#fusion" : "12-kernels#is-it-fast"};
 }
 
 Diagnosis explain_cache(const Kernel& kernel) {
   const Counters counters = kernel.counters();
-  return {.sentence = fmt::format(
-              "The bandwidth of the {} cache is the bottleneck: the {} loads and stores of the warps "
-              "of {} keep it busy for {} of that kernel's time",
-              kernel.limit == Limit::l1_cache ? "L1" : "L2",
-              number_in_words(counters[Counter::load_requests] + counters[Counter::store_requests]),
-              kernel.name, percent_of(kernel.share_of_limit, 1)),
-          .advice = "Load each element once and use it many times, from a tile in shared memory or from registers.",
-          .lesson = "13-gpu-memory#shared-memory"};
+  return {
+      .sentence = fmt::format(
+          "The bandwidth of the {} cache is the bottleneck: the {} loads and stores of the warps "
+          "of {} keep it busy for {} of that kernel's time",
+          kernel.limit == Limit::l1_cache ? "L1" : "L2",
+          number_in_words(counters[Counter::load_requests] + counters[Counter::store_requests]),
+          kernel.name, percent_of(kernel.share_of_limit, 1)),
+      .advice =
+          "Load each element once and use it many times, from a tile in shared memory or from "
+          "registers.",
+      .lesson = "13-gpu-memory#shared-memory"};
 }
 
 Diagnosis explain_shared_memory(const Kernel& kernel) {
@@ -352,9 +359,12 @@ Diagnosis explain_shared_memory(const Kernel& kernel) {
   return {.sentence = fmt::format(
               "Shared-memory bandwidth is the bottleneck: {} keeps it busy for {} of the time, {}",
               kernel.name, percent_of(kernel.share_of_limit, 1),
-              conflicts < 0.5 ? "with no bank conflicts"
-                              : "and bank conflicts cause " + percent_of(conflicts, wavefronts) + " of that"),
-          .advice = "Make fewer accesses to shared memory: keep a loaded value in a register and use it several times, or exchange values by shuffles.",
+              conflicts < 0.5
+                  ? "with no bank conflicts"
+                  : "and bank conflicts cause " + percent_of(conflicts, wavefronts) + " of that"),
+          .advice =
+              "Make fewer accesses to shared memory: keep a loaded value in a register and use it "
+              "several times, or exchange values by shuffles.",
           .lesson = "13-gpu-memory#shared-memory"};
 }
 
@@ -377,6 +387,8 @@ Diagnosis evidence_of_limit(const Call& call, const Kernel& kernel, const Kernel
   switch (kernel.limit) {
     case Limit::dram:
       return explain_dram(call);
+    case Limit::global_atomics:
+      return explain_atomics(kernel);
     case Limit::shared_memory:
       return explain_shared_memory(kernel);
     case Limit::arithmetic:
@@ -413,6 +425,8 @@ Bottleneck bottleneck_of(Limit limit) {
     case Limit::arithmetic:
     case Limit::shuffles:
       return Bottleneck::compute;
+    case Limit::global_atomics:
+      return Bottleneck::atomics;
     case Limit::memory_latency:
       return Bottleneck::memory_latency;
     case Limit::block_chain:
@@ -434,7 +448,7 @@ Diagnosis explain_limit(const Call& call, const Kernel& kernel) {
   Diagnosis diagnosis = evidence_of_limit(call, kernel, line);
   diagnosis.bottleneck = bottleneck_of(kernel.limit);
   diagnosis.sentence += ".";
-  diagnosis.place = line.place;
+  diagnosis.place = diagnosis.place.line > 0 ? diagnosis.place : line.place;
   return diagnosis;
 }
 

@@ -218,13 +218,18 @@ Profile profile_on_gpu(const ProfileRequest& request, const Model* simulator) {
 }
 
 Diagnosis diagnose_on_gpu(const ProfileRequest& request, const Model* simulator) {
+  RunProfile profile;
   if (simulator != nullptr) {
-    return diagnose_on_simulator(for_simulator(request, *simulator), card_of_this_gpu(request));
+    profile =
+        profile_answer_on_simulator(for_simulator(request, *simulator), card_of_this_gpu(request));
   }
+  const bool has_model = profile.seconds > 0;
   const fs::path& benchmark = benchmark_of(request.programs);
   const Descriptor lock = lock_gpu(request);
-  const double seconds = fastest_call(request.context, benchmark);
-  return diagnose_measured(measure_kernels(request.context, benchmark), seconds);
+  use_measured_time(profile, fastest_call(request.context, benchmark));
+  return has_model
+             ? profile.diagnosis
+             : diagnose_measured(measure_kernels(request.context, benchmark), profile.seconds);
 }
 
 }  // namespace forkjoin::gpu_profile

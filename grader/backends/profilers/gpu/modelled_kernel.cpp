@@ -98,9 +98,12 @@ Limit limit_of_l1(const LineCounts& all) {
 // With the share of the time for which it is busy.
 std::pair<Limit, double> limit_of(const KernelProfile& profile, const KernelBounds& bounds,
                                   const Card& card) {
+  const bool is_of_atomics =
+      profile[Demand::l2_atomic_requests] * card.l2_atomic_seconds > bounds.memory / 2;
   const std::array<std::pair<Limit, double>, 5> resources = {
       {{Limit::dram, bounds.dram},
-       {Limit::l2_cache, bounds.dram >= least_busy_share * bounds.seconds ? 0 : bounds.memory},
+       {is_of_atomics ? Limit::global_atomics : Limit::l2_cache,
+        bounds.dram >= least_busy_share * bounds.seconds ? 0 : bounds.memory},
        {limit_of_l1(total_of_lines(profile)), bounds.l1},
        {Limit::arithmetic, bounds.arithmetic},
        {Limit::block_chain, bounds.chain}}};

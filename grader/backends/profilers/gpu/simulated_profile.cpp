@@ -6,6 +6,7 @@
 #include <future>
 
 #include "backends/estimate/sampled_run.hpp"
+#include "backends/estimate/step_places.hpp"
 #include "backends/estimate/trace_records.hpp"
 #include "backends/profilers/gpu/remedies.hpp"
 #include "profile/gpu/gpu_tables.hpp"
@@ -20,11 +21,12 @@ struct Recording {
   std::string test;     // Empty for the benchmark.
 };
 
-Recording recording_of(const SampledRun& run) {
+Recording recording_of(const CheckContext& context, const SampledRun& run) {
   if (run.fault) {
     return {.problem = printable(run.fault->message)};
   }
-  std::optional<SampledCall> call = read_sampled_call(run.records, Details::read);
+  std::optional<SampledCall> call =
+      read_sampled_call(with_step_places(context, run), Details::read);
   if (!call) {
     return {.problem = "its steps depend on results that a sample of its blocks does not give"};
   }
@@ -32,13 +34,14 @@ Recording recording_of(const SampledRun& run) {
 }
 
 Recording record_benchmark(const ProfileRequest& request, const gpusim::Card& card) {
-  return recording_of(request.programs.sampled_benchmark(
-      [&] { return sample_benchmark(request.context, request.programs.builder(), card); }));
+  return recording_of(request.context, request.programs.sampled_benchmark([&] {
+    return sample_benchmark(request.context, request.programs.builder(), card);
+  }));
 }
 
 Recording record_test(Programs& programs, const gpusim::Card& card) {
   const SampledRun run = sample_counted_test(programs.context(0), programs.builder(), card);
-  Recording recording = recording_of(run);
+  Recording recording = recording_of(programs.context(0), run);
   const Strings tests = test_names_in(run.records);
   if (!run.fault && std::ranges::none_of(run.records, [](const Strings& record) {
         return !record.empty() && record[0] == "trace-end";
@@ -51,7 +54,7 @@ Recording record_test(Programs& programs, const gpusim::Card& card) {
 
 Recording record_reference(const ProfileRequest& request, const gpusim::Card& card) {
   try {
-    return recording_of({.records = sample_reference(request.context, card)});
+    return recording_of(request.context, {.records = sample_reference(request.context, card)});
   } catch (const std::runtime_error& error) {
     return {.problem = printable(error.what())};
   }
@@ -71,10 +74,10 @@ Diagnosis diagnose_trace(const gpusim::Trace& trace, const gpusim::Card& card,
   return diagnose_call(modelled.call, try_remedies(trace, card, modelled));
 }
 
-RunProfile run_profile_of(const Recording& recording, const NamedCard& card, const Answer& answer) {
-  const gpusim::Trace& trace = recording.trace.value();
+RunProfile run_profile_of(const gpusim::Trace& trace, bool is_of_test, const NamedCard& card,
+                          const Answer& answer) {
   ModelledCall modelled = model_call(trace, card.parameters, answer);
-  modelled.call.is_small = !recording.test.empty();
+  modelled.call.is_small = is_of_test;
   const Call& call = modelled.call;
   RunProfile profile{.origin = Origin::estimated,
                      .diagnosis = diagnose_trace(trace, card.parameters, modelled),
@@ -151,27 +154,28 @@ Profile profile_on_simulator(const ProfileRequest& request, const NamedCard& car
     throw std::runtime_error("the simulator cannot sample this answer: " +
                              (is_timed ? problem : answer.problem));
   }
-  Profile profile{.input = answer.test.empty() ? "the benchmark" : "the test " + answer.test,
-                  .machine = "a model of the " + card.name,
-                  .answer = run_profile_of(answer, card, request.context.answer)};
+  Profile profile{
+      .input = answer.test.empty() ? "the benchmark" : "the test " + answer.test,
+      .machine = "a model of the " + card.name,
+      .answer = run_profile_of(*answer.trace, !answer.test.empty(), card, request.context.answer)};
   if (!problem.empty()) {
     profile.answer.notes.insert(profile.answer.notes.begin(),
                                 "The benchmark cannot be sampled: " + excerpt(problem, 300) + ".");
   }
   if (reference.trace) {
-    profile.reference = run_profile_of(reference, card, request.reference->builder().answer());
+    profile.reference = run_profile_of(*reference.trace, !reference.test.empty(), card,
+                                       request.reference->builder().answer());
   }
   return profile;
 }
 
-Diagnosis diagnose_on_simulator(const ProfileRequest& request, const NamedCard& card) {
+RunProfile profile_answer_on_simulator(const ProfileRequest& request, const NamedCard& card) {
   require_nvcc(request);
   const Recording recording = record_benchmark(request, card.parameters);
   if (!recording.trace) {
     throw std::runtime_error("the simulator cannot sample this answer: " + recording.problem);
   }
-  return diagnose_trace(*recording.trace, card.parameters,
-                        model_call(*recording.trace, card.parameters, request.context.answer));
+  return run_profile_of(*recording.trace, false, card, request.context.answer);
 }
 
 }  // namespace forkjoin::gpu_profile

@@ -13,7 +13,8 @@ constexpr const char* needs_nvcc =
 
 // The request is for the simulator's model. Each throws if there can be no profile.
 Profile profile_on_simulator(const ProfileRequest& request, const NamedCard& card);
-Diagnosis diagnose_on_simulator(const ProfileRequest& request, const NamedCard& card);
+RunProfile profile_answer_on_simulator(const ProfileRequest& request,
+                                       const NamedCard& card);  // On the benchmark only.
 
 // What the call moves and computes, beside the limits of the card.
 Throughput throughput_of(const Call& call, const NamedCard& card, Origin origin);
