@@ -147,6 +147,7 @@ class PtxCompiler final : public Compiler {
     }
     Strings for_host = {"-Wall", "-Wextra",
                         options.build.strict ? "-Werror" : "-Wno-unused-parameter"};
+    for_host.emplace_back("-gdwarf-4");  // In version 5, addr2line 2.40 mixes up some files.
     for_host = for_host + observed_code_flags(tools_) + debugging_flags(options);
     for (const std::string& flag : for_host) {
       arguments.push_back("-Xcompiler=" + flag);
