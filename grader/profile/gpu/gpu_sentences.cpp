@@ -314,22 +314,22 @@ Diagnosis evidence_of_waste(const Call& call, const Remedy& remedy) {
   }
 }
 
-Diagnosis explain_dram(const Call& call) {
-  const double bytes = call.dram_bytes();
-  const double allocating = call.total_of({Activity::allocation}).seconds;
+Diagnosis explain_dram(const Call& call, const Kernel& kernel) {
   double passes = 0;
-  for (const Kernel& kernel : call.kernels) {
-    passes += kernel.limit == Limit::dram ? kernel.launches : 0;
+  for (const Kernel& other : call.kernels) {
+    passes += other.limit == Limit::dram ? other.launches : 0;
   }
-  return {.sentence = fmt::format("Memory bandwidth is the bottleneck: the call moves {} to and "
-                                  "from DRAM{}, at {:.0f} GB/s{}",
-                                  bytes_in_words(bytes),
-                                  passes > 1 ? " in " + number_in_words(passes) + " launches" : "",
-                                  bytes / call.seconds / 1e9,
-                                  allocating >= 0.1 * call.seconds
-                                      ? ", and spends " + percent_of(allocating, call.seconds) +
-                                            " of its time on allocation"
-                                      : ""),
+  std::string sentence =
+      fmt::format("Memory bandwidth is the bottleneck: the call moves {} to and from DRAM",
+                  bytes_in_words(call.dram_bytes()));
+  sentence += passes > 1 ? " in " + number_in_words(passes) + " launches" : "";
+  const double allocating = call.total_of({Activity::allocation}).seconds;
+  sentence +=
+      allocating >= 0.1 * call.seconds
+          ? ", and spends " + percent_of(allocating, call.seconds) + " of its time on allocation"
+          : fmt::format(", and {} keeps DRAM {} busy", kernel.name,
+                        percent_of(kernel.share_of_limit, 1));
+  return {.sentence = sentence,
           .advice = passes > 1 ? "Move fewer bytes. If two passes use the same array, fuse them, "
                                  "and store no intermediate result."
                                : "Move fewer bytes. If each byte is moved just once already, all "
@@ -386,7 +386,7 @@ Diagnosis explain_arithmetic(const Kernel& kernel, const KernelLine& line) {
 Diagnosis evidence_of_limit(const Call& call, const Kernel& kernel, const KernelLine& line) {
   switch (kernel.limit) {
     case Limit::dram:
-      return explain_dram(call);
+      return explain_dram(call, kernel);
     case Limit::global_atomics:
       return explain_atomics(kernel);
     case Limit::shared_memory:

@@ -1,12 +1,12 @@
 // The raw page has a row for each launch. The source page has a table for each launch and file, in
-// which a source line is followed by its machine instructions, each with its counts. The opcode says
-// what kind of request an instruction makes, and its share of the samples of the program counter is
-// its share of the kernel's time.
+// which a source line is followed by its machine instructions, each with its counts. The opcode
+// says what kind of request an instruction makes, and its share of the samples of the program
+// counter is its share of the kernel's time.
 #include "profile/gpu/ncu_report.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
+#include <set>
 
 #include "profile/gpu/gpu_tables.hpp"
 #include "support/encoding.hpp"
@@ -48,7 +48,8 @@ class NcuRow {
   NcuRow(const Strings& header, const Strings& fields) : header_(header), fields_(fields) {}
 
   std::string text(std::string_view column) const {
-    const auto index = static_cast<std::size_t>(std::ranges::find(header_, column) - header_.begin());
+    const auto index =
+        static_cast<std::size_t>(std::ranges::find(header_, column) - header_.begin());
     return index < std::min(header_.size(), fields_.size()) ? fields_[index] : "";
   }
 
@@ -140,12 +141,28 @@ KernelsByName read_raw_page(std::string_view page) {
   return kernels;
 }
 
-// The lines' `seconds` get their samples.
-void read_source_page(std::string_view page, const Answer& answer, KernelsByName& kernels) {
+// The tables of one launch. An inlined instruction is in the table of each function on its way.
+struct LaunchListing {
+  std::string function;
+  std::set<std::string> files;
+  std::map<std::string, KernelLine> instructions;  // By address. Their `seconds` are samples.
+};
+
+// It counts for its first line in the answer, which is the innermost, since a function is defined
+// before it is called.
+void add_instruction(LaunchListing& launch, const SourceLine& place, const Strings& fields,
+                     const NcuRow& row) {
+  const KernelLine read{place, row.number("# Samples"),
+                        counters_of_instruction(opcode_of(fields[3]), row)};
+  KernelLine& known = launch.instructions.try_emplace(fields[2], read).first->second;
+  known.place = known.place.line > 0 ? known.place : place;
+}
+
+std::vector<LaunchListing> read_source_page(std::string_view page, const Answer& answer) {
+  std::vector<LaunchListing> launches;
   Strings header;
   std::string file;
   SourceLine place;
-  auto kernel = kernels.end();
   for (const std::string& line : lines_of(page)) {
     const Strings fields = fields_of_row(line);
     if (fields.size() < 2) {
@@ -154,17 +171,27 @@ void read_source_page(std::string_view page, const Answer& answer, KernelsByName
     if (fields[0] == "File Path") {
       file = fields[1];
     } else if (fields[0] == "Function Name") {
-      kernel = kernels.find(kernel_named(fields[1]).name);
+      if (launches.empty() || launches.back().function != fields[1] ||
+          launches.back().files.contains(file)) {
+        launches.push_back({fields[1]});
+      }
+      launches.back().files.insert(file);
     } else if (fields[0] == "Line No") {
       header = fields;
     } else if (!fields[0].empty()) {
       place = line_of_answer(answer, file, leading_number<int>(fields[0]).value_or(0));
-    } else if (kernel != kernels.end() && fields.size() > 3 && fields[2].starts_with("0x")) {
-      const NcuRow row(header, fields);
-      KernelLine& own = kernel->second.line_at(place);
-      own.seconds += row.number("# Samples");
-      own.counters.add(counters_of_instruction(opcode_of(fields[3]), row), 1);
+    } else if (!launches.empty() && fields.size() > 3 && fields[2].starts_with("0x")) {
+      add_instruction(launches.back(), place, fields, NcuRow(header, fields));
     }
+  }
+  return launches;
+}
+
+void add_listing(Kernel& kernel, const LaunchListing& launch) {
+  for (const auto& [address, instruction] : launch.instructions) {
+    KernelLine& line = kernel.line_at(instruction.place);
+    line.seconds += instruction.seconds;
+    line.counters.add(instruction.counters, 1);
   }
 }
 
@@ -184,15 +211,20 @@ void turn_samples_into_times(Kernel& kernel) {
 }  // namespace
 
 Strings ncu_metrics() {
-  return {duration_metric, dram_bytes_metric, dram_load_metric, sm_load_metric,
-          occupancy_metric, blocks_metric,    threads_metric,   registers_metric,
+  return {duration_metric,      dram_bytes_metric,    dram_load_metric, sm_load_metric,
+          occupancy_metric,     blocks_metric,        threads_metric,   registers_metric,
           static_shared_metric, dynamic_shared_metric};
 }
 
 std::vector<Kernel> read_ncu_report(std::string_view raw_page, std::string_view source_page,
                                     const Answer& answer) {
   KernelsByName by_name = read_raw_page(raw_page);
-  read_source_page(source_page, answer, by_name);
+  for (const LaunchListing& launch : read_source_page(source_page, answer)) {
+    if (const auto found = by_name.find(kernel_named(launch.function).name);
+        found != by_name.end()) {
+      add_listing(found->second, launch);
+    }
+  }
   std::vector<Kernel> kernels;
   for (auto& [name, kernel] : by_name) {
     turn_samples_into_times(kernel);

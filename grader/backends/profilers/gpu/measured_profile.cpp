@@ -136,7 +136,9 @@ void use_measured_kernels(RunProfile& profile, const MeasuredKernels& measured,
   } else {
     replace_by_key(profile.figures, kernel_figures(call, Origin::measured));
     profile.throughput = throughput_of(call, card, Origin::measured);
-    profile.notes.emplace_back("The kernels' counts are from Nsight Compute.");
+    profile.notes.emplace_back(
+        "Nsight Compute counted. It charges a wait to the line that waits, and not to the line "
+        "that caused it.");
   }
   replace_by_key(profile.tables, std::move(tables));
 }
@@ -154,7 +156,7 @@ Profile modelled_part(const ProfileRequest& request, const Model* simulator,
       Profile profile = profile_on_simulator(for_simulator(request, *simulator), card);
       if (profile.input == "the benchmark") {
         std::string& source = profile.answer.notes.front();
-        source = "The diagnosis and the timeline come from the simulator and its model.";
+        source = "The diagnosis and the timeline are the speed model's.";
         return profile;
       }
       notes = {profile.answer.notes.front()};
@@ -163,12 +165,6 @@ Profile modelled_part(const ProfileRequest& request, const Model* simulator,
     notes = {"There is no timeline, since " + printable(error.what()) + "."};
   }
   return {.input = "the benchmark", .answer = {.notes = notes}};
-}
-
-Strings keep_program(const fs::path& benchmark, const fs::path& folder) {
-  const fs::path kept = folder / "benchmark";
-  write_program(kept, read_file(benchmark));
-  return {kept};
 }
 
 }  // namespace
@@ -191,7 +187,8 @@ Profile profile_on_gpu(const ProfileRequest& request, const Model* simulator) {
   const fs::path reference = of_reference.get();
   const bool has_model = profile.answer.seconds > 0;
   profile.machine = context.machine.gpu().name;
-  profile.command = keep_program(benchmark, request.folder);
+  profile.command = {request.folder / context.exercise.id};
+  write_program(profile.command[0], read_file(benchmark));
 
   const Descriptor lock = lock_gpu(request);
   request.on_progress("timing the benchmark");
