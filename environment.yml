@@ -22,6 +22,7 @@ dependencies:
   - pip
   - unzip
   - xlsx2csv
+  - valgrind
   - libseccomp
   - llvm-openmp
   - cccl

@@ -119,6 +119,8 @@ Strings host_flags(const CompileOptions& options) {
   if (variant == Variant::optimised) {
     // Alignment takes some of the luck out of where a loop lands in memory.
     host = host + Strings{"-falign-functions=64", "-falign-loops=32"};
+    // For `profile`: in version 5, addr2line 2.40 gives some lines of headers to the main file.
+    host = host + Strings{"-gdwarf-4", "-g1"};
   } else {
     // The harness follows each thread's progress through the coverage callback.
     host = host + Strings{"-fsanitize-coverage=trace-pc", "-fno-omit-frame-pointer"};

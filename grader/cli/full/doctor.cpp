@@ -78,6 +78,8 @@ std::vector<Capability> examine(const Machine& machine) {
        "use a machine with an NVIDIA GPU, its driver and the CUDA Toolkit"},
       {"gpu-sanitizer", !tools.compute_sanitizer.empty(), tools.compute_sanitizer,
        "a check of every access on a real GPU", "install the CUDA Toolkit's compute-sanitizer"},
+      {"cache-simulator", !find_program("valgrind").empty(), "Valgrind",
+       "simulated cache and branch misses in `profile`", "install valgrind"},
       {"archives", reads_archives(), "libarchive", "zips in `grade` and `gradescope`",
        "install libarchive-dev"},
       {"deflate64", !find_program("unzip").empty(), "unzip",

@@ -146,7 +146,8 @@ unsigned MemoryModel::use_line(Address line, unsigned sectors, const WarpAccess:
   return missing;
 }
 
-// The assembler adds up the integers of a warp first, if all its lanes have the same address.
+// The assembler adds up the integers of a warp first, if all its lanes have the same address. It
+// does so with 64 bits only for a constant, which it multiplies by the number of lanes.
 void MemoryModel::count_atomics(const ptx::Instruction& instruction, const WarpAccess& access,
                                 Mask lanes) const {
   std::array<Address, 32> sorted{};
@@ -155,7 +156,9 @@ void MemoryModel::count_atomics(const ptx::Instruction& instruction, const WarpA
     sorted[count++] = access.addresses[lane];
   }
   std::sort(sorted.begin(), sorted.begin() + count);
-  count = sorted[0] == sorted[count - 1] && !is_real(instruction) ? 1 : count;
+  const bool can_combine =
+      !is_real(instruction) && (access.kind.bytes <= 4 || instruction.inputs.back() < 0);
+  count = sorted[0] == sorted[count - 1] && can_combine ? 1 : count;
   for (unsigned i = 0; i < count;) {
     const Address sector = sorted[i] / 32;
     unsigned most = 0;

@@ -98,18 +98,24 @@ TEST(EstimateError, NoAnswerIsDecidedAgainstTheGpu) {
   const std::string wanted = environment_variable("FORKJOIN_SPEEDS");
   const bool takes_all = !wanted.empty();
   // Each of these needs another part of the model.
-  const Strings few = {
-      "conjugate-gradient/managed_sum.cu",     "csr-spmv/warp_per_row.cu",
-      "cuda-pi/counters_in_global_memory.cu",  "gpu-matmul/register_spills.cu",
-      "laplacian/adjacent_pair_per_thread.cu", "pendulums/blocks_of_1024.cu",
-      "present-values/atomic_per_element.cu",  "sort-and-select/comparator_looks_up_losses.cu",
-      "stream-pipeline/two_streams.cu",        "transpose/huge_tile_low_occupancy.cu"};
+  const Strings few = {"conjugate-gradient/managed_sum.cu",
+                       "csr-spmv/warp_per_row.cu",
+                       "cuda-pi/atomic_per_eight_draws.cu",
+                       "cuda-pi/counters_in_global_memory.cu",
+                       "gpu-matmul/register_spills.cu",
+                       "laplacian/adjacent_pair_per_thread.cu",
+                       "pendulums/blocks_of_1024.cu",
+                       "present-values/atomic_per_element.cu",
+                       "sort-and-select/comparator_looks_up_losses.cu",
+                       "stream-pipeline/two_streams.cu",
+                       "transpose/huge_tile_low_occupancy.cu"};
   std::vector<TimedAnswer> answers = timed_answers();
   if (!takes_all) {
     std::erase_if(answers, [&](const auto& one) { return std::ranges::count(few, one.name) == 0; });
     ASSERT_EQ(answers.size(), few.size());
   }
-  std::erase_if(answers, [&](const auto& one) { return wanted == "held-back" && !one.is_held_back; });
+  std::erase_if(answers,
+                [&](const auto& one) { return wanted == "held-back" && !one.is_held_back; });
   estimate_all(answers, takes_all ? std::thread::hardware_concurrency() : 1);
   for (const TimedAnswer& one : answers) {
     EXPECT_FALSE(one.is_decided_wrongly()) << one.name << ": " << one.estimate.median;
