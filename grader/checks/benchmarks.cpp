@@ -73,6 +73,7 @@ ProgramRun run_side(CheckContext context, Side side, const fs::path& program, in
       run.fault->cause = Cause::other;
       run.fault->message = "the reference failed: " + run.fault->message;
     }
+    run.fault->seen_in = SeenIn::benchmark_only;
     if (context.model.timed_on_all_cores) {
       run.fault->facts.push_back({"threads", std::to_string(threads)});
     }

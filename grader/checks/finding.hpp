@@ -58,7 +58,12 @@ enum class Cause : std::uint8_t {
   no_time_reported,     // A benchmark ended well, but without a usable time.
   simd_dependence,      // A race between SIMD lanes, which an exercise's advice on threads does not
                         // fit.
+  misaligned,
+  invalid_address,  // A segmentation fault that is not known to be a misaligned access.
 };
+
+// Where the answer has first passed in a build with less optimisation.
+enum class SeenIn : std::uint8_t { any_run, optimised_tests_only, benchmark_only };
 
 struct Finding {
   Verdict verdict = Verdict::passed;  // A warning leaves it at that.
@@ -70,6 +75,7 @@ struct Finding {
   TestPoint point;
   Cause cause = Cause::other;
   Interleaving interleaving;
+  SeenIn seen_in = SeenIn::any_run;
 };
 
 enum class Status : std::uint8_t { passed, failed, skipped };

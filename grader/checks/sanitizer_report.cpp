@@ -4,6 +4,7 @@
 #include <array>
 
 #include "checks/own_code.hpp"
+#include "support/alignment.hpp"
 #include "support/encoding.hpp"
 
 namespace forkjoin {
@@ -65,14 +66,18 @@ constexpr auto meanings = std::to_array<Meaning>({
     {"failed to allocate", Verdict::resource_limit, "the program ran out of memory", check_size},
     {"stack-overflow", Verdict::crash, "the stack overflowed",
      "Look for a recursion that never ends, or a huge local array."},
+    {"misaligned address", Verdict::memory_error, "", alignment_advice, Cause::misaligned},
+    {"alignment requested in", Verdict::memory_error, "",
+     "The alignment must be a power of two, and for aligned_alloc the size must be a multiple of "
+     "it. Round the size up."},
     {"null pointer", Verdict::crash, "a null pointer is used",
      "Check where this pointer is set, and what happens with an empty input."},
     {"division by zero", Verdict::crash, "an integer is divided by zero",
      "Which input makes the divisor zero? Empty and tiny ones often do."},
     {"Sanitizer: FPE", Verdict::crash, "an integer is divided by zero", ""},
     {"Sanitizer: SEGV", Verdict::crash, "an access to an invalid address (segmentation fault)",
-     "Look for a null or stray pointer, an index far out of range, or a device pointer that is "
-     "used on the host."},
+     "Look for a null pointer, a pointer that was never set, or an index far out of range.",
+     Cause::invalid_address},
     {"Sanitizer: BUS", Verdict::crash, "an access to an invalid address (bus error)", ""},
     {"Sanitizer: ILL", Verdict::crash, "the processor met an instruction that it cannot run", ""},
     {"Sanitizer: ABRT", Verdict::crash, "the program aborted", ""},

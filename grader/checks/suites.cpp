@@ -94,7 +94,7 @@ CheckResult test_checked_and_optimised(const CheckContext& context, const BuildA
       again.environment + Strings{"FORKJOIN_SECOND_RUN=1"} +
       sanitizer_environment(context.model, ":detect_leaks=0:detect_stack_use_after_return=0");
   // Optimisation makes no bound overflow. It only lets a slower answer finish the test of that.
-  if (!first.transcript.abandoned_a_call) {
+  if (first.transcript.abandoned_tests.empty()) {
     again.environment.emplace_back("FORKJOIN_BOUNDS_CHECKED=1");
   }
   CheckResult second = conclude_tests(run_tests(context, optimised, again));
@@ -103,6 +103,9 @@ CheckResult test_checked_and_optimised(const CheckContext& context, const BuildA
   }
   for (Finding& finding : second.findings) {
     finding.point.optimised = true;
+    if (std::ranges::count(first.transcript.abandoned_tests, finding.point.name) == 0) {
+      finding.seen_in = SeenIn::optimised_tests_only;
+    }
   }
   second.summary += " when fully optimised" + difference;
   return second;

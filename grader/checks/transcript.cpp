@@ -171,8 +171,9 @@ Transcript read_transcript(const std::vector<Strings>& records) {
     transcript.booted |= kind == "boot";
     transcript.finished |= kind == "finished";
     transcript.lock_cycle |= kind == "lock-cycle";
-    transcript.abandoned_a_call |= kind == "abandoned";
-    if (kind == "plan") {
+    if (kind == "abandoned") {
+      transcript.abandoned_tests.push_back(transcript.last_test.point.name);
+    } else if (kind == "plan") {
       transcript.planned = leading_number<int>(field(record, 1)).value_or(0);
     } else if (kind == "stopped" && !transcript.findings.empty()) {
       transcript.fault = transcript.findings.back();
@@ -185,9 +186,11 @@ Transcript read_transcript(const std::vector<Strings>& records) {
     } else if (kind == "call") {
       transcript.calls.push_back(leading_number<double>(field(record, 1)).value_or(0));
     } else if (kind == "fault" && !transcript.fault) {
-      transcript.fault = {.verdict = fault_named(field(record, 1)),
-                          .message = field(record, 2),
-                          .advice = field(record, 3)};
+      transcript.fault = {
+          .verdict = fault_named(field(record, 1)),
+          .message = field(record, 2),
+          .advice = field(record, 3),
+          .cause = field(record, 4) == "misaligned" ? Cause::misaligned : Cause::other};
     } else {
       follower.follow(kind, record);
     }

@@ -28,7 +28,7 @@ struct Transcript {
   bool finished = false;
   bool stopped_by_finding = false;  // For the reason in `fault`.
   bool lock_cycle = false;          // Opposite lock orders that nothing keeps apart.
-  bool abandoned_a_call = false;    // One of the suite Large was too slow to wait for.
+  Strings abandoned_tests;          // Those of the suite Large whose call was too slow to wait for.
   int planned = 0;
   int passed = 0;
   int left_out = 0;               // Of those, the ones that did not call the answer.

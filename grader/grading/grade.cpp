@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "course/task.hpp"
+#include "grading/advice.hpp"
 #include "grading/profiling.hpp"
 #include "grading/runner.hpp"
 #include "grading/score.hpp"
@@ -40,14 +41,12 @@ void resolve_places(Finding& finding, const Answer& answer) {
   }
 }
 
-// Adds what the checks do not have: the text of each line, and the exercise's own advice.
-void annotate(Result& result, const Answer& answer, const Manifest& manifest) {
+// Adds what the checks do not have: the text of each line, and the rest of the advice.
+void annotate(Result& result, const CheckContext& context) {
+  complete_advice(result.checks, context);
   for (CheckResult& check : result.checks) {
     for (Finding& finding : check.findings) {
-      if (manifest.advice.contains(finding.verdict) && finding.cause != Cause::simd_dependence) {
-        finding.advice = manifest.advice.at(finding.verdict);
-      }
-      resolve_places(finding, answer);
+      resolve_places(finding, context.answer);
     }
   }
 }
@@ -93,7 +92,7 @@ void complete(std::vector<Result>& results, const Plan& plan, const Machine& mac
       options.on_check(result.checks.emplace_back(concluded(Check::build, {*refusal})));
     }
     run_plan(plan, programs, options.timing, {options.on_progress, options.on_check}, result);
-    annotate(result, answer, exercise.manifest);
+    annotate(result, programs.context(result.seed));
     compute_verdict_and_score(result, exercise.manifest);
     if (options.diagnoses) {
       explain_slowness(result, programs, options.on_progress);

@@ -2,8 +2,8 @@
 # sanitizers: their own atomics must not order the student's threads in ThreadSanitizer's eyes.
 
 add_library(harness-core STATIC
-  c11_threads.cpp channel.cpp channel_writer.cpp narration.cpp random.cpp show.cpp tasks.cpp
-  thread_exit.cpp watchdog.cpp)
+  alignment_faults.cpp c11_threads.cpp channel.cpp channel_writer.cpp narration.cpp random.cpp
+  show.cpp tasks.cpp thread_exit.cpp watchdog.cpp)
 add_library(harness-test STATIC
   allocations.cpp background.cpp cases.cpp held_locks.cpp interposed.cpp
   linearizability.cpp openmp_tasks.cpp overflow.cpp parallel_calls.cpp shared_work.cpp slow_calls.cpp test_main.cpp

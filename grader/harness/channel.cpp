@@ -12,6 +12,7 @@
 #include <new>
 
 #include "forkjoin/random.hpp"
+#include "harness/alignment_faults.hpp"
 #include "harness/channel_writer.hpp"
 #include "harness/explorer.hpp"
 #include "harness/narration.hpp"
@@ -86,6 +87,9 @@ void boot(int /*argc*/, char** /*argv*/, char** environment) {
   std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);  // So that a crash does not swallow a debug line.
   std::set_terminate(report_uncaught_exception);
   std::atexit(report_early_exit);
+  if (!explorer::is_linked() && !is_narrating()) {
+    report_alignment_faults();
+  }
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "harness/allocations.hpp"
 #include "harness/channel.hpp"
 #include "harness/tasks.hpp"
+#include "support/alignment.hpp"
 
 extern "C" {
 cudaError_t __real_cudaMalloc(void** memory, std::size_t bytes);
@@ -39,10 +40,10 @@ void check(cudaError_t status) {
     case cudaSuccess:
       return;
     case cudaErrorIllegalAddress:
-    case cudaErrorMisalignedAddress:
       harness::die("memory-error", message,
-                   "A kernel used a bad address. Check each index against the size, and cast to a "
-                   "vector type only where the address is a multiple of that type's size.");
+                   "A kernel used a bad address. Check each index against the size.");
+    case cudaErrorMisalignedAddress:
+      harness::die("memory-error", message, gpu_alignment_advice);
     case cudaErrorMemoryAllocation:
       harness::die("resource-limit", message);
     case cudaErrorInvalidConfiguration:

@@ -1,6 +1,7 @@
 #include "backends/gpu/memcheck.hpp"
 
 #include "checks/own_code.hpp"
+#include "support/alignment.hpp"
 
 namespace forkjoin {
 
@@ -17,6 +18,11 @@ MemcheckReport parse_memcheck_report(std::string_view output, const Answer& answ
                                          replace_all(std::string(headline), "__", ""),
                                      200),
                   .advice = "Check each index against the size, for large inputs too."};
+  if (contains(error, " is misaligned")) {
+    finding.message += ", whose address is misaligned";
+    finding.advice = gpu_alignment_advice;
+    finding.cause = Cause::misaligned;
+  }
   if (auto place = place_in(error, answer)) {
     place->note = excerpt("thread " + std::string(who), 100);
     finding.places = {*place};
