@@ -7,21 +7,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <tuple>
 
-#include "sandbox/process.hpp"
+#include "checks/line_lookup.hpp"
 #include "support/schedule.hpp"
 
 namespace forkjoin {
 namespace {
 
 constexpr std::size_t most_steps_shown = 32;
-constexpr std::size_t most_addresses = 4000;
 constexpr std::size_t longest_schedule = 100'000;  // It must fit into an environment variable.
-
-// For each address, the innermost first.
-using InlinedLines = std::map<std::uint64_t, std::vector<Place>>;
 
 std::vector<std::uint64_t> addresses_in(const Strings& record) {
   std::vector<std::uint64_t> addresses;
@@ -35,35 +30,14 @@ bool has_call_stack(const Strings& record) {
   return field(record, 0) == "step" || field(record, 0) == "thread-place";
 }
 
-InlinedLines look_up_lines(const Machine& machine, const fs::path& program,
-                           const std::vector<Strings>& records) {
-  InlinedLines lines;
-  Strings arguments = {machine.tools().addr2line, "--addresses", "--inlines", "-e",
-                       program.filename()};
+std::vector<std::uint64_t> addresses_of_stacks(const std::vector<Strings>& records) {
+  std::vector<std::uint64_t> addresses;
   for (const Strings& record : records) {
-    for (const std::uint64_t address :
-         has_call_stack(record) ? addresses_in(record) : std::vector<std::uint64_t>()) {
-      if (lines.size() < most_addresses && lines.try_emplace(address).second) {
-        arguments.push_back(fmt::format("{:x}", address));
-      }
+    if (has_call_stack(record)) {
+      std::ranges::copy(addresses_in(record), std::back_inserter(addresses));
     }
   }
-  if (lines.empty()) {
-    return lines;
-  }
-  Command command = machine.tool(arguments, program.parent_path());
-  command.limits.output_bytes = 16 * megabyte;
-  std::uint64_t address = 0;
-  for (const std::string& line : lines_of(run(command).output)) {
-    const std::size_t colon = line.rfind(':');
-    if (line.starts_with("0x")) {
-      address = std::strtoull(line.c_str(), nullptr, 16);
-    } else if (colon != std::string::npos) {
-      lines[address].push_back({.line = leading_number<int>(line.substr(colon + 1)).value_or(0),
-                                .file = line.substr(0, colon)});
-    }
-  }
-  return lines;
+  return addresses;
 }
 
 // A program that is no answer may have headers anywhere.
@@ -170,7 +144,8 @@ std::string describe_exploration(const Exploration& exploration) {
 }
 
 void read_interleaving(const CheckContext& context, const fs::path& program, ProgramRun& run) {
-  const InlinedLines lines = look_up_lines(context.machine, program, run.records);
+  const InlinedLines lines =
+      look_up_lines(context.machine, program, addresses_of_stacks(run.records));
   std::vector<Place> places;
   std::string schedule;
   for (const Strings& record : run.records) {

@@ -52,6 +52,8 @@ class Builder {
   // checked tests.
   BuildArtifact link_tests(Variant variant, const TestsFile& tests,
                            Profiler profiler = Profiler::absent) const;
+  // Optimised and with no sanitizer, but with the model's checking libraries, which can trace it.
+  BuildArtifact link_traced_tests(const fs::path& tests) const;
   BuildArtifact link_benchmark(Profiler profiler = Profiler::absent) const;
   BuildArtifact link_sampled_benchmark(Variant variant) const;  // For the GPU simulator.
   BuildArtifact link_sampled_tests(Variant variant) const;      // The same.
@@ -81,6 +83,8 @@ class Builder {
   void hide_symbols(const Workbench& bench, BuildArtifact& object, Variant variant,
                     bool has_driver) const;
   BuildArtifact link(Paths inputs, const Strings& flags, Linker linker = Linker::standard) const;
+  BuildArtifact link_answer_and_tests(Variant variant, const TestsFile& tests,
+                                      Profiler profiler, const Paths& libraries) const;
   BuildArtifact link_with_harness(Paths inputs, const TestsFile& tests, const Strings& flags) const;
   BuildArtifact link_timed_program(Paths inputs, const Strings& flags = {}) const;
 

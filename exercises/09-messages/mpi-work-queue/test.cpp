@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <forkjoin/mpi.hpp>
 #include <forkjoin/test.hpp>
 #include <numeric>
@@ -16,8 +17,18 @@ struct Outcome {
   forkjoin::mpi::Cost cost;
 };
 
+// The first six tasks take long, and so does every ninth.
+void take_uneven_time(std::ptrdiff_t index) {
+  const int steps = index < 6 || index % 9 == 0 ? 20'000 : 2'000;
+  volatile double root = 2;
+  for (int step = 0; step < steps; ++step) {
+    root = std::sqrt(root + 1);
+  }
+}
+
 // The first task of each rank in `slow` lasts until the other ranks can do no more.
-void run_and_check(const Team& team, std::size_t count, const Ranks& slow, Outcome& outcome) {
+void run_and_check(const Team& team, std::size_t count, const Ranks& slow, Outcome& outcome,
+                   bool is_uneven = false) {
   forkjoin::Random random;
   auto tasks = random.integers<std::int64_t>(count, -1'000'000'000'000, 1'000'000'000'000);
   if (count >= 3) {  // Values that an answer might take to mean "stop".
@@ -31,6 +42,7 @@ void run_and_check(const Team& team, std::size_t count, const Ranks& slow, Outco
   std::vector<double> expected(count);
   std::ranges::transform(tasks, expected.begin(), result_of);
   forkjoin::input("tasks", tasks, "slow ranks", slow);
+  const std::vector<std::int64_t> all_tasks = tasks;
   if (team.rank != 0) {
     tasks.clear();
     expected.clear();
@@ -40,6 +52,9 @@ void run_and_check(const Team& team, std::size_t count, const Ranks& slow, Outco
   const Work work = [&](std::int64_t task) {
     if (done++ == 0 && std::ranges::count(slow, team.rank) > 0) {
       forkjoin::mpi::let_ranks_settle();
+    }
+    if (is_uneven) {
+      take_uneven_time(std::ranges::find(all_tasks, task) - all_tasks.begin());
     }
     return result_of(task);
   };
@@ -82,7 +97,7 @@ TEST(WorkQueue, AnEarlyTaskEndsLast) {
 TEST(Scale, ManyTasks) {
   on_teams([](const Team& team) {
     Outcome outcome;
-    run_and_check(team, 101, {}, outcome);
+    run_and_check(team, 101, {}, outcome, true);
   });
 }
 

@@ -20,6 +20,9 @@ class MpiBackend final : public HostBackend {
   CheckResult run_suite(CheckRun& run, const Suite& suite) const override;
   std::optional<ScaleStep> scale_step(const Model& model) const override;
 
+  // In backends/profilers/mpi.
+  Profile profile(const ProfileRequest& request) const override;
+
   // In debugging.cpp.
   Variant variant_to_debug(const Model& model, Check failed, const TestPoint& point) const override;
   void choose_process(TestPoint& point) const override;

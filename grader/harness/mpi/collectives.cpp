@@ -6,6 +6,7 @@
 
 #include "harness/mpi/messages.hpp"
 #include "harness/mpi/rank.hpp"
+#include "harness/mpi/trace.hpp"
 #include "harness/mpi/vector_clocks.hpp"
 #include "harness/mpi/waiting.hpp"
 
@@ -91,13 +92,14 @@ class CollectiveOperation : public Operation {
       pending_.emplace_back(std::move(received), Use::write);
       pending_.emplace_back(collective_.arrays, Use::read);
     }
-    count_traffic();
+    const CollectiveCost cost = count_traffic();
     collective_.share.clock = end_step();
     collective_.share.call = self().call;
     collective_.share.round = std::max(self().clock.ready, self().clock.last_send);
     {
       const SharedStateLock lock;
       meeting_ = &find_collective_call(group.id, ++group.collective_calls);
+      collective_.share.time = trace_join(group, collective_.share, cost);
       meeting_->shares.at(group.rank) = collective_.share;
       meeting_->arrived |= only(self().number);
       for (int rank = 0; rank < group.size(); ++rank) {
@@ -124,6 +126,7 @@ class CollectiveOperation : public Operation {
     }
     const SharedStateLock lock;
     count_rounds();
+    trace_leave(*meeting_);
     meeting_->left |= only(self().number);
     if (meeting_->left == group.all) {
       meeting_->group = 0;
@@ -161,7 +164,14 @@ class CollectiveOperation : public Operation {
     return {meeting_->shares.at(rank), rank, collective_.group->members.at(rank)};
   }
 
-  void count_traffic() const {
+  int rounds_of_pattern() const {
+    const unsigned others = collective_.group->size() - 1;
+    return static_cast<int>(collective_.pattern == Pattern::all_pairs ? others
+                                                                      : std::bit_width(others));
+  }
+
+  // A neighbourhood collective is counted as single messages, and has no cost of its own.
+  CollectiveCost count_traffic() const {
     const Group& group = *collective_.group;
     if (collective_.pattern == Pattern::neighbours) {
       for (std::size_t edge = 0; edge < collective_.destinations.size(); ++edge) {
@@ -169,19 +179,22 @@ class CollectiveOperation : public Operation {
         count_message(group.members.at(collective_.destinations[edge]),
                       part.count == 0 ? 0 : part.count * type_map_of(part.type)->size);
       }
-      return;
+      return {};
     }
     std::int64_t given = 0;
     for (int rank = 0; rank < group.size(); ++rank) {
       given += rank == group.rank ? 0 : collective_.share.gives.at(rank).bytes;
     }
-    shared_state().traffic.bytes +=
-        collective_.counted_bytes < 0 ? given : collective_.counted_bytes;
+    CollectiveCost cost{.bytes = collective_.counted_bytes < 0 ? given : collective_.counted_bytes,
+                        .rounds = rounds_of_pattern()};
     if (collective_.pattern == Pattern::all_pairs) {
-      shared_state().traffic.messages += group.size() - 1;
+      cost.messages = group.size() - 1;
     } else if (group.rank > 0) {
-      shared_state().traffic.messages += collective_.pattern == Pattern::one_tree ? 1 : 2;
+      cost.messages = collective_.pattern == Pattern::one_tree ? 1 : 2;
     }
+    shared_state().traffic.bytes += cost.bytes;
+    shared_state().traffic.messages += cost.messages;
+    return cost;
   }
 
   void count_rounds() const {
@@ -197,9 +210,7 @@ class CollectiveOperation : public Operation {
       }
       return;
     }
-    const unsigned others = group.size() - 1;
-    const auto rounds = static_cast<int>(
-        collective_.pattern == Pattern::all_pairs ? others : std::bit_width(others));
+    const int rounds = rounds_of_pattern();
     for (int rank = 0; rank < group.size(); ++rank) {
       clock.ready = std::max(clock.ready, meeting_->shares.at(rank).round + rounds);
     }

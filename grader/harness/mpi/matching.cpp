@@ -15,6 +15,7 @@
 
 #include "harness/mpi/datatypes.hpp"
 #include "harness/mpi/rank.hpp"
+#include "harness/mpi/trace.hpp"
 #include "harness/mpi/vector_clocks.hpp"
 #include "harness/mpi/waiting.hpp"
 
@@ -109,6 +110,9 @@ Message* choose_message(const Selector& selector) {
       return message;
     }
   }
+  if (chooses_earliest()) {
+    return std::ranges::min(candidates, {}, [](const Message* one) { return one->traced.arrival; });
+  }
   if (!follows_an_order()) {
     return candidates.front();
   }
@@ -122,7 +126,7 @@ Message* choose_message(const Selector& selector) {
 }
 
 void wait_for_more_candidates(const Selector* probe) {
-  if (!follows_an_order() || matcher().waits >= most_waits_for_senders) {
+  if (!chooses_earliest() && (!follows_an_order() || matcher().waits >= most_waits_for_senders)) {
     return;
   }
   {
@@ -135,8 +139,14 @@ void wait_for_more_candidates(const Selector* probe) {
       return;
     }
   }
+  if (chooses_earliest()) {
+    await_earlier_messages();
+    return;
+  }
+  constexpr long turns = 2;
+  constexpr double most_seconds = 0.02;  // A rank may compute for long.
   ++matcher().waits;
-  let_senders_catch_up();
+  let_senders_catch_up(turns, most_seconds);
 }
 
 // A probe comes after the posted receives, and under the same lock, so that it cannot find a

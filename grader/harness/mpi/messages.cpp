@@ -4,6 +4,7 @@
 #include <span>
 
 #include "harness/mpi/rank.hpp"
+#include "harness/mpi/trace.hpp"
 #include "harness/mpi/vector_clocks.hpp"
 #include "harness/mpi/waiting.hpp"
 
@@ -89,7 +90,9 @@ class Send : public Transfer {
                           .serial = serial_,
                           .signature = map_->signature,
                           .sending = sending,
-                          .clock = end_step()};
+                          .clock = end_step(),
+                          .traced = latest_traced_send()};
+    traced_ = message.traced;
     // Up to a point, so that an inbox does not overflow.
     ends_at_once_ = post_message(to, message) < 1000 &&
                     (sending == Sending::standard || sending == Sending::ready) &&
@@ -108,6 +111,9 @@ class Send : public Transfer {
       happen_after_ranks(only(receiver()));
     }
     Operation::finish(status);
+    if (has_partner()) {
+      trace_end_of_send(traced_);
+    }
     mark_if_cancelled(status);
     release_buffer();
   }
@@ -164,6 +170,7 @@ class Send : public Transfer {
   Sending sending_;
   int serial_ = next_serial();
   Bytes copy_;
+  TracedSend traced_{};
   std::uint32_t receivers_step_ = 0;  // The last that it had ended when the send began.
   bool ends_at_once_ = false;
 };
@@ -206,6 +213,7 @@ class Receive : public Transfer {
       count_arrival(message.round);
     }
     happen_after(message.clock);
+    trace_receive(message);
     // Unlike MPI_Unpack, this takes a message that ends in the middle of an element.
     const Buffer& buffer = envelope_.buffer;
     PMPI_Sendrecv(posted_.match->data(), static_cast<int>(message.bytes), MPI_PACKED, 0, 1,
@@ -217,6 +225,10 @@ class Receive : public Transfer {
     WaitReason wait_reason = awaiting_message(posted_.selector);
     wait_reason.started = call_;
     return wait_reason;
+  }
+
+  double traced_arrival() const override {
+    return posted_.match ? posted_.match->message().traced.arrival : 0;
   }
 
   void cancel() override {
@@ -352,6 +364,7 @@ void fill_status(MPI_Status* status, const Group& group, const Message* message)
 
 int count_message(int to, std::int64_t bytes) {
   Clock& clock = self().clock;
+  trace_send(to, bytes);
   if (to != self().number) {
     ++shared_state().traffic.messages;
     shared_state().traffic.bytes += bytes;

@@ -23,6 +23,9 @@ class Operation {
   virtual void finish(MPI_Status* status);
   virtual WaitReason wait_reason() const = 0;
 
+  // In a trace, when the message of a receive that is done arrived.
+  virtual double traced_arrival() const { return 0; }
+
   // It may fail, and then the operation ends as usual.
   virtual void cancel() {}
 

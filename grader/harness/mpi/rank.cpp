@@ -13,8 +13,10 @@
 
 #include "harness/channel.hpp"
 #include "harness/mpi/operations.hpp"
+#include "harness/mpi/trace.hpp"
 #include "harness/mpi/window_races.hpp"
 #include "harness/mpi/windows.hpp"
+#include "harness/narration.hpp"
 #include "harness/relay/files.hpp"
 #include "harness/tasks.hpp"
 
@@ -123,7 +125,14 @@ bool is_second_run() {
   return is_set;
 }
 
+bool runs_by_itself() {
+  return harness::setting("FORKJOIN_CHANNEL") == nullptr && !harness::is_narrating();
+}
+
 FollowedCall::FollowedCall(Call call) {
+  if (open_calls == 0) {
+    pause_work();
+  }
   void* other = nullptr;
   if (open_calls++ == 0 && !site_in_use.compare_exchange_strong(other, call.site)) {
     stop({.verdict = "race",
@@ -150,6 +159,7 @@ FollowedCall::~FollowedCall() {
   self().call = outer_call_;
   self().annotation = std::move(outer_annotation_);
   if (--open_calls == 0) {
+    resume_work();
     site_in_use = nullptr;
   }
 }

@@ -54,6 +54,9 @@ Rank& self();
 // The tests run twice, with different choices wherever the standard leaves one to the library.
 bool is_second_run();
 
+// With no grader and no stand-ins for MPI's calls, as the program that `profile` keeps does.
+bool runs_by_itself();
+
 class FollowedCall {
  public:
   explicit FollowedCall(Call call);

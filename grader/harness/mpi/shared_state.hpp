@@ -61,6 +61,12 @@ constexpr SignatureNumber unknown_signature = 0;
 // one whose receive must be posted first.
 enum class Sending : std::uint8_t { standard, ready, synchronous, buffered };
 
+// For a profile: see trace.cpp.
+struct TracedSend {
+  int number;  // Among the sender's, from 1.
+  double arrival;
+};
+
 // Sent, and not yet matched by a receive.
 struct Message {
   Call call;
@@ -73,6 +79,7 @@ struct Message {
   SignatureNumber signature;
   Sending sending;
   VectorClock clock;
+  TracedSend traced;
 };
 
 struct Inbox {
@@ -96,6 +103,7 @@ struct CollectiveArguments {
   int operation = -1;
   int promises = 0;  // Those of a fence that all ranks must make together.
   int round = 0;
+  double time = 0;  // For a profile.
   Amounts gives{};
   Amounts takes{};
   VectorClock clock{};

@@ -13,6 +13,7 @@
 #include "harness/mpi/messages.hpp"
 #include "harness/mpi/operations.hpp"
 #include "harness/mpi/rank.hpp"
+#include "harness/mpi/trace.hpp"
 #include "harness/mpi/waiting.hpp"
 #include "harness/mpi/windows.hpp"
 #include "harness/narration.hpp"
@@ -22,11 +23,14 @@ namespace forkjoin::mpi {
 namespace {
 
 // The first rank to end ends the run, so none may until all have reported. MPI_Finalize would only
-// take time.
+// take time, but without the grader's relay, mpirun needs it.
 void exit_together() {
   if (harness::has_finished()) {
     std::fflush(stdout);
     world_barrier();
+    if (runs_by_itself()) {
+      PMPI_Finalize();
+    }
     _exit(0);
   }
 }
@@ -41,7 +45,7 @@ void exit_together() {
     PMPI_Comm_split(MPI_COMM_WORLD, self().number < size ? 0 : MPI_UNDEFINED, self().number,
                     &team_communicators.at(size));
   }
-  if (harness::is_narrating()) {
+  if (harness::is_narrating() || runs_by_itself()) {
     unlink("board");  // Every rank has it by now. The folder is used again, and needs a blank one.
   }
   std::atexit(exit_together);
@@ -108,6 +112,32 @@ class Repetitions {
   double start_ = harness::seconds_now();
 };
 
+// For a profile: all ranks run the test once for each pass of the plan. The later passes only
+// refine the result, so a call that is slow, or that has a long trace, gets fewer.
+void trace_largest_team(const std::function<void(const Team&)>& test) {
+  constexpr std::size_t important_passes = 4;
+  constexpr int many_messages = 2000;
+  const double start = harness::seconds_now();
+  for (std::size_t pass = 0; pass < trace_plan().size(); ++pass) {
+    world_barrier();
+    if (self().number == 0) {
+      const double seconds = harness::seconds_now() - start;
+      const bool is_cheap = seconds < 0.7 && shared_state().traffic.messages < many_messages;
+      const bool has_timed = trace_plan().find('t') < pass;
+      shared_state().repeats_team =
+          shared_state().failed_test != self().test &&
+          (!has_timed || is_cheap || (pass < important_passes && seconds < 1.5));
+      clear_shared_state();
+    }
+    world_barrier();
+    if (!shared_state().repeats_team) {
+      return;
+    }
+    set_trace_pass(trace_plan()[pass]);
+    run_team(self().world_size, test);
+  }
+}
+
 }  // namespace
 
 Cost Team::call(const std::function<void()>& work) const {
@@ -130,7 +160,9 @@ Cost Team::call(const std::function<void()>& work) const {
   own.in_answer = true;
   restart_wildcard_choices();
   const double start = harness::seconds_now();
+  begin_trace();
   work();
+  end_trace();
   const double seconds = harness::seconds_now() - start;
   require_no_active_request();
   require_windows_at_rest();
@@ -159,6 +191,10 @@ Cost Team::call(const std::function<void()>& work) const {
 void on_teams(const std::function<void(const Team&)>& test) {
   Rank& rank = self();
   rank.test = testing::UnitTest::GetInstance()->current_test_info()->line();
+  if (!trace_plan().empty()) {
+    trace_largest_team(test);
+    return;
+  }
   Repetitions repetitions;
   for (int size = 0, runs = 0;; ++runs) {
     world_barrier();

@@ -13,6 +13,7 @@
 #include "harness/mpi/deadlock.hpp"
 #include "harness/mpi/matching.hpp"
 #include "harness/mpi/rank.hpp"
+#include "harness/mpi/trace.hpp"
 #include "harness/mpi/vector_clocks.hpp"
 #include "harness/mpi/window_races.hpp"
 #include "harness/tasks.hpp"
@@ -156,6 +157,7 @@ bool poll_once(const std::function<bool()>& is_done) {
     return true;
   }
   discount_polling_loop();
+  trace_failed_poll();
   {
     const SharedStateLock lock;
     shared_state().stall.has_own_poll = true;
@@ -168,9 +170,7 @@ bool poll_once(const std::function<bool()>& is_done) {
   return false;
 }
 
-void let_senders_catch_up() {
-  constexpr long turns = 2;
-  constexpr double most_seconds = 0.02;  // A rank may compute for long.
+void let_senders_catch_up(long turns, double most_seconds) {
   const double deadline = harness::seconds_now() + most_seconds;
   while (harness::seconds_now() < deadline) {
     {

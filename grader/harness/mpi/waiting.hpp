@@ -17,8 +17,9 @@ void wait_until(const std::function<bool()>& is_done,
 // For MPI_Test and its kind, which the student's code may call in a loop. Returns is_done().
 bool poll_once(const std::function<bool()>& is_done);
 
-// Returns once every other rank waits, and so has sent all that it can, or after a short time.
-void let_senders_catch_up();
+// Returns once every other rank waits, and so has sent all that it can, or after `most_seconds`.
+// They must have waited for that many turns.
+void let_senders_catch_up(long turns, double most_seconds);
 
 // Whatever might let another rank go on must be followed by this.
 void note_progress();

@@ -17,6 +17,7 @@
 #include "harness/mpi/matching.hpp"
 #include "harness/mpi/operations.hpp"
 #include "harness/mpi/rank.hpp"
+#include "harness/mpi/trace.hpp"
 #include "harness/mpi/waiting.hpp"
 #include "harness/mpi/windows.hpp"
 #include "harness/narration.hpp"
@@ -78,7 +79,7 @@ void leave_job(int status, void* /*unused*/) {
 
 // Before the watchdog starts, so that it does not count MPI's threads as the student's.
 [[gnu::constructor(102)]] void start_whole_program() {
-  if (harness::program_input() == nullptr) {
+  if (harness::program_input() == nullptr || runs_by_itself()) {
     return;
   }
   start_rank();
@@ -106,9 +107,14 @@ void initialise(Call call) {
   if (!is_first) {
     refuse_call("crash", "is called a second time", "A program starts MPI once.");
   }
+  if (!trace_plan().empty()) {
+    set_trace_pass(trace_plan()[0]);
+    begin_trace();
+  }
 }
 
 void finalise() {
+  end_trace();
   require_no_active_request();
   require_windows_at_rest();
   {

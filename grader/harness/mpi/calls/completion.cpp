@@ -1,9 +1,11 @@
 // Stands in for the calls that start, test, wait for and free requests.
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 #include "harness/mpi/operations.hpp"
 #include "harness/mpi/rank.hpp"
+#include "harness/mpi/trace.hpp"
 #include "harness/mpi/waiting.hpp"
 
 using namespace forkjoin::mpi;
@@ -34,10 +36,26 @@ bool finish_all(Handles handles, MPI_Status* statuses) {
   return true;
 }
 
+// For a profile. At least one must be ready.
+int index_of_earliest(Handles handles) {
+  await_earlier_messages();
+  const auto arrival = [](MPI_Request handle) {
+    return is_ready(handle) ? operation_of(handle)->traced_arrival() : HUGE_VAL;
+  };
+  return static_cast<int>(std::ranges::min_element(handles, {}, arrival) - handles.begin());
+}
+
 // Up to `most` of those that are ready. Their number is MPI_UNDEFINED if none is active. The
 // standard leaves their order open, so the second run starts from the last.
 bool finish_some(Handles handles, int most, int* finished, int* indices, MPI_Status* statuses) {
   *finished = std::ranges::any_of(handles, is_active) ? 0 : MPI_UNDEFINED;
+  if (chooses_earliest() && std::ranges::count_if(handles, is_active) > 1) {
+    if (std::ranges::any_of(handles, is_ready)) {
+      indices[(*finished)++] = index_of_earliest(handles);
+      finish_request(&handles[indices[0]], status_at(statuses, 0));
+    }
+    return *finished != 0;
+  }
   const int count = static_cast<int>(handles.size());
   for (int step = 0; step < count && *finished < most; ++step) {
     const int index = is_second_run() ? count - 1 - step : step;

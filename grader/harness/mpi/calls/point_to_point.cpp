@@ -5,6 +5,7 @@
 
 #include "harness/mpi/messages.hpp"
 #include "harness/mpi/rank.hpp"
+#include "harness/mpi/trace.hpp"
 #include "harness/mpi/vector_clocks.hpp"
 #include "harness/mpi/waiting.hpp"
 
@@ -81,6 +82,7 @@ class Probe {
         return false;
       }
       happen_after(message->clock);
+      trace_probe(*message);
     }
     fill_status(status_, *selector_.group, message ? &*message : nullptr);
     export_status(status_);
