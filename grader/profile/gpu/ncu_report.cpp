@@ -187,9 +187,13 @@ std::vector<LaunchListing> read_source_page(std::string_view page, const Answer&
   return launches;
 }
 
+// Some of CUDA's functions, such as atomicAdd, are listed only under their own header. In the
+// student's kernel, they count for the line of the instruction before them.
 void add_listing(Kernel& kernel, const LaunchListing& launch) {
+  SourceLine place;
   for (const auto& [address, instruction] : launch.instructions) {
-    KernelLine& line = kernel.line_at(instruction.place);
+    place = instruction.place.line > 0 || kernel.is_librarys ? instruction.place : place;
+    KernelLine& line = kernel.line_at(place);
     line.seconds += instruction.seconds;
     line.counters.add(instruction.counters, 1);
   }

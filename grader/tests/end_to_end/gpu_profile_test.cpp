@@ -16,7 +16,7 @@ class SimulatedProfile : public testing::Test {
 
   Json profile_of(const std::string& exercise, const std::string& file) const {
     const Outcome outcome = cli.forkjoin({"profile", exercise, "--file", source_folder() / file, "--json"});
-    return Json::parse(outcome.output).at("profile");
+    return Json::parse(outcome.output).at("results").at(0).at("profile");
   }
 
   CliFixture cli{source_folder()};

@@ -141,6 +141,61 @@ TEST_F(GpuRules, MutatedRecordsGiveCleanTextsAndSharesOrNothing) {
   });
 }
 
+// What ncu 2025.3.1 printed on an H200 for speeds/warp-reduce/strided_tree_bank_conflicts.cu. The
+// source page is cut down to the loads, stores and additions.
+class NcuReport : public testing::Test {
+ protected:
+  std::string raw = read_file(source_folder() / "grader/tests/nsight_compute/raw.csv");
+  std::string source = read_file(source_folder() / "grader/tests/nsight_compute/source.csv");
+  Answer answer = single_file_answer("warp_reduce.cu", "");
+};
+
+TEST_F(NcuReport, GivesTheLaunchAndTheCountsOfEachLine) {
+  std::vector<Kernel> kernels = read_ncu_report(raw, source, answer);
+  ASSERT_EQ(kernels.size(), 1U);
+  Kernel& kernel = kernels[0];
+  EXPECT_EQ(kernel.name, "sum_kernel");
+  EXPECT_DOUBLE_EQ(kernel.seconds, 358.336e-6);
+  EXPECT_EQ(kernel.blocks, 65536);
+  EXPECT_EQ(kernel.dram_bytes, 539'327'488);
+  const auto counters_at = [&](int line) { return kernel.line_at({"warp_reduce.cu", line}).counters; };
+  EXPECT_EQ(counters_at(11).ratio(Counter::load_sectors, Counter::load_requests), 4);
+  EXPECT_EQ(counters_at(16).bank_conflicts(), 57'737'216);
+  EXPECT_EQ(counters_at(16)[Counter::single_flops], 134'152'192);
+  EXPECT_EQ(counters_at(21)[Counter::global_atomics], 65536);
+}
+
+TEST_F(NcuReport, CountsAnInstructionOnceInEachLaunch) {
+  const auto conflicts = [&](const std::string& page) {
+    return read_ncu_report(raw, page, answer).at(0).counters().bank_conflicts();
+  };
+  const std::string inlined = replace_all(replace_all(source, "warp_reduce.cu", "a.h"), "sm_20", "b");
+  EXPECT_EQ(conflicts(source + inlined), conflicts(source));
+  EXPECT_EQ(conflicts(source + source), 2 * conflicts(source));
+}
+
+TEST_F(NcuReport, MutatedPagesGiveCleanNamesAndFiniteTimes) {
+  const Strings rows = lines_of(source);
+  const std::string pages = "\"ID\",\"Kernel Name\",\"gpu__time_duration.sum\"\n\"0\",\"sum_kernel(int)\",\"1,500\"\n" +
+                            join({rows.begin(), rows.begin() + 9}, "\n");
+  ASSERT_GT(read_ncu_report(pages, pages, answer).at(0).counters()[Counter::load_requests], 0);
+  for_mutations_of(pages, [&](const std::string& input) {
+    for (const Kernel& kernel : read_ncu_report(input, input, answer)) {
+      EXPECT_EQ(printable(kernel.name), kernel.name);
+      EXPECT_TRUE(std::ranges::all_of(kernel.lines, [&](const KernelLine& line) {
+        return line.seconds >= 0 && line.seconds <= 1.001 * kernel.seconds;
+      }));
+    }
+  });
+}
+
+TEST_F(NcuReport, AFailureIsPutIntoWords) {
+  EXPECT_TRUE(read_ncu_report("==ERROR== Failed to load report.\n", "", answer).empty());
+  EXPECT_CONTAINS(why_ncu_failed("==ERROR== ERR_NVGPUCTRPERM - The user does not have permission"), "may not read");
+  EXPECT_EQ(why_ncu_failed("\n==ERROR== Failed to initialize the profiler: LibraryNotLoaded.\nmore"),
+            "failed here (Failed to initialize the profiler: LibraryNotLoaded)");
+}
+
 TEST(GpuProfileTexts, KernelsOfThrustGetTheNamesOfTheirAlgorithms) {
   EXPECT_EQ(kernel_named("static_kernel<...>").name, "Thrust's for_each");
   EXPECT_EQ(kernel_named("void cub::detail::reduce::DeviceReduceKernel<a::b<int>, (bool)0>(T2, T3)").name,

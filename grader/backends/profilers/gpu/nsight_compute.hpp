@@ -7,7 +7,7 @@
 namespace forkjoin::gpu_profile {
 
 // Each launch is replayed several times, so only the first ones are measured.
-constexpr int most_measured_launches = 12;
+constexpr int most_measured_launches = 8;
 
 struct MeasuredKernels {
   std::vector<Kernel> kernels;
