@@ -1,13 +1,13 @@
 // The rules that name a GPU's bottleneck, on made-up traces, and the reader of Nsight Compute's report.
 #include <fmt/format.h>
 
+#include "authoring/lint.hpp"
 #include "backends/estimate/card_file.hpp"
 #include "backends/estimate/trace_records.hpp"
 #include "backends/profilers/gpu/remedies.hpp"
 #include "profile/gpu/gpu_tables.hpp"
 #include "profile/gpu/ncu_report.hpp"
 #include "support/encoding.hpp"
-#include "support/markdown.hpp"
 #include "tests/support.hpp"
 
 namespace forkjoin::gpu_profile {
