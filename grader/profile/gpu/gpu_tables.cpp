@@ -134,7 +134,7 @@ std::vector<Figure> host_figures(const Call& call) {
        true},
       {"allocations", "allocations", call.total_of({Activity::allocation}).count, "",
        Origin::simulated, has_room},
-      {"megabytes_over_pcie", "copied over PCIe", copied / 1e6, "MB", Origin::simulated, has_room}};
+      {"bytes_over_pcie", "bytes copied over PCIe", copied, "", Origin::simulated, has_room}};
   if (library_calls > 0) {
     figures.push_back(
         {"library_calls", "library calls", library_calls, "", Origin::simulated, true});

@@ -144,6 +144,9 @@ void use_measured_kernels(RunProfile& profile, const MeasuredKernels& measured,
 }
 
 Diagnosis diagnose_measured(const MeasuredKernels& measured, double seconds) {
+  if (measured.kernels.empty()) {
+    return {.sentence = "Without the counts of the kernels, the bottleneck is not known."};
+  }
   return diagnose_call({.seconds = seconds, .kernels = measured.kernels}, {});
 }
 
@@ -154,12 +157,10 @@ Profile modelled_part(const ProfileRequest& request, const Model* simulator,
   try {
     if (simulator != nullptr) {
       Profile profile = profile_on_simulator(for_simulator(request, *simulator), card);
-      if (profile.input == "the benchmark") {
-        std::string& source = profile.answer.notes.front();
-        source = "The diagnosis and the timeline are the speed model's.";
+      if (profile.answer.seconds > 0) {
+        profile.answer.notes.front() = "The diagnosis and the timeline are the speed model's.";
         return profile;
       }
-      notes = {profile.answer.notes.front()};
     }
   } catch (const std::runtime_error& error) {
     notes = {"There is no timeline, since " + printable(error.what()) + "."};

@@ -22,6 +22,9 @@ struct Recording {
 };
 
 Recording recording_of(const CheckContext& context, const SampledRun& run) {
+  if (run.fault && contains(run.fault->message, "cudaErrorMemoryAllocation")) {
+    return {.problem = "it allocates more than the 4 GB of the simulated device"};
+  }
   if (run.fault) {
     return {.problem = printable(run.fault->message)};
   }
@@ -74,10 +77,13 @@ Diagnosis diagnose_trace(const gpusim::Trace& trace, const gpusim::Card& card,
   return diagnose_call(modelled.call, try_remedies(trace, card, modelled));
 }
 
-RunProfile run_profile_of(const gpusim::Trace& trace, bool is_of_test, const NamedCard& card,
-                          const Answer& answer) {
+RunProfile run_profile_of(const Recording& recording, const NamedCard& card, const Answer& answer) {
+  if (!recording.trace) {
+    throw std::runtime_error("the simulator cannot sample this answer: " + recording.problem);
+  }
+  const gpusim::Trace& trace = *recording.trace;
   ModelledCall modelled = model_call(trace, card.parameters, answer);
-  modelled.call.is_small = is_of_test;
+  modelled.call.is_small = !recording.test.empty();
   const Call& call = modelled.call;
   RunProfile profile{.origin = Origin::estimated,
                      .diagnosis = diagnose_trace(trace, card.parameters, modelled),
@@ -95,6 +101,9 @@ RunProfile run_profile_of(const gpusim::Trace& trace, bool is_of_test, const Nam
   profile.throughput = throughput_of(call, card, Origin::estimated);
   profile.timeline = std::move(modelled.timeline);
   profile.notes = {"The simulator ran a sample of the blocks, and a model estimated the times."};
+  if (call.is_small) {
+    profile.notes.emplace_back("The input is small, so fixed costs take most of the time.");
+  }
   if (modelled.is_lower_bound) {
     profile.notes.emplace_back("The sample was cut short, so the true time and counts are higher.");
   }
@@ -141,41 +150,21 @@ Profile profile_on_simulator(const ProfileRequest& request, const NamedCard& car
     return is_timed ? record_reference(request, card.parameters)
                     : record_test(*request.reference, card.parameters);
   });
-  Recording answer = is_timed ? record_benchmark(request, card.parameters) : Recording();
-  Recording reference = of_reference.get();
-  const std::string problem = answer.problem;
-  if (!answer.trace) {
-    answer = record_test(request.programs, card.parameters);
-    if (is_timed && request.reference != nullptr) {
-      reference = record_test(*request.reference, card.parameters);
-    }
-  }
-  if (!answer.trace) {
-    throw std::runtime_error("the simulator cannot sample this answer: " +
-                             (is_timed ? problem : answer.problem));
-  }
-  Profile profile{
-      .input = answer.test.empty() ? "the benchmark" : "the test " + answer.test,
-      .machine = "a model of the " + card.name,
-      .answer = run_profile_of(*answer.trace, !answer.test.empty(), card, request.context.answer)};
-  if (!problem.empty()) {
-    profile.answer.notes.insert(profile.answer.notes.begin(),
-                                "The benchmark cannot be sampled: " + excerpt(problem, 300) + ".");
-  }
+  const Recording answer = is_timed ? record_benchmark(request, card.parameters)
+                                    : record_test(request.programs, card.parameters);
+  const Recording reference = of_reference.get();
+  Profile profile{.input = is_timed ? "the benchmark" : "the test " + answer.test,
+                  .machine = "a model of the " + card.name,
+                  .answer = run_profile_of(answer, card, request.context.answer)};
   if (reference.trace) {
-    profile.reference = run_profile_of(*reference.trace, !reference.test.empty(), card,
-                                       request.reference->builder().answer());
+    profile.reference = run_profile_of(reference, card, request.reference->builder().answer());
   }
   return profile;
 }
 
 RunProfile profile_answer_on_simulator(const ProfileRequest& request, const NamedCard& card) {
   require_nvcc(request);
-  const Recording recording = record_benchmark(request, card.parameters);
-  if (!recording.trace) {
-    throw std::runtime_error("the simulator cannot sample this answer: " + recording.problem);
-  }
-  return run_profile_of(*recording.trace, false, card, request.context.answer);
+  return run_profile_of(record_benchmark(request, card.parameters), card, request.context.answer);
 }
 
 }  // namespace forkjoin::gpu_profile
