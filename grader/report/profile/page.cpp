@@ -201,7 +201,7 @@ std::vector<PageSection> page_sections(const ProfileReport& report) {
   return {
       {"limits", "Speed",
        R"(<div class="tiles">)" + time_tile_html(sides) +
-           rate_tile_html(sides, "Memory traffic", "GB/s", byte_rate) +
+           rate_tile_html(sides, "Bandwidth", "GB/s", byte_rate) +
            rate_tile_html(sides, "Arithmetic", "GFLOP/s", flop_rate) +
            R"(</div><div class="pair"><div class="card"><h3>Roofline</h3>)" +
            roofline_html(report) + "</div>" +

@@ -1,8 +1,8 @@
 // Arithmetic intensity (FLOP per byte) against GFLOP/s. Both axes are logarithmic, so every
 // coordinate here is a power of ten. The roof is the smaller of the peak GFLOP/s and of the
 // intensity times the peak GB/s. A run with no known FLOP has no place on these axes. It is drawn
-// hollow at the left edge, as far below the sloping roof as its GB/s is below the limit. One with no
-// known bytes is drawn hollow at the right edge.
+// hollow at the left edge, as far below the sloping roof as its GB/s is below the limit. One with
+// no known bytes is drawn hollow at the right edge.
 #include "report/profile/roofline.hpp"
 
 #include <fmt/format.h>
@@ -193,7 +193,7 @@ Strings roofline_notes(const std::vector<RooflinePoint>& points, const RunProfil
   const double peak_bytes = byte_rate(answer).limit;
   const double peak_flops = flop_rate(answer).limit;
   Strings notes = {peak_bytes > 0 || peak_flops > 0
-                       ? "The line is the machine's limit. Where it slopes, memory bandwidth sets "
+                       ? "The line is the machine's limit. Where it slopes, bandwidth sets "
                          "it; where it is flat, arithmetic does. A point far below it has another "
                          "bottleneck."
                        : "This machine's limits are not known, so the plot has no roof."};

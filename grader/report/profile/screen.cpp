@@ -116,6 +116,15 @@ Strings paragraph(const std::string& text) {
   return text.empty() ? Strings() : fold_line(text, report_columns, 0);
 }
 
+// With its place, unless it names the line itself.
+std::string sentence(const Diagnosis& diagnosis) {
+  const bool needs_place =
+      diagnosis.place.line > 0 &&
+      !contains(diagnosis.sentence, fmt::format("line {}", diagnosis.place.line));
+  return one_line(diagnosis.sentence +
+                  (needs_place ? " See " + place_text(diagnosis.place) + "." : ""));
+}
+
 Strings lesson(const ProfileReport& report, const Style& style) {
   const LessonLink link = lesson_link(report, report.profile.answer.diagnosis);
   if (link.file.empty()) {
@@ -223,7 +232,7 @@ std::string format_profile(const ProfileReport& report, const Style& style) {
   rows_of(Section::rates) = rates(report, style);
   rows_of(Section::figures) = figures(profile, style);
   if (!answer.diagnosis.sentence.empty()) {
-    rows_of(Section::sentence) = paragraph(style.strong(one_line(answer.diagnosis.sentence)));
+    rows_of(Section::sentence) = paragraph(style.strong(sentence(answer.diagnosis)));
   }
   rows_of(Section::advice) = paragraph(one_line(answer.diagnosis.advice));
   rows_of(Section::lesson) = lesson(report, style);

@@ -102,7 +102,7 @@ TEST(ProfileScreen, ShowsTheAnswerBesideTheReference) {
   const std::string words = one_line(screen);
   for (const char* part :
        {"GB/s of 20 GFLOP/s of 100", "yours 6 ms 2 (10%) 5* (5%) communication", "reference 2 ms",
-        "cache misses: 12.5%* vs 12.5%", "Mine sentence. Mine advice.",
+        "cache misses: 12.5%* vs 12.5%", "Mine sentence. See ring.cpp:2. Mine advice.",
         "chapters/02-memory/README.md#blocking", "75% of the time ring.cpp:2 Mine line",
         "Timeline of 6 ms", "20% work", "80% work", "Mine note.", "* simulated",
         "Page: work/ring/build/profile/profile.html", "bin/ring 'two words'"}) {
