@@ -54,8 +54,9 @@ Number number_at(const Strings& fields, std::size_t index) {
 // What only a profile needs. `origins` counts the steps that have theirs.
 void add_details(gpusim::Trace& trace, const Strings& record, std::size_t& origins) {
   if (record[0] == "resources" && !trace.profiles.empty()) {
-    trace.profiles.back().resources = {number_at<unsigned>(record, 1), number_at<unsigned>(record, 2),
-                                       number_at<unsigned>(record, 3), number_at<unsigned>(record, 4)};
+    trace.profiles.back().resources = {
+        number_at<unsigned>(record, 1), number_at<unsigned>(record, 2),
+        number_at<unsigned>(record, 3), number_at<unsigned>(record, 4)};
   } else if (record[0] == "kernel-line" && !trace.profiles.empty()) {
     gpusim::LineProfile line{.place = {record[1], number_at<int>(record, 2)}};
     for (std::size_t i = 0; i < line.counts.values.size(); ++i) {
@@ -65,11 +66,13 @@ void add_details(gpusim::Trace& trace, const Strings& record, std::size_t& origi
   } else if (record[0] == "step-place") {
     trace.places.push_back({record[1], number_at<int>(record, 2)});
   }
-  for (std::size_t i = 1; record[0] == "origins" && i < record.size() && origins < trace.steps.size(); ++i) {
+  for (std::size_t i = 1;
+       record[0] == "origins" && i < record.size() && origins < trace.steps.size(); ++i) {
     const Strings words = words_of(record[i]);
     const auto place = number_at<std::size_t>(words, 0);
     trace.steps[origins++].origin = {place < trace.places.size() ? place : 0,
-                                     number_at<std::size_t>(words, 1), number_at<int>(words, 2) != 0};
+                                     number_at<std::size_t>(words, 1),
+                                     number_at<int>(words, 2) != 0};
   }
 }
 

@@ -18,6 +18,7 @@ struct SampledCall {
 enum class Details : std::uint8_t { skip, read };
 
 // Nothing if the records are incomplete or make no sense.
-std::optional<SampledCall> read_sampled_call(const std::vector<Strings>& records, Details details = Details::skip);
+std::optional<SampledCall> read_sampled_call(const std::vector<Strings>& records,
+                                             Details details = Details::skip);
 
 }  // namespace forkjoin

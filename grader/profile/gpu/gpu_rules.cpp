@@ -39,12 +39,14 @@ bool is_convincing(const Remedy& remedy, const Call& call) {
 Bottleneck waste_of_limit(const Kernel& kernel) {
   const Counters counters = kernel.counters();
   const double sectors = counters[Counter::load_sectors] + counters[Counter::store_sectors];
-  const double least = counters[Counter::least_load_sectors] + counters[Counter::least_store_sectors];
+  const double least =
+      counters[Counter::least_load_sectors] + counters[Counter::least_store_sectors];
   if ((kernel.limit == Limit::l1_cache || kernel.limit == Limit::l2_cache) && sectors > 2 * least) {
     return Bottleneck::access_pattern;
   }
   const bool has_conflicts = counters.bank_conflicts() > counters[Counter::least_shared_wavefronts];
-  return kernel.limit == Limit::shared_memory && has_conflicts ? Bottleneck::bank_conflicts : Bottleneck::unknown;
+  return kernel.limit == Limit::shared_memory && has_conflicts ? Bottleneck::bank_conflicts
+                                                               : Bottleneck::unknown;
 }
 
 Diagnosis diagnose_limit(const Call& call) {
@@ -57,11 +59,12 @@ Diagnosis diagnose_limit(const Call& call) {
     times[bottleneck_of(kernel.limit)] += kernel.seconds;
   }
   for (std::size_t i = 0; i < call.kernels.size(); ++i) {
- const Kernel& kernel = call.kernels[i];
- const Bottleneck cause = bottleneck_of(kernel.limit);
+    const Kernel& kernel = call.kernels[i];
+    const Bottleneck cause = bottleneck_of(kernel.limit);
     if (cause != Bottleneck::unknown && times[cause] >= least_share_of_a_limit * call.seconds) {
       const Bottleneck waste = waste_of_limit(kernel);
- return waste != Bottleneck::unknown ? explain_waste(call, {.cause = waste, .kernel = i}) : explain_limit(call, kernel);
+      return waste != Bottleneck::unknown ? explain_waste(call, {.cause = waste, .kernel = i})
+                                          : explain_limit(call, kernel);
     }
   }
   return {.sentence = "No single cause explains most of the time.",

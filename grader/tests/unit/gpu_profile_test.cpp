@@ -1,4 +1,5 @@
-// The rules that name a GPU's bottleneck, on made-up traces, and the reader of Nsight Compute's report.
+// The rules that name a GPU's bottleneck, on made-up traces, and the reader of Nsight Compute's
+// report.
 #include <fmt/format.h>
 
 #include "authoring/lint.hpp"
@@ -117,8 +118,9 @@ TEST_F(GpuRules, MutatedRecordsGiveCleanTextsAndSharesOrNothing) {
   for (const double count : kernel.lines[1].counts.values) {
     text += fmt::format("\t{:.0f}", count);
   }
-  text += "\nsteps\t1 4096 0\t0 0 0 0\t7 0 0 1\nstep-place\ta.cu\t4\n"
-          "origins\t1 2 0\t1 0 0\t0 0 0\ntrace-end\tcomplete\n";
+  text +=
+      "\nsteps\t1 4096 0\t0 0 0 0\t7 0 0 1\nstep-place\ta.cu\t4\n"
+      "origins\t1 2 0\t1 0 0\t0 0 0\ntrace-end\tcomplete\n";
   const auto diagnose = [&](const std::string& input) {
     std::vector<Strings> records;
     for (const std::string& line : lines_of(input)) {
@@ -158,7 +160,9 @@ TEST_F(NcuReport, GivesTheLaunchAndTheCountsOfEachLine) {
   EXPECT_DOUBLE_EQ(kernel.seconds, 358.336e-6);
   EXPECT_EQ(kernel.blocks, 65536);
   EXPECT_EQ(kernel.dram_bytes, 539'327'488);
-  const auto counters_at = [&](int line) { return kernel.line_at({"warp_reduce.cu", line}).counters; };
+  const auto counters_at = [&](int line) {
+    return kernel.line_at({"warp_reduce.cu", line}).counters;
+  };
   EXPECT_EQ(counters_at(11).ratio(Counter::load_sectors, Counter::load_requests), 4);
   EXPECT_EQ(counters_at(16).bank_conflicts(), 57'737'216);
   EXPECT_EQ(counters_at(16)[Counter::single_flops], 134'152'192);
@@ -169,15 +173,17 @@ TEST_F(NcuReport, CountsAnInstructionOnceInEachLaunch) {
   const auto conflicts = [&](const std::string& page) {
     return read_ncu_report(raw, page, answer).at(0).counters().bank_conflicts();
   };
-  const std::string inlined = replace_all(replace_all(source, "warp_reduce.cu", "a.h"), "sm_20", "b");
+  const std::string inlined =
+      replace_all(replace_all(source, "warp_reduce.cu", "a.h"), "sm_20", "b");
   EXPECT_EQ(conflicts(source + inlined), conflicts(source));
   EXPECT_EQ(conflicts(source + source), 2 * conflicts(source));
 }
 
 TEST_F(NcuReport, MutatedPagesGiveCleanNamesAndFiniteTimes) {
   const Strings rows = lines_of(source);
-  const std::string pages = "\"ID\",\"Kernel Name\",\"gpu__time_duration.sum\"\n\"0\",\"sum_kernel(int)\",\"1,500\"\n" +
-                            join({rows.begin(), rows.begin() + 9}, "\n");
+  const std::string pages =
+      "\"ID\",\"Kernel Name\",\"gpu__time_duration.sum\"\n\"0\",\"sum_kernel(int)\",\"1,500\"\n" +
+      join({rows.begin(), rows.begin() + 9}, "\n");
   ASSERT_GT(read_ncu_report(pages, pages, answer).at(0).counters()[Counter::load_requests], 0);
   for_mutations_of(pages, [&](const std::string& input) {
     for (const Kernel& kernel : read_ncu_report(input, input, answer)) {
@@ -191,16 +197,20 @@ TEST_F(NcuReport, MutatedPagesGiveCleanNamesAndFiniteTimes) {
 
 TEST_F(NcuReport, AFailureIsPutIntoWords) {
   EXPECT_TRUE(read_ncu_report("==ERROR== Failed to load report.\n", "", answer).empty());
-  EXPECT_CONTAINS(why_ncu_failed("==ERROR== ERR_NVGPUCTRPERM - The user does not have permission"), "may not read");
-  EXPECT_EQ(why_ncu_failed("\n==ERROR== Failed to initialize the profiler: LibraryNotLoaded.\nmore"),
-            "failed here (Failed to initialize the profiler: LibraryNotLoaded)");
+  EXPECT_CONTAINS(why_ncu_failed("==ERROR== ERR_NVGPUCTRPERM - The user does not have permission"),
+                  "may not read");
+  EXPECT_EQ(
+      why_ncu_failed("\n==ERROR== Failed to initialize the profiler: LibraryNotLoaded.\nmore"),
+      "failed here (Failed to initialize the profiler: LibraryNotLoaded)");
 }
 
 TEST(GpuProfileTexts, KernelsOfThrustGetTheNamesOfTheirAlgorithms) {
   EXPECT_EQ(kernel_named("static_kernel<...>").name, "Thrust's for_each");
-  EXPECT_EQ(kernel_named("void cub::detail::reduce::DeviceReduceKernel<a::b<int>, (bool)0>(T2, T3)").name,
-            "Thrust's reduce");
-  EXPECT_EQ(kernel_named("void <unnamed>::transform_kernel<(int)8>(float *)").name, "transform_kernel<(int)8>");
+  EXPECT_EQ(
+      kernel_named("void cub::detail::reduce::DeviceReduceKernel<a::b<int>, (bool)0>(T2, T3)").name,
+      "Thrust's reduce");
+  EXPECT_EQ(kernel_named("void <unnamed>::transform_kernel<(int)8>(float *)").name,
+            "transform_kernel<(int)8>");
 }
 
 TEST(GpuProfileTexts, EveryLessonExists) {

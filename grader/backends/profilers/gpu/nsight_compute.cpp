@@ -69,15 +69,14 @@ MeasuredKernels measure_kernels(const CheckContext& context, const fs::path& ben
   const TemporaryFolder folder;
   const fs::path report_file = folder.path() / ncu_report_file;
   const ProgramRun run = run_program(
-      context,
-      {.arguments = {benchmark},
-       .environment = {"FORKJOIN_GPU_PROFILER=1", "HOME=" + folder.path().string()},
-       .starter = {ncu, "--target-processes", "all", "--profile-from-start", "off",
-                   "--launch-count", std::to_string(most_measured_launches), "--clock-control",
-                   "none", "--section", "SourceCounters", "--metrics", join(ncu_metrics(), ","),
-                   "--export", report_file},
-       .readable = folders_of_ncu(context.machine.tools(), ncu),
-       .folder = folder.path()});
+      context, {.arguments = {benchmark},
+                .environment = {"FORKJOIN_GPU_PROFILER=1", "HOME=" + folder.path().string()},
+                .starter = {ncu, "--target-processes", "all", "--profile-from-start", "off",
+                            "--launch-count", std::to_string(most_measured_launches),
+                            "--clock-control", "none", "--section", "SourceCounters", "--metrics",
+                            join(ncu_metrics(), ","), "--export", report_file},
+                .readable = folders_of_ncu(context.machine.tools(), ncu),
+                .folder = folder.path()});
   if (!fs::is_regular_file(fs::symlink_status(report_file))) {
     return {.problem = run.outcome.ending == Ending::out_of_time
                            ? "took too long"
@@ -87,8 +86,8 @@ MeasuredKernels measure_kernels(const CheckContext& context, const fs::path& ben
   auto raw_page = std::async(std::launch::async, [&] {
     return print_report(context.machine, ncu, report, {"--page", "raw"});
   });
-  const std::string source_page =
-      print_report(context.machine, ncu, report, {"--page", "source", "--print-source", "cuda,sass"});
+  const std::string source_page = print_report(context.machine, ncu, report,
+                                               {"--page", "source", "--print-source", "cuda,sass"});
   MeasuredKernels measured{read_ncu_report(raw_page.get(), source_page, context.answer)};
   measured.problem = measured.kernels.empty() ? "gave a report that cannot be read" : "";
   return measured;

@@ -180,7 +180,8 @@ void fill_the_card(KernelProfile& profile, const Card& card) {
   }
   // Where every SM has work and mostly computes, more threads are not the first thing to try.
   const KernelBounds bounds = kernel_bounds(profile, card);
-  if (warps >= least_good_warps_per_block && blocks >= 2 * card.sms && bounds.arithmetic >= bounds.seconds / 2) {
+  if (warps >= least_good_warps_per_block && blocks >= 2 * card.sms &&
+      bounds.arithmetic >= bounds.seconds / 2) {
     return;
   }
   const double fullness = lanes_of_a_warp(profile) / 32;
@@ -229,9 +230,10 @@ bool is_removed(const gpusim::TraceStep& step, Bottleneck cause, bool has_transf
 
 using Change = void (*)(KernelProfile&, const Card&);
 
-Remedy try_remedy(Bottleneck cause, Change change, const gpusim::Trace& original, const Card& card, const ModelledCall& modelled) {
- const Call& call = modelled.call;
- gpusim::Trace trace = original;
+Remedy try_remedy(Bottleneck cause, Change change, const gpusim::Trace& original, const Card& card,
+                  const ModelledCall& modelled) {
+  const Call& call = modelled.call;
+  gpusim::Trace trace = original;
   std::vector<double> gains(call.kernels.size());
   for (const auto& [key, launches] : modelled.launches) {
     // Short launches are too small because there are many, so they count as launch overhead.
