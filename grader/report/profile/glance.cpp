@@ -36,14 +36,22 @@ std::string track_bar(const TimelineTrack& track, double seconds, std::size_t ce
   }
   std::string bar;
   std::array<double, span_signs.size()> owed{};
+  double owed_gap = 0;  // The time that no span covers gets its share of the cells too.
   for (const auto& kinds : filled) {
+    const double covered = std::accumulate(kinds.begin(), kinds.end(), 0.0);
+    owed_gap = covered > 0 ? owed_gap + 1 - covered : 0;
+    if (owed_gap > 1) {
+      --owed_gap;
+      bar += " ";
+      continue;
+    }
     for (std::size_t kind = 0; kind < owed.size(); ++kind) {
       owed.at(kind) = kinds.at(kind) > 0 ? owed.at(kind) + kinds.at(kind) : 0;
     }
     const auto most = static_cast<std::size_t>(std::ranges::max_element(owed) - owed.begin());
     const auto& [sign, colour] = span_signs.at(most);
     bar += kinds.at(most) > 0 ? style.paint(colour, sign) : " ";
-    owed.at(most) -= std::accumulate(kinds.begin(), kinds.end(), 0.0);
+    owed.at(most) -= covered;
   }
   return bar;
 }

@@ -7,11 +7,11 @@
 #include <algorithm>
 #include <future>
 
+#include "backends/profilers/host/machine_limits.hpp"
 #include "backends/profilers/host/outside_tools.hpp"
 #include "profile/cpu/hot_loop.hpp"
 #include "sandbox/process.hpp"
 #include "timing/comparison.hpp"
-#include "toolchain/parts.hpp"
 
 namespace forkjoin::cpu {
 namespace {
@@ -126,24 +126,14 @@ void add_limits(Profile& profile, const Machine& machine, const Workload& worklo
     const double other = profile.reference->throughput.bytes;
     bytes = bytes > 0 ? std::min(bytes, other) : other;
   }
-  bytes = std::clamp(bytes, 16e3, 256e6);
-  const fs::path original = program_folder() / "forkjoin-limits";
-  build_parts(machine.tools(), {original});
-  const TemporaryFolder folder;
-  write_program(folder.path() / "limits", read_file(original));
-  share(folder.path() / "limits", true);
-  Strings arguments = {folder.path() / "limits", fmt::format("{:.0f}", bytes)};
-  for (const int core : workload.cores) {
-    arguments.push_back(std::to_string(core));
-  }
-  const std::string output = run(machine.program(arguments, folder.path(), false)).output;
+  const MachineLimits limits = machine_limits(machine, workload.cores, bytes);
   for (RunProfile* side :
        {&profile.answer, profile.reference ? &*profile.reference : &profile.answer}) {
-    side->throughput.peak_flops_per_second = leading_number<double>(output).value_or(0);
-    side->throughput.peak_bytes_per_second = leading_number<double>(after(output, " ")).value_or(0);
+    side->throughput.peak_flops_per_second = limits.flops_per_second;
+    side->throughput.peak_bytes_per_second = limits.bytes_per_second;
     side->throughput.limits =
         fmt::format("measured on {}, in single precision and with {:.3g} MB of data",
-                    count_of(workload.cores.size(), "core"), bytes / 1e6);
+                    count_of(workload.cores.size(), "core"), limits.working_set / 1e6);
   }
 }
 
