@@ -208,7 +208,8 @@ class LimitFinder {
     const Price& divisions = prices_.of[Limit::divisions];
     const bool divides = divisions.cycles >= 0.9 * core_;
     // A vector would not hide as many divisions as these.
-    if (divides && (divisions.places.size() > 2 || !mix_.is_scalar() || !options_.wants_vectors)) {
+    const bool are_dense = divisions.places.size() > 2 && mix_.all < 14 * divisions.events;
+    if (divides && (are_dense || !mix_.is_scalar() || !options_.wants_vectors)) {
       return due_to(Limit::divisions, mix_.all / divisions.events);
     }
     const bool is_plain_loop = mix_.calls == 0 && mix_.scalar_arithmetic > 0.15 * mix_.all;

@@ -126,8 +126,12 @@ std::vector<Figure> loop_figures(const HotLoop& loop) {
   }
   const InstructionMix& mix = loop.mix;
   const auto each = [](const char* key, const char* label, double value, bool is_headline = false) {
-    return Figure{
-        key, label, std::round(10 * value) / 10, "in the hot loop", Origin::measured, is_headline};
+    return Figure{key,
+                  fmt::format("{} in the hot loop", label),
+                  std::round(10 * value) / 10,
+                  "",
+                  Origin::measured,
+                  is_headline};
   };
   return {{"vector_bits", "vector width (0: scalar)", std::round(loop.vector_bits), "bits",
            Origin::measured, true},

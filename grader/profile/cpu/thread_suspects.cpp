@@ -211,7 +211,8 @@ class ThreadSuspects {
                use_.uneven_line, "04-threads#fork-and-join"},
               share};
     }
-    return {{Bottleneck::imbalance,
+    // Equal work can take unequal times, by this much.
+    return {{share < 0.2 ? Bottleneck::unknown : Bottleneck::imbalance,
              fmt::format("Load imbalance: the cores are idle for {:.0f}% of the time, while some "
                          "threads are still at {}.",
                          100 * share, line),

@@ -34,10 +34,20 @@ Strings callgrind_command(const fs::path& valgrind) {
              "--quiet");
 }
 
+// Valgrind lacks AVX-512, and takes a hundred times as long for an FMA as for its two parts.
+Strings flags_for_valgrind() {
+  Strings flags = {"-mno-avx512f", "-mno-gfni", "-mno-avxvnni", "-ffp-contract=off"};
+  for (const char* type : {"ps", "pd", "ps256", "pd256"}) {
+    flags.push_back(fmt::format("-D__builtin_ia32_vfmadd{}(a,b,c)=((a)*(b)+(c))", type));
+    flags.push_back(fmt::format("-D__builtin_ia32_vfnmadd{}(a,b,c)=((c)-(a)*(b))", type));
+  }
+  return flags;
+}
+
 Simulation run_callgrind(const CheckContext& context, const Workload& workload,
                          const fs::path& valgrind) {
   BuildSettings settings = context.model.build;
-  settings.flags = settings.flags + Strings{"-mno-avx512f", "-mno-gfni", "-mno-avxvnni"};
+  settings.flags = settings.flags + flags_for_valgrind();
   const Builder builder(context.machine, settings, context.exercise, context.answer);
   const fs::path program = link_with_profiler(context, builder, workload);
   const TemporaryFolder folder;
@@ -45,6 +55,8 @@ Simulation run_callgrind(const CheckContext& context, const Workload& workload,
                                         .period = 0.05,
                                         .deadline = simulated_seconds,
                                         .most_calls = 1},
+                           .threads = 1,
+                           .time_limit = 6,
                            .emulator = callgrind_command(valgrind),
                            .folder = folder.path()};
   const Recording recording = record_run(context, workload, program, options).recording;
@@ -60,9 +72,10 @@ Simulation run_callgrind(const CheckContext& context, const Workload& workload,
     const Instruction* instruction = code.instruction(place);
     simulation.flops += instruction == nullptr ? 0 : executions * instruction->flops;
   }
-  simulation.notes = {fmt::format(
-      "Valgrind simulated {} of a build without AVX-512, from empty caches and with no prefetcher.",
-      simulation.is_whole_call ? "one call" : "the start of one call")};
+  simulation.notes = {
+      fmt::format("Valgrind simulated {} of a build without AVX-512 or FMAs, from empty caches and "
+                  "with no prefetcher.",
+                  simulation.is_whole_call ? "one call" : "the start of one call")};
   return simulation;
 }
 

@@ -70,7 +70,7 @@ void add_threads(RunProfile& profile, const Subject& subject) {
 // The benchmark's own figures come first, since they are the same for the answer and the reference.
 Throughput throughput_of(const RecordingHeader& declared, const Simulation& simulation) {
   Throughput throughput{.bytes = declared.bytes, .flops = declared.flops};
-  const bool can_scale = declared.flops > 0 && simulation.flops > 0;
+  const bool can_scale = declared.flops > 0 && simulation.flops > 0.02 * declared.flops;
   if (throughput.bytes == 0 && (simulation.is_whole_call || can_scale)) {
     throughput.bytes =
         simulation.bytes *
@@ -112,10 +112,26 @@ RunProfile describe_run(const Subject& subject, const Workload& workload) {
   add_findings(profile, predicted);
   profile.figures.push_back({"page_faults", "page faults in a call", evidence.call.page_faults});
   profile.throughput = throughput_of(subject.seen->header, simulation);
-  if (profile.throughput.bytes == 0) {
-    profile.notes.emplace_back("GB/s is missing, since no whole call was simulated.");
-  }
   return profile;
+}
+
+// A slow call is too long to simulate whole. The reference's shows what the task needs.
+void complete_throughput(Profile& profile) {
+  Throughput& own = profile.answer.throughput;
+  if (own.bytes > 0) {
+    return;
+  }
+  const Throughput other = profile.reference ? profile.reference->throughput : Throughput();
+  own.bytes = other.bytes;
+  own.bytes_origin = Origin::estimated;
+  if (own.flops == 0) {
+    own.flops = other.flops;
+    own.flops_origin = Origin::estimated;
+  }
+  profile.answer.notes.emplace_back(own.bytes > 0
+                                        ? "No whole call of yours was simulated, so its rates are "
+                                          "those of the reference's work in your time."
+                                        : "GB/s is missing, since no whole call was simulated.");
 }
 
 // The bandwidth depends on which cache holds the data, so it is measured for as much data as the
@@ -176,6 +192,7 @@ Profile profile_on_host(const ProfileRequest& request) {
       .answer = describe_run(subjects[0], workload),
       .reference = of_last.get(),
       .command = keep_program(context, workload, plain.file, request.folder)};
+  complete_throughput(profile);
   add_limits(profile, context.machine, workload);
   return profile;
 }

@@ -109,7 +109,9 @@ RecordedRun record_run(const CheckContext& context, const Workload& workload,
     launch.environment.emplace_back("OMP_WAIT_POLICY=passive");  // It runs one thread at a time.
     launch.cores.clear();
   }
-  const ProgramRun run = run_program(with_more_time(context), launch);
+  CheckContext limited = context;
+  limited.time_factor = options.time_limit / context.exercise.manifest.time_limit;
+  const ProgramRun run = run_program(limited, launch);
   if (run.fault) {
     throw std::runtime_error(
         fmt::format("on {}, {}", describe_workload(workload), run.fault->message));

@@ -30,7 +30,8 @@ struct RecordedRun {
 
 struct RunOptions {
   ProfilerSettings settings;
-  int threads = 0;   // 0: one for each of the workload's cores.
+  int threads = 0;  // 0: one for each of the workload's cores.
+  double time_limit = 60;
   Strings emulator;  // A confined tool that runs the program.
   Strings starter;   // See Command.
   fs::path folder;   // For the files of those; else a new one.
