@@ -7,6 +7,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
+
+#include "support/encoding.hpp"
 
 namespace forkjoin::cpu {
 namespace {

@@ -43,10 +43,10 @@ TEST(CpuProfile, AColumnWalkIsFoundWithItsLineAndItsMisses) {
 TEST(CpuProfile, CountersAreReadWherePerfHasThem) {
   const fs::path perf = find_program("perf");
   CliFixture cli;
-  NEEDS(!perf.empty() && run(plain_command({perf, "stat", "--all-user", "-e", "cpu-clock", "true"},
-                                           cli.folder()))
-                             .succeeded(),
-        "hardware counters (perf does not run)");
+  const Command trial =
+      plain_command({perf, "stat", "--all-user", "-e", "cpu-clock", "true"}, cli.folder());
+  const bool has_perf = !perf.empty() && run(trial).succeeded();
+  NEEDS(has_perf, "hardware counters (perf does not run)");
   const fs::path stand_in = cli.folder() / "tools/perf";
   write_program(stand_in, R"(#!/bin/bash
     events=cpu-clock/name=branches/,task-clock/name=branch-misses/
