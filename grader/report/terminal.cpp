@@ -37,7 +37,8 @@ std::string format_places(const Finding& finding, const fs::path& file, const St
     const std::string where = style.strong(fmt::format("{}:{}", name(place), place.line));
     const std::string note = place.note.empty() ? "" : "   " + style.doubtful(place.note);
     text += on_one_line ? fmt::format("      {}   {}{}\n", where, place.code, note)
-                        : fmt::format("      {}{}\n        {}\n", where, note, style.preformatted(place.code));
+                        : fmt::format("      {}{}\n        {}\n", where, note,
+                                      style.preformatted(place.code));
   }
   return text;
 }
@@ -192,7 +193,8 @@ std::string format_finding(const Finding& finding, const fs::path& file, bool me
   std::string text;
   for (const std::string& part :
        {format_places(finding, file, style) + (message_is_said ? "" : indented(finding.message, 6)),
-        format_facts(finding, style), style.preformatted(format_interleaving(finding.interleaving, style)),
+        format_facts(finding, style),
+        style.preformatted(format_interleaving(finding.interleaving, style)),
         finding.advice.empty() ? "" : indented(finding.advice, 4)}) {
     text += part.empty() ? "" : "\n" + part;
   }

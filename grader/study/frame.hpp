@@ -7,10 +7,10 @@
 namespace forkjoin {
 
 struct Frame {
-  std::string head;    // Lines, like the next two.
-  Strings body;        // Rows that fit the screen's width.
+  std::string head;     // Lines, like the next two.
+  Strings body;         // Rows that fit the screen's width.
   bool is_cut = false;  // Some of them are only a part of their line.
-  std::string notice;  // A question, or what a key did.
+  std::string notice;   // A question, or what a key did.
   std::string status;
   std::size_t done = 0;
   std::size_t exercises = 0;

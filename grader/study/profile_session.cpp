@@ -31,7 +31,8 @@ GradeOptions ProfileSession::options(GradeOptions usual) {
   return usual;
 }
 
-std::optional<ProfileReport> ProfileSession::save(const Result& result, const Machine& machine) const {
+std::optional<ProfileReport> ProfileSession::save(const Result& result,
+                                                  const Machine& machine) const {
   if (!result.profile || !result.profile->failure.empty()) {
     return std::nullopt;
   }

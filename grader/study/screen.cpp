@@ -83,8 +83,9 @@ Size screen_size() {
 
 Strings take_keys(std::string& bytes) {
   static const std::map<std::string, std::string> names = {
-      {"A", "up"},    {"B", "down"}, {"C", "right"}, {"D", "left"}, {"5~", "page-up"}, {"6~", "page-down"}, {"H", "home"},
-      {"1~", "home"}, {"F", "end"},  {"4~", "end"},     {"7~", "home"},      {"8~", "end"}};
+      {"A", "up"},       {"B", "down"},       {"C", "right"}, {"D", "left"},
+      {"5~", "page-up"}, {"6~", "page-down"}, {"H", "home"},  {"1~", "home"},
+      {"F", "end"},      {"4~", "end"},       {"7~", "home"}, {"8~", "end"}};
   Strings keys;
   while (!bytes.empty() && key_length(bytes) > 0) {
     const std::string key = bytes.substr(0, key_length(bytes));

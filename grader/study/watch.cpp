@@ -154,9 +154,12 @@ class Watch {
 
   void press(const std::string& key) {
     static const std::map<std::string, void (Watch::*)()> actions = {
-        {"h", &Watch::give_hint},   {"l", &Watch::show_list}, {"n", &Watch::open_next},
-        {"r", &Watch::grade_again}, {"e", &Watch::edit},      {"s", &Watch::offer_solution},
-        {"x", &Watch::offer_reset}, {"d", &Watch::debug},     {"p", &Watch::profile}, {"P", &Watch::offer_reference_profile}, {"suspend", &Watch::suspend}};
+        {"h", &Watch::give_hint},    {"l", &Watch::show_list},
+        {"n", &Watch::open_next},    {"r", &Watch::grade_again},
+        {"e", &Watch::edit},         {"s", &Watch::offer_solution},
+        {"x", &Watch::offer_reset},  {"d", &Watch::debug},
+        {"p", &Watch::profile},      {"P", &Watch::offer_reference_profile},
+        {"suspend", &Watch::suspend}};
     static const std::map<std::string, WatchPage> pages = {{"t", WatchPage::task},
                                                            {"?", WatchPage::help},
                                                            {"escape", WatchPage::feedback},

@@ -98,7 +98,8 @@ std::string key_summary(const WatchView& view) {
     return "↑↓ choose  Enter open  Esc back  q quit";
   }
   return view.page == WatchPage::feedback
-             ? "t task  h hint  n next  l list  d debug  p profile  s solution  r rerun  ? keys  q quit"
+             ? "t task  h hint  n next  l list  d debug  p profile  s solution  r rerun  ? keys  q "
+               "quit"
              : "Esc back  ↑↓ scroll  t task  h hint  n next  l list  ? keys  q quit";
 }
 

@@ -31,7 +31,7 @@ struct WatchView {
   Size size;
   std::size_t height = 1;  // Of the body.
   std::size_t top = 0;     // The first row of the body that is shown.
-  std::size_t left = 0;  // The first column of its preformatted lines.
+  std::size_t left = 0;    // The first column of its preformatted lines.
 
   std::size_t prose_columns() const { return std::min(size.columns, page_columns); }
 };

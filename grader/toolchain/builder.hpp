@@ -83,8 +83,8 @@ class Builder {
   void hide_symbols(const Workbench& bench, BuildArtifact& object, Variant variant,
                     bool has_driver) const;
   BuildArtifact link(Paths inputs, const Strings& flags, Linker linker = Linker::standard) const;
-  BuildArtifact link_answer_and_tests(Variant variant, const TestsFile& tests,
-                                      Profiler profiler, const Paths& libraries) const;
+  BuildArtifact link_answer_and_tests(Variant variant, const TestsFile& tests, Profiler profiler,
+                                      const Paths& libraries) const;
   BuildArtifact link_with_harness(Paths inputs, const TestsFile& tests, const Strings& flags) const;
   BuildArtifact link_timed_program(Paths inputs, const Strings& flags = {}) const;
 

@@ -78,18 +78,20 @@ BuildArtifact Builder::link_with_harness(Paths inputs, const TestsFile& tests,
   return program;
 }
 
-BuildArtifact Builder::link_tests(Variant variant, const TestsFile& tests, Profiler profiler) const {
+BuildArtifact Builder::link_tests(Variant variant, const TestsFile& tests,
+                                  Profiler profiler) const {
   return link_answer_and_tests(variant, tests, profiler, {});
 }
 
 BuildArtifact Builder::link_traced_tests(const fs::path& tests) const {
-  return link_answer_and_tests(Variant::optimised, {tests, Variant::optimised},
-                               Profiler::absent, settings_.checking_libraries);
+  return link_answer_and_tests(Variant::optimised, {tests, Variant::optimised}, Profiler::absent,
+                               settings_.checking_libraries);
 }
 
 // The answer comes first. Where both sides instantiate one template the linker keeps the first
 // copy, and the answer's is the one that reports progress and is fully optimised.
-BuildArtifact Builder::link_answer_and_tests(Variant variant, const TestsFile& tests, Profiler profiler, const Paths& libraries) const {
+BuildArtifact Builder::link_answer_and_tests(Variant variant, const TestsFile& tests,
+                                             Profiler profiler, const Paths& libraries) const {
   const BuildArtifact& object = compile_for(tests.source, variant);
   if (!object.made()) {
     return object;

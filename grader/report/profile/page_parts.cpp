@@ -61,8 +61,9 @@ std::string source_file_html(const ProfileSide& side, std::size_t index) {
     const std::string heat = share > 0 ? fmt::format(R"( class="hot{}" style="--heat:{:.2f}")",
                                                      share == most ? " peak" : "", share / most)
                                        : "";
-    rows += fmt::format("<tr id=\"{}\"{}>{}<th>{}</th><td class=\"code\">{}</td></tr>\n",
-                        line_id(side, index, number), heat, share_cell_html(share, 1), number, line);
+    rows +=
+        fmt::format("<tr id=\"{}\"{}>{}<th>{}</th><td class=\"code\">{}</td></tr>\n",
+                    line_id(side, index, number), heat, share_cell_html(share, 1), number, line);
   }
   return fmt::format(R"(<details{}><summary><code>{}</code> {} of the time</summary>)"
                      R"(<div class="pane" tabindex="0"><table class="listing source">{})"
@@ -91,7 +92,8 @@ std::string profile_table_html(const ProfileTable& table) {
                      escape_markup(table.title), origin_html(table.origin), rows);
 }
 
-// A span is [start, end, kind, index of its label], and a message [from, to, sent, received, bytes].
+// A span is [start, end, kind, index of its label], and a message [from, to, sent, received,
+// bytes].
 std::string timeline_data(const Timeline& timeline) {
   std::map<std::pair<std::string, SourceLine>, std::size_t> indices;
   Strings labels;
@@ -162,12 +164,12 @@ std::string hot_loop_html(const ProfileSide& side) {
   std::string rows;
   for (const LoopRow& row : side.run->hot_loop) {
     const std::string text = escape_markup(trim(row.text));
-    rows += row.place.line > 0
-                ? fmt::format("<tr class=\"statement\"><td colspan=\"2\">{} <span "
-                              "class=\"code\">{}</span></td></tr>\n",
-                              place_html(side, row.place), text)
-                : fmt::format("<tr>{}<td class=\"instruction\">{}</td></tr>\n",
-                              share_cell_html(row.share, most), text);
+    rows += row.place.line > 0 ? fmt::format(
+                                     "<tr class=\"statement\"><td colspan=\"2\">{} <span "
+                                     "class=\"code\">{}</span></td></tr>\n",
+                                     place_html(side, row.place), text)
+                               : fmt::format("<tr>{}<td class=\"instruction\">{}</td></tr>\n",
+                                             share_cell_html(row.share, most), text);
   }
   return rows.empty() ? ""
                       : R"(<div class="pane" tabindex="0"><table class="listing loop">)" + rows +

@@ -63,8 +63,8 @@ class TraceWriter {
   }
 
   void add_name(const char* kind, std::size_t track, const std::string& name) {
-    add_event(track, fmt::format(R"("ph":"M","name":"{}","args":{{"name":{}}})", kind,
-                                 json_string(name)));
+    add_event(track,
+              fmt::format(R"("ph":"M","name":"{}","args":{{"name":{}}})", kind, json_string(name)));
   }
 
   void add_slice(std::size_t track, TraceSlice slice, const char* category, const std::string& name,
@@ -88,8 +88,8 @@ class TraceWriter {
   // later and arrives in the earlier.
   long long inside_slice(std::size_t track, long long time, bool arrives) {
     const std::vector<TraceSlice>& slices = slices_[track];
-    const auto slice = std::ranges::lower_bound(slices, time + (arrives ? 0 : 1), {},
-                                                &TraceSlice::end);
+    const auto slice =
+        std::ranges::lower_bound(slices, time + (arrives ? 0 : 1), {}, &TraceSlice::end);
     if (slice != slices.end() && slice->start <= time) {
       return slice->end - slice->start < 2 ? slice->start
                                            : std::clamp(time, slice->start + 1, slice->end - 1);
