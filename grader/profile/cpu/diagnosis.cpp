@@ -100,7 +100,9 @@ Diagnosis diagnose(const Evidence& evidence, const ProgramCode& code, const Answ
         "No bottleneck is named: the test's inputs are so small that starting the threads or tasks "
         "takes most of the time.");
   }
-  if (is_small && given > 0.5 * whole && evidence.has_work_for_all) {
+  // Threads that only compute scale well.
+  const bool scales = evidence.speed_up == 0 || evidence.speed_up > 0.8 * evidence.cores;
+  if (is_small && given > 0.5 * whole && evidence.has_work_for_all && scales) {
     return {
         Bottleneck::compute,
         fmt::format("Computation is the bottleneck: {:.0f}% of the time is in the function that "

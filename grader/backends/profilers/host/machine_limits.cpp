@@ -44,7 +44,12 @@ MachineLimits machine_limits(const Machine& machine, const std::vector<int>& cor
     best.bytes_per_second =
         std::max(best.bytes_per_second, leading_number<double>(after(rates, " ")).value_or(0));
   }
-  write_file(record, fmt::format("{:.0f} {:.0f}\n", best.flops_per_second, best.bytes_per_second));
+  try {
+    write_file(record,
+               fmt::format("{:.0f} {:.0f}\n", best.flops_per_second, best.bytes_per_second));
+  } catch (const std::system_error&) {
+    return best;  // The cache is another user's.
+  }
   return best;
 }
 
