@@ -2,14 +2,12 @@
 
 #include <algorithm>
 
-#include "support/encoding.hpp"
+#include "course/source_code.hpp"
 
 namespace forkjoin {
 
 void quote_line(Place& place, const Strings& lines) {
-  if (place.line >= 1 && static_cast<std::size_t>(place.line) <= lines.size()) {
-    place.code = printable(trim(lines[place.line - 1]).substr(0, 200));
-  }
+  place.code = quoted_line(lines, place.line).value_or(place.code);
 }
 
 bool is_tool_fault(const CheckResult& check) {

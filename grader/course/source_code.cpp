@@ -71,4 +71,11 @@ std::vector<bool> directive_lines_of(std::string_view source) {
   return is_directive;
 }
 
+std::optional<std::string> quoted_line(const Strings& lines, int line) {
+  if (line < 1 || line > std::ssize(lines)) {
+    return std::nullopt;
+  }
+  return printable(trim(lines[line - 1]).substr(0, 200));
+}
+
 }  // namespace forkjoin

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <limits>
+#include <optional>
 
 #include "support/files.hpp"
 #include "support/tokens.hpp"
@@ -22,5 +23,8 @@ Strings all_includes(std::string_view source);
 
 // For each line, counted from 1, whether it belongs to a directive of the preprocessor.
 std::vector<bool> directive_lines_of(std::string_view source);
+
+// The start of a line, counted from 1, in a form that is safe to print.
+std::optional<std::string> quoted_line(const Strings& lines, int line);
 
 }  // namespace forkjoin

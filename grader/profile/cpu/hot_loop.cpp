@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "profile/source_lines.hpp"
+
 namespace forkjoin::cpu {
 namespace {
 

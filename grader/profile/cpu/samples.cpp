@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "support/encoding.hpp"
+#include "profile/source_lines.hpp"
 
 namespace forkjoin::cpu {
 namespace {
@@ -167,14 +167,6 @@ std::map<Activity, ActivityTotal> total_by_activity(const std::vector<ThreadSamp
     total.function = largest_key(functions[activity]);
   }
   return totals;
-}
-
-std::string code_of(const SourceLine& line, const Answer& answer) {
-  const SourceFile* file = answer.find(line.file);
-  const Strings lines = file == nullptr ? Strings() : lines_of(file->text);
-  return line.line < 1 || line.line > std::ssize(lines)
-             ? ""
-             : printable(trim(lines[line.line - 1]).substr(0, 200));
 }
 
 std::vector<HotLine> hot_lines_of(const std::vector<ThreadSample>& samples, const Answer& answer) {

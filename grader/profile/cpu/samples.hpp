@@ -51,9 +51,6 @@ std::map<Activity, ActivityTotal> total_by_activity(const std::vector<ThreadSamp
 // The time that the threads did not spend idle.
 std::vector<HotLine> hot_lines_of(const std::vector<ThreadSample>& samples, const Answer& answer);
 
-// Safe to print; empty if there is no such line.
-std::string code_of(const SourceLine& line, const Answer& answer);
-
 // The key with the largest value, if there is one.
 template <typename Key>
 Key largest_key(const std::map<Key, double>& values) {

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <utility>
 
+#include "profile/source_lines.hpp"
 #include "support/encoding.hpp"
 
 namespace forkjoin::cpu {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <map>
 
-#include "support/encoding.hpp"
+#include "profile/source_lines.hpp"
 
 namespace forkjoin::gpu_profile {
 namespace {
@@ -19,10 +19,6 @@ constexpr double least_share_of_a_hot_line = 0.005;
 
 double in_tenths(double value) {
   return std::round(10 * value) / 10;
-}
-
-std::string place_in_table(const SourceLine& place, const char* otherwise) {
-  return place.line > 0 ? fmt::format("{}:{}", place.file, place.line) : otherwise;
 }
 
 Columns with_counter_columns(Columns columns) {
@@ -56,20 +52,7 @@ void keep_top_rows(ProfileTable& table, std::size_t column) {
   table.rows.resize(std::min(table.rows.size(), most_rows));
 }
 
-std::string code_at(const Answer& answer, const SourceLine& place) {
-  const SourceFile* file = answer.find(place.file);
-  const Strings lines = file != nullptr ? lines_of(file->text) : Strings();
-  return place.line > 0 && place.line <= std::ssize(lines)
-             ? printable(trim(lines[place.line - 1]).substr(0, 200))
-             : "";
-}
-
 }  // namespace
-
-SourceLine line_of_answer(const Answer& answer, const std::string& path, int line) {
-  const SourceFile* file = line > 0 && !path.empty() ? answer.find_reported(path) : nullptr;
-  return file != nullptr ? SourceLine{file->name, line} : SourceLine();
-}
 
 // A library's code counts for the line that called the library.
 std::vector<HotLine> hot_lines_of(const Call& call, const Answer& answer) {
@@ -88,7 +71,7 @@ std::vector<HotLine> hot_lines_of(const Call& call, const Answer& answer) {
     if (const double share = seconds / call.seconds; share >= least_share_of_a_hot_line) {
       const auto& [place, what] = key;
       lines.push_back(
-          {place, std::min(share, 1.0), place.line > 0 ? code_at(answer, place) : what});
+          {place, std::min(share, 1.0), place.line > 0 ? code_of(place, answer) : what});
     }
   }
   std::ranges::stable_sort(lines, std::greater(), &HotLine::share);
@@ -175,9 +158,8 @@ std::vector<ProfileTable> kernel_tables(const Call& call, Origin origin) {
       kernels.rows.back().emplace_back(kernel.spill_bytes);
     }
     for (const KernelLine& line : kernel.lines) {
-      lines.rows.push_back(
-          with_counters({place_in_table(line.place, "other code"), in_tenths(line.seconds * 1e6)},
-                        line.counters));
+      lines.rows.push_back(with_counters(
+          {place_text(line.place, "other code"), in_tenths(line.seconds * 1e6)}, line.counters));
       lines.rows.back().emplace_back(name);
     }
   }
@@ -197,8 +179,8 @@ ProfileTable host_table(const Call& call) {
     table.columns.push_back({"microseconds", "time that nothing hides (us)"});
   }
   for (const HostLine& line : call.host_lines) {
-    table.rows.push_back({place_in_table(line.place, "other code"), name_of(line.activity),
-                          line.count, line.bytes, in_tenths(line.seconds * 1e6)});
+    table.rows.push_back({place_text(line.place, "other code"), name_of(line.activity), line.count,
+                          line.bytes, in_tenths(line.seconds * 1e6)});
     table.rows.back().resize(table.columns.size());
   }
   keep_top_rows(table, has_times ? 4 : 2);

@@ -6,9 +6,6 @@
 
 namespace forkjoin::gpu_profile {
 
-// The line of the answer that a tool means by this path. None if it is another file's.
-SourceLine line_of_answer(const Answer& answer, const std::string& path, int line);
-
 // The shares are of `call.seconds`.
 std::vector<HotLine> hot_lines_of(const Call& call, const Answer& answer);
 

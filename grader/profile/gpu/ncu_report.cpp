@@ -8,7 +8,7 @@
 #include <map>
 #include <set>
 
-#include "profile/gpu/gpu_tables.hpp"
+#include "profile/source_lines.hpp"
 #include "support/encoding.hpp"
 
 namespace forkjoin::gpu_profile {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "profile/source_lines.hpp"
 #include "support/encoding.hpp"
 
 namespace forkjoin::ranks {
@@ -11,10 +12,6 @@ namespace {
 
 constexpr std::size_t most_spans_of_a_rank = 1000;
 constexpr std::size_t most_rows_of_a_table = 40;
-
-std::string call_site_text(const SourceLine& place) {
-  return place.line == 0 ? "" : fmt::format("{}:{}", printable(place.file), place.line);
-}
 
 std::vector<HotLine> hot_lines_of_job(const JobSummary& job, const Answer& answer) {
   std::map<SourceLine, double> seconds;
@@ -34,12 +31,8 @@ std::vector<HotLine> hot_lines_of_job(const JobSummary& job, const Answer& answe
     if (spent <= total / 500) {
       continue;
     }
-    const SourceFile* file = answer.find(place.file);
-    const Strings code = file == nullptr ? Strings() : lines_of(file->text);
-    const bool is_known = place.line >= 1 && place.line <= std::ssize(code);
     lines.push_back({place, spent / total,
-                     is_known ? printable(trim(code[place.line - 1]).substr(0, 200))
-                              : "too short to sample, or outside the answer"});
+                     code_of(place, answer, "too short to sample, or outside the answer")});
   }
   std::ranges::stable_sort(lines, std::greater(), &HotLine::share);
   return lines;
@@ -90,7 +83,7 @@ ProfileTable table_of_waits(const JobSummary& job) {
                      {}};
   for (const WaitForRank& wait : job.waits) {
     table.rows.push_back({static_cast<double>(wait.rank), static_cast<double>(wait.awaited),
-                          1e6 * wait.seconds, wait.name, call_site_text(wait.place)});
+                          1e6 * wait.seconds, wait.name, printable(place_text(wait.place))});
   }
   return table;
 }
@@ -108,7 +101,7 @@ ProfileTable table_of_calls(const JobSummary& job) {
                       {"transfer_microseconds", "transfer, us"}},
                      {}};
   for (const CallSite& site : job.sites) {
-    table.rows.push_back({call_site_text(site.place), site.name, site.calls, site.messages,
+    table.rows.push_back({printable(place_text(site.place)), site.name, site.calls, site.messages,
                           site.bytes, 1e6 * site.waiting, 1e6 * site.transferring});
   }
   return table;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "profile/source_lines.hpp"
 #include "support/encoding.hpp"
 
 namespace forkjoin {

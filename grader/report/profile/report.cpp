@@ -143,10 +143,6 @@ std::string share_text(double share) {
   return percent > 0 && percent < 0.5 ? "<1%" : figure_text(std::round(percent)) + "%";
 }
 
-std::string place_text(const SourceLine& place) {
-  return place.line > 0 ? fmt::format("{}:{}", place.file, place.line) : "";
-}
-
 std::string json_string(std::string_view text) {
   std::string quoted = "\"";
   for (const char letter : printable(text)) {

@@ -73,7 +73,6 @@ std::string figure_text(const Figure& figure);  // With its unit.
 std::string cell_text(const ProfileTable::Cell& cell);
 std::string seconds_text(double seconds);  // "12.3 ms"
 std::string share_text(double share);      // "12%"
-std::string place_text(const SourceLine& place);
 
 // In quotes. It has no '<', so it cannot end a page's <script>.
 std::string json_string(std::string_view text);

@@ -9,6 +9,7 @@
 #include <array>
 #include <cmath>
 
+#include "profile/source_lines.hpp"
 #include "report/layout.hpp"
 #include "report/profile/glance.hpp"
 #include "support/encoding.hpp"

@@ -11,6 +11,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "profile/source_lines.hpp"
+
 namespace forkjoin {
 namespace {
 

@@ -8,7 +8,7 @@
 #include <algorithm>
 
 #include "backends/estimate/call_time.hpp"
-#include "profile/gpu/gpu_tables.hpp"
+#include "profile/source_lines.hpp"
 
 namespace forkjoin::gpu_profile {
 namespace {

@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "backends/estimate/kernel_time.hpp"
-#include "profile/gpu/gpu_tables.hpp"
+#include "profile/source_lines.hpp"
 
 namespace forkjoin::gpu_profile {
 namespace {

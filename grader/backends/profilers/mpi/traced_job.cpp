@@ -7,6 +7,7 @@
 #include "checks/case_run.hpp"
 #include "checks/line_lookup.hpp"
 #include "checks/suites.hpp"
+#include "profile/source_lines.hpp"
 
 namespace forkjoin::ranks {
 namespace {
@@ -114,9 +115,9 @@ LineOfAddress TracedProgram::look_up(const JobTrace& trace) const {
   for (const auto& [address, places] :
        look_up_lines(context_.machine, program_.file, addresses_in(trace))) {
     for (const Place& place : places) {
-      const SourceFile* file = context_.answer.find_reported(place.file);
-      if (file != nullptr && place.line > 0) {
-        lines.try_emplace(address, SourceLine{file->name, place.line});
+      const SourceLine line = line_of_answer(context_.answer, place.file, place.line);
+      if (line.line > 0) {
+        lines.try_emplace(address, line);
       }
     }
   }
