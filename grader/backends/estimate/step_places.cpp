@@ -1,71 +1,38 @@
 #include "backends/estimate/step_places.hpp"
 
-#include <fmt/format.h>
+#include <algorithm>
+#include <utility>
 
-#include <map>
-
-#include "sandbox/process.hpp"
+#include "checks/line_lookup.hpp"
 
 namespace forkjoin {
 namespace {
 
-constexpr std::size_t most_step_addresses = 8000;
-
-struct HostFrame {
-  std::string function;
-  std::string file;
-  int line = 0;
-};
-
-// For each return address, the innermost first.
-using HostFrames = std::map<std::uint64_t, std::vector<HostFrame>>;
-
-std::vector<std::uint64_t> return_addresses_in(const Strings& record) {
+// The record has return addresses. The byte before each is in the call itself.
+std::vector<std::uint64_t> call_addresses_in(const Strings& record) {
   std::vector<std::uint64_t> addresses;
   for (std::size_t i = 1; i < record.size() && record[0] == "step-stack"; ++i) {
-    addresses.push_back(leading_number<std::uint64_t>(record[i]).value_or(0));
+    addresses.push_back(leading_number<std::uint64_t>(record[i]).value_or(0) - 1);
   }
   return addresses;
 }
 
-HostFrames look_up_host_frames(const Machine& machine, const SampledRun& sampled) {
-  HostFrames frames;
-  Strings arguments = {machine.tools().addr2line, "--addresses", "--functions", "--inlines", "-e",
-                       sampled.program.filename()};
+InlinedLines look_up_host_frames(const Machine& machine, const SampledRun& sampled) {
+  std::vector<std::uint64_t> addresses;
   for (const Strings& record : sampled.records) {
-    for (const std::uint64_t address : return_addresses_in(record)) {
-      if (frames.size() < most_step_addresses && frames.try_emplace(address).second) {
-        arguments.push_back(fmt::format("{:x}", address - 1));  // In the call itself.
-      }
-    }
+    std::ranges::copy(call_addresses_in(record), std::back_inserter(addresses));
   }
-  if (frames.empty()) {
-    return frames;
-  }
-  Command command = machine.tool(arguments, sampled.program.parent_path());
-  command.limits.output_bytes = 64 * megabyte;
-  const Strings lines = lines_of(run(command).output);
-  std::uint64_t address = 0;
-  for (std::size_t i = 0; i + 1 < lines.size(); ++i) {
-    if (lines[i].starts_with("0x")) {
-      address = std::strtoull(lines[i].c_str(), nullptr, 16) + 1;
-      continue;
-    }
-    const std::string& function = lines[i];
-    const std::string& place = lines[++i];
-    const std::size_t colon = place.rfind(':');
-    frames[address].push_back({function, place.substr(0, colon),
-                               leading_number<int>(place.substr(colon + 1)).value_or(0)});
-  }
-  return frames;
+  return look_up_lines(
+      machine, sampled.program, addresses,
+      {.most_addresses = 8000, .most_output_bytes = 64 * megabyte, .names_functions = true});
 }
 
 // nvcc gives the line of a kernel to its stubs, and to the function of its name that calls them.
-Strings place_of_stack(const Strings& record, HostFrames& frames, const Answer& answer) {
+Strings place_of_stack(const Strings& record, InlinedLines& frames, const Answer& answer) {
   bool calls_stub = false;
-  for (const std::uint64_t address : return_addresses_in(record)) {
-    for (const HostFrame& frame : frames[address]) {
-      const bool is_stub = contains(frame.function, "__device_stub_");
+  for (const std::uint64_t address : call_addresses_in(record)) {
+    for (const Place& frame : frames[address]) {
+      const bool is_stub = contains(frame.note, "__device_stub_");
       const bool is_generated = std::exchange(calls_stub, is_stub) || is_stub;
       const SourceFile* file = answer.find_reported(frame.file);
       if (file != nullptr && frame.line > 0 && !is_generated) {
@@ -79,7 +46,7 @@ Strings place_of_stack(const Strings& record, HostFrames& frames, const Answer& 
 }  // namespace
 
 std::vector<Strings> with_step_places(const CheckContext& context, const SampledRun& run) {
-  HostFrames frames = look_up_host_frames(context.machine, run);
+  InlinedLines frames = look_up_host_frames(context.machine, run);
   std::vector<Strings> records = run.records;
   for (Strings& record : records) {
     if (!record.empty() && record[0] == "step-stack") {
