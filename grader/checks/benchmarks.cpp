@@ -184,6 +184,14 @@ SpeedResult time_against_reference(const CheckContext& context, const fs::path& 
   return {.check = conclude_speed(speed, context.exercise.manifest), .speed = speed};
 }
 
+Descriptor wait_for_timing_lock(
+    const std::function<void(const std::string& activity)>& on_progress) {
+  return lock_timing([&] {
+    throw_if_interrupted();
+    on_progress("waiting for another grader to finish timing");
+  });
+}
+
 std::variant<Speedups, Finding> time_speedups(
     const CheckContext& context, const fs::path& answer, const fs::path& reference,
     const std::function<void(const std::string& activity)>& on_progress) {
@@ -192,10 +200,7 @@ std::variant<Speedups, Finding> time_speedups(
     return sample_of(
         run_side(context, side, side == Side::answer ? answer : reference, threads, round));
   };
-  const Descriptor lock = lock_timing([&] {
-    throw_if_interrupted();
-    on_progress("waiting for another grader to finish timing");
-  });
+  const Descriptor lock = wait_for_timing_lock(on_progress);
   try {
     return measure_speedups(measure,
                             thread_counts_for(static_cast<int>(context.machine.cores().physical)));

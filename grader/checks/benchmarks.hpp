@@ -27,6 +27,10 @@ SpeedResult time_against_reference(const CheckContext& context, const fs::path& 
                                    const std::function<void()>& on_waiting,
                                    const IsEnough& is_enough = {});
 
+// Takes the timing lock, and says so while another grader holds it.
+Descriptor wait_for_timing_lock(
+    const std::function<void(const std::string& activity)>& on_progress);
+
 // Times both on the speed check's problem, from one thread to one for each core. Gives the fault
 // of any run that fails.
 std::variant<Speedups, Finding> time_speedups(

@@ -11,12 +11,12 @@
 
 #include "backends/profilers/gpu/nsight_compute.hpp"
 #include "backends/profilers/gpu/simulated_profile.hpp"
+#include "checks/benchmarks.hpp"
 #include "profile/gpu/gpu_rules.hpp"
 #include "profile/gpu/gpu_tables.hpp"
 #include "sandbox/process.hpp"
 #include "support/digest.hpp"
 #include "support/encoding.hpp"
-#include "timing/comparison.hpp"
 
 namespace forkjoin::gpu_profile {
 namespace {
@@ -26,13 +26,6 @@ constexpr double largest_believable_error = 3;
 
 // With less of the call in its kernels, the model's lines say more, since they have the host's too.
 constexpr double least_share_of_kernels = 0.7;
-
-Descriptor lock_gpu(const ProfileRequest& request) {
-  return lock_timing([&] {
-    throw_if_interrupted();
-    request.on_progress("waiting for another grader to finish timing");
-  });
-}
 
 // The microbenchmarks run once for each kind of card.
 NamedCard card_of_this_gpu(const ProfileRequest& request) {
@@ -44,7 +37,7 @@ NamedCard card_of_this_gpu(const ProfileRequest& request) {
   const fs::path file =
       machine.cache() / ("card-" + digest(machine.gpu().name + machine.tools().version));
   if (!fs::exists(file)) {
-    const Descriptor lock = lock_gpu(request);
+    const Descriptor lock = wait_for_timing_lock(request.on_progress);
     request.on_progress("measuring the limits of this GPU, once");
     write_file(file, measure_card(machine));
   }
@@ -191,7 +184,7 @@ Profile profile_on_gpu(const ProfileRequest& request, const Model* simulator) {
   profile.command = {request.folder / context.exercise.id};
   write_program(profile.command[0], read_file(benchmark));
 
-  const Descriptor lock = lock_gpu(request);
+  const Descriptor lock = wait_for_timing_lock(request.on_progress);
   request.on_progress("timing the benchmark");
   use_measured_time(profile.answer, fastest_call(context, benchmark));
   if (!reference.empty()) {
@@ -223,7 +216,7 @@ Diagnosis diagnose_on_gpu(const ProfileRequest& request, const Model* simulator)
   }
   const bool has_model = profile.seconds > 0;
   const fs::path& benchmark = benchmark_of(request.programs);
-  const Descriptor lock = lock_gpu(request);
+  const Descriptor lock = wait_for_timing_lock(request.on_progress);
   use_measured_time(profile, fastest_call(request.context, benchmark));
   return has_model
              ? profile.diagnosis

@@ -9,9 +9,9 @@
 
 #include "backends/profilers/host/machine_limits.hpp"
 #include "backends/profilers/host/outside_tools.hpp"
+#include "checks/benchmarks.hpp"
 #include "profile/cpu/hot_loop.hpp"
 #include "sandbox/process.hpp"
-#include "timing/comparison.hpp"
 
 namespace forkjoin::cpu {
 namespace {
@@ -23,13 +23,6 @@ struct Subject {
   std::optional<Observation> seen;
   ToolFindings counters;
 };
-
-Descriptor wait_for_quiet(const ProfileRequest& request) {
-  return lock_timing([&] {
-    throw_if_interrupted();
-    request.on_progress("waiting for another grader to finish timing");
-  });
-}
 
 void add_findings(RunProfile& profile, const ToolFindings& findings) {
   for (const Figure& figure : findings.figures) {
@@ -175,7 +168,7 @@ Profile profile_on_host(const ProfileRequest& request) {
     subjects.push_back(reference.get());
   }
 
-  const Descriptor lock = wait_for_quiet(request);
+  const Descriptor lock = wait_for_timing_lock(request.on_progress);
   choose_test(context, subjects[0].program, workload);
   for (Subject& subject : subjects) {
     request.on_progress(&subject == subjects.data() ? "sampling" : "sampling the reference");
@@ -201,7 +194,7 @@ Diagnosis diagnose_on_host(const ProfileRequest& request) {
   const CheckContext& context = request.context;
   const Workload workload = workload_of(context);
   const fs::path program = link_with_profiler(context, request.programs.builder(), workload);
-  const Descriptor lock = wait_for_quiet(request);
+  const Descriptor lock = wait_for_timing_lock(request.on_progress);
   const Observation seen = observe(context, workload, program);
   return diagnose(seen.evidence, seen.code, context.answer);
 }
