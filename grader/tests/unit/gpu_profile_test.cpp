@@ -2,7 +2,6 @@
 // report.
 #include <fmt/format.h>
 
-#include "authoring/lint.hpp"
 #include "backends/estimate/card_file.hpp"
 #include "backends/estimate/trace_records.hpp"
 #include "backends/profilers/gpu/remedies.hpp"
@@ -211,22 +210,6 @@ TEST(GpuProfileTexts, KernelsOfThrustGetTheNamesOfTheirAlgorithms) {
       "Thrust's reduce");
   EXPECT_EQ(kernel_named("void <unnamed>::transform_kernel<(int)8>(float *)").name,
             "transform_kernel<(int)8>");
-}
-
-TEST(GpuProfileTexts, EveryLessonExists) {
-  int lessons = 0;
-  for (const char* file : {"profile/gpu/gpu_sentences.cpp", "profile/gpu/gpu_rules.cpp",
-                           "backends/profilers/gpu/simulated_profile.cpp",
-                           "backends/profilers/gpu/measured_profile.cpp"}) {
-    for (const std::string& text : split(read_file(source_folder() / "grader" / file), '"')) {
-      if (text.starts_with('1') && contains(text, "#")) {
-        const fs::path page = source_folder() / "chapters" / before(text, "#") / "README.md";
-        EXPECT_EQ(std::ranges::count(anchors_of(read_file(page)), after(text, "#")), 1) << text;
-        ++lessons;
-      }
-    }
-  }
-  EXPECT_GT(lessons, 20);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // Promises about the repository itself: its pages, and the shape of the grader.
 #include "authoring/lint.hpp"
+#include "course/source_code.hpp"
 #include "support/markdown.hpp"
 #include "tests/support.hpp"
 
@@ -104,6 +105,22 @@ TEST(Architecture, TheSimulatorDoesNotDependOnTheCourse) {
           << file << ": " << line;
     }
   }
+}
+
+TEST(Pages, EveryLessonOfAProfileExists) {
+  int lessons = 0;
+  for (const char* folder : {"profile", "backends/profilers"}) {
+    for (const fs::path& file : code_files_below(source_folder() / "grader" / folder)) {
+      for (const std::string& text : split(read_file(file), '"')) {
+        if (leading_number<int>(text) && contains(text, "#")) {
+          const fs::path page = source_folder() / "chapters" / before(text, "#") / "README.md";
+          EXPECT_EQ(std::ranges::count(anchors_of(read_file(page)), after(text, "#")), 1) << text;
+          ++lessons;
+        }
+      }
+    }
+  }
+  EXPECT_GT(lessons, 60);
 }
 
 }  // namespace
