@@ -16,7 +16,7 @@ class ProfileSession {
   ProfileSession(Exercise exercise, const fs::path& folder, ReferenceCode reference_code,
                  bool is_solution = false);
 
-  // With these, grade() profiles a right answer. This session must outlive that call.
+  // With these, grade() profiles a right answer. This object must outlive that call.
   GradeOptions options(GradeOptions usual);
 
   // Writes the page and the trace. Nothing if the result has no profile.
