@@ -1,0 +1,1 @@
+"""The tests of the question bank. `teaching/questions/check` runs them."""
