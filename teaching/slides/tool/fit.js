@@ -1,0 +1,100 @@
+// Gives each slide the largest type at which its content fits, and records where every box is.
+// The PowerPoint file is laid out from these records, so that it looks like the PDF.
+
+const SIZES = [  // In points: text, code, tables.
+  [28, 24, 24], [26, 22, 22], [24, 20, 20],
+  [22, 18, 20], [22, 17, 18], [20, 16, 18], [20, 15, 17], [20, 14, 16],
+];
+const SMALLEST_CODE = 13;  // Only for a line that is too long for the sizes above.
+const SMALLEST_TITLE = 24;
+// Points for each pixel of a figure. Its labels are 14 pixels high.
+const FIGURE_SCALES = [1.4, 1.3, 1.2, 1.1, 1.0, 0.95, 0.9, 0.85, 0.8, 0.75];
+const GOOD_FIGURE_SCALE = 0.9;
+
+const all = (parent, selector) => [...parent.querySelectorAll(selector)];
+const isTooWide = (element) => element.scrollWidth > element.clientWidth + 1;
+const fontSize = (element) => parseFloat(getComputedStyle(element).fontSize);
+
+function shrinkToWidth(element, size, smallest, inner = element) {
+  do {
+    element.style.fontSize = `${size}px`;
+  } while (isTooWide(inner) && --size >= smallest);
+}
+
+function apply(content, [text, code, table], scale) {
+  content.style.setProperty("--text", `${text}px`);
+  content.style.setProperty("--gap", `${2 * text - 28}px`);
+  content.style.setProperty("--table", `${table}px`);
+  for (const box of all(content, ".figure")) {
+    box.style.width = `${Math.min(box.dataset.width * scale, content.clientWidth)}px`;
+  }
+  for (const box of all(content, ".code, .command")) {
+    shrinkToWidth(box, code, SMALLEST_CODE, box.querySelector("pre"));
+  }
+  // A column of text can become narrow, but never narrower than its code, table or figure.
+  for (const column of all(content, ".column:not(:only-child)")) {
+    column.style.setProperty("--needed", "0px");
+    column.style.width = "min-content";
+    column.style.flex = "none";
+    column.style.minWidth = "0";
+    const needed = column.offsetWidth;
+    column.style.cssText = `--needed: ${needed + 1}px`;
+  }
+}
+
+function excessOf(content) {
+  const parts = [content, ...all(content, ".row, .box, pre")];
+  const wide = Math.max(...parts.map((part) => part.scrollWidth - part.clientWidth));
+  const last = content.lastElementChild;
+  const high = last ? last.offsetTop + last.offsetHeight - content.clientHeight : 0;
+  return wide > 1 ? `${wide} points too wide` : high > 0 ? `${high} points too high` : "";
+}
+
+function fitContent(content) {
+  const good = FIGURE_SCALES.filter((scale) => scale >= GOOD_FIGURE_SCALE);
+  const small = FIGURE_SCALES.filter((scale) => scale < GOOD_FIGURE_SCALE);
+  const attempts = content.querySelector(".figure")
+    ? [
+        ...good.filter((scale) => scale > 1).map((scale) => [SIZES[2], scale]),
+        ...SIZES.slice(3).flatMap((sizes) => good.map((scale) => [sizes, scale])),
+        ...small.flatMap((scale) => SIZES.slice(5).map((sizes) => [sizes, scale])),
+      ]
+    : SIZES.map((sizes) => [sizes, 1]);
+  for (const [sizes, scale] of attempts) {
+    apply(content, sizes, scale);
+    if (!excessOf(content)) {
+      break;
+    }
+  }
+  return excessOf(content);
+}
+
+function recordOf(box, origin) {
+  const { x, y, width, height } = box.getBoundingClientRect();
+  return {
+    x: x - origin.x, y: y - origin.y, width, height, size: fontSize(box),
+    columns: all(box, "tr:first-child").slice(0, 1).flatMap((row) => [...row.cells])
+      .map((cell) => cell.getBoundingClientRect().width),
+    rows: all(box, "tr").map((row) => row.getBoundingClientRect().height),
+  };
+}
+
+function fitSlide(slide) {
+  const [title, source] = all(slide, ".title, .source");
+  shrinkToWidth(title, fontSize(title), SMALLEST_TITLE);
+  const excess = fitContent(slide.querySelector(".content"));
+  const problems = [
+    excess && `the content overflows: it is ${excess} in the smallest type`,
+    isTooWide(title) && "the title overflows its line",
+    isTooWide(source) && "the names of the sources overflow their line",
+  ];
+  return {
+    problems: problems.filter(Boolean),
+    title_size: fontSize(title),
+    boxes: all(slide, ".box").map((box) => recordOf(box, slide.getBoundingClientRect())),
+  };
+}
+
+addEventListener("load", () => {
+  document.getElementById("layout").textContent = JSON.stringify(all(document, ".slide").map(fitSlide));
+});
