@@ -1,7 +1,7 @@
-"""Questions with their answers, as plain text for a terminal."""
+"""Templates, and questions with their answers, as plain text for a terminal."""
 
 from bank.catalogue import reference
-from bank.markup import plural, to_text
+from bank.markup import Table, plural, table_text, to_text
 from bank.question import Question, letter
 from bank.template import Template
 
@@ -17,3 +17,8 @@ def preview(template: Template, variant: int, question: Question) -> str:
         reference(template),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def table_of_templates(templates: list[Template]) -> str:
+    rows = [[one.id, one.question("").kind, str(one.points), one.section] for one in templates]
+    return table_text(Table(["Template", "Kind", "Points", "Section of the lesson"], rows))
