@@ -1,8 +1,17 @@
-// At what length does the device sum an array faster than the host? The times of the device
-// include the cudaMalloc and cudaFree with which thrust::reduce gets its temporary storage.
+// At what length does the device sum an array faster than the host?
+#include <thrust/execution_policy.h>
+#include <thrust/mr/allocator.h>
+#include <thrust/mr/device_memory_resource.h>
+#include <thrust/mr/disjoint_pool.h>
+#include <thrust/mr/new.h>
 #include <thrust/reduce.h>
 
 #include "device.hpp"
+
+// By default, every thrust::reduce calls cudaMalloc and cudaFree for its temporary storage, which
+// can take longer than the reduction. A memory pool keeps that storage from one call to the next.
+using Pool = thrust::mr::disjoint_unsynchronized_pool_resource<thrust::device_memory_resource,
+                                                               thrust::mr::new_delete_resource>;
 
 float on_one_core(const float* values, std::size_t n) {
   float sum = 0;
@@ -24,7 +33,8 @@ float on_all_cores(const float* values, std::size_t n) {
 
 int main() {
   print_device();
-  print_heading("floats (microseconds)", {"one core", "all cores", "device", "with copy"});
+  print_heading("floats (microseconds)",
+                {"one core", "all cores", "device", "with copy", "no pool"});
   bool is_right = true;
   for (std::size_t n = 100; n <= 100'000'000; n *= 10) {
     // Only every tenth element is 1, so that the sum is exact in a float.
@@ -34,16 +44,24 @@ int main() {
     }
     thrust::device_vector<float> device = host;
     const auto microseconds = [&](const auto& sum) {
-      return 1e6 * device_seconds([&] { is_right &= 10.0 * sum() == static_cast<double>(n); }, 5);
+      return 1e6 * device_seconds([&] { is_right &= 10.0 * sum() == static_cast<double>(n); }, 15);
     };
-    const auto resident = [&] { return thrust::reduce(device.begin(), device.end(), 0.0f); };
+    // This comes first, because memory that the pool holds makes cudaMalloc faster too.
+    const double no_pool =
+        microseconds([&] { return thrust::reduce(device.begin(), device.end(), 0.0f); });
+
+    Pool pool;
+    thrust::mr::allocator<char, Pool> allocator(&pool);
+    const auto resident = [&] {
+      return thrust::reduce(thrust::device(allocator), device.begin(), device.end(), 0.0f);
+    };
     const auto with_copy = [&] {
       device = host;
       return resident();
     };
     print_row(std::to_string(n), {microseconds([&] { return on_one_core(host.data(), n); }),
                                   microseconds([&] { return on_all_cores(host.data(), n); }),
-                                  microseconds(resident), microseconds(with_copy)});
+                                  microseconds(resident), microseconds(with_copy), no_pool});
   }
   return is_right ? 0 : 1;
 }

@@ -51,5 +51,5 @@ int main() {
   std::printf("%-10s%5g\n", "reduce", total);
   show("scan", running_total);
   show("sort", sorted);
-  show("select", wet);
+  show("copy_if", wet);
 }

@@ -60,7 +60,7 @@ int main() {
   print_device();
   print_heading("200 MB of scenarios", {"milliseconds"});
   print_row("host, all cores", {1e3 * device_seconds(all_cores)});
-  print_row("device, there and back", {1e3 * device_seconds(with_transfers)});
+  print_row("device, with both copies", {1e3 * device_seconds(with_transfers)});
   print_row("resident, new output", {1e3 * device_seconds(new_output)});
   print_row("resident, same output", {1e3 * device_seconds(resident)});
   return results == expected ? 0 : 1;

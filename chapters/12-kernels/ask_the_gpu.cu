@@ -5,7 +5,7 @@ int main() {
   const cudaDeviceProp gpu = gpu_properties();
   print_gpu();
   std::printf("compute capability            %d.%d\n", gpu.major, gpu.minor);
-  std::printf("multiprocessors               %d\n", gpu.multiProcessorCount);
+  std::printf("SMs                           %d\n", gpu.multiProcessorCount);
   std::printf("  threads on each, at most    %d\n", gpu.maxThreadsPerMultiProcessor);
   std::printf("  registers on each           %d\n", gpu.regsPerMultiprocessor);
   std::printf("  shared memory on each       %zu KiB\n", gpu.sharedMemPerMultiprocessor >> 10);

@@ -50,6 +50,7 @@ WRAPPED = """main pthread_exit thrd_exit thrd_create thrd_join thrd_detach call_
     mtx_destroy mtx_lock mtx_trylock mtx_timedlock mtx_unlock cnd_init cnd_destroy cnd_signal
     cnd_broadcast cnd_wait cnd_timedwait cudaMalloc cudaMallocAsync cudaMallocManaged cudaMallocHost
     cudaStreamCreateWithFlags cudaStreamCreateWithPriority cudaStreamDestroy"""
+CUDA_LIBRARIES = ("cublas", "cusolver", "cusparse", "curand")
 LIBRARIES = ("harness_benchmark", "harness_cuda_device", "harness_core")
 
 CALLS_PER_SAMPLE = 3  # As in timing/comparison.cpp.
@@ -83,7 +84,7 @@ class ProgramError(Exception):
 class Exercise:
     folder: Path
     reference: Path
-    is_thrust: bool
+    model: str
     needs_hopper: bool
     pass_mark: str
 
@@ -91,7 +92,7 @@ class Exercise:
 def load_exercise(name: str) -> Exercise:
     folder = next(ROOT.glob(f"exercises/*/{name}"), None)
     manifest = (folder / "exercise.yaml").read_text() if folder else ""
-    model = re.search(r"^model: (cuda|thrust)$", manifest, re.MULTILINE)
+    model = re.search(r"^model: (cuda|thrust|cuda-libraries)$", manifest, re.MULTILINE)
     pass_mark = re.search(r"pass_mark: ([\d.]+)", manifest)
     if not (folder and model and pass_mark):
         sys.exit(
@@ -99,7 +100,7 @@ def load_exercise(name: str) -> Exercise:
         )
     (reference,) = (ROOT / "solutions" / folder.parent.name / name).glob("*.cu")
     needs_hopper = bool(re.search(r"^compute_capability:.*9\.0a", manifest, re.MULTILINE))
-    return Exercise(folder, reference, model[1] == "thrust", needs_hopper, pass_mark[1])
+    return Exercise(folder, reference, model[1], needs_hopper, pass_mark[1])
 
 
 def folder_of(answer: Path) -> Path:
@@ -185,6 +186,9 @@ class Builder:
         )
         wrapped = f"{TIME_CALLS} {WRAPPED}"
         shared = self.listed("benchmark_libraries")
+        if exercise.model == "cuda-libraries":
+            toolkit = Path(self.tools["cuda_runtime"]).parent
+            shared += [str(toolkit / f"lib{name}.so") for name in CUDA_LIBRARIES]
         run_tool(
             *(compiler, "-o", folder / "program", "-Wl,--start-group"),
             *(folder / "answer.o", benchmark.result(), self.gate),
@@ -335,7 +339,7 @@ def main() -> int:
             benchmarks = {each: pool.submit(builder.compile_benchmark, each) for each in answers}
             programs = {
                 source: pool.submit(builder.build_program, exercise, source, benchmarks[exercise])
-                for exercise in sorted(answers, key=lambda each: not each.is_thrust)
+                for exercise in sorted(answers, key=lambda each: each.model != "thrust")
                 for source in [exercise.reference, *answers[exercise]]
             }
         unbuilt = [source for source, program in programs.items() if program.exception()]
