@@ -78,9 +78,7 @@ TEST(Pages, EveryLocalLinkHasATarget) {
 TEST(Architecture, AFolderIncludesOnlyThoseBeforeIt) {
   const Strings order = words_of(
       "support sandbox course toolchain timing profile checks backends grading report study "
-      "assignment "
-      "intake "
-      "classroom packaging authoring cli");
+      "similarity quiz assignment intake classroom packaging authoring cli");
   for (auto folder = order.begin(); folder != order.end(); ++folder) {
     for (const fs::path& file : files_in({"grader/" + *folder}, {".cpp", ".hpp"})) {
       for (const std::string& line : lines_of(read_file(file))) {
