@@ -42,7 +42,8 @@ endif()
 list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 
 # The grader looks for these when it runs, but has to be built with the others.
-set(recommends libomp-dev libthrust-dev libopenblas-dev python3-pip valgrind unzip xlsx2csv)
+set(recommends libomp-dev libthrust-dev libopenblas-dev python3-pip valgrind unzip xlsx2csv
+               similarity-tester)
 read_setting(mpirun)
 if(mpirun)
   find_owner("${mpirun}")

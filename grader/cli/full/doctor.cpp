@@ -16,6 +16,7 @@
 #include "report/layout.hpp"
 #include "report/style.hpp"
 #include "sandbox/isolation.hpp"
+#include "similarity/sim.hpp"
 #include "toolchain/llvm.hpp"
 
 namespace forkjoin {
@@ -55,6 +56,7 @@ std::vector<Capability> examine(const Machine& machine) {
   const std::optional<std::string> simulator = simulator_problem(machine);
   const std::optional<Simgrid> simgrid = find_simgrid();
   const std::optional<Llvm> llvm = find_offloading_llvm();
+  const fs::path sim = similarity::find_sim();
   return {
       {"compiler", true, "g++ " + tools.compiler_version, "", ""},
       {"cores", cores >= 2, fmt::format("{} usable, {}", cores, processor_name()),
@@ -95,6 +97,8 @@ std::vector<Capability> examine(const Machine& machine) {
       {"deflate64", !find_program("unzip").empty(), "unzip",
        "zips that Windows compressed with Deflate64, in `grade`", "install unzip"},
       {"workbooks", reads_workbooks(), "xlsx2csv", "rosters in .xlsx files", "install xlsx2csv"},
+      {"similarity", !sim.empty(), "SIM, " + sim.string(),
+       "the search for similar answers in `grade`", "install similarity-tester"},
       {"landlock", isolation.landlock, "graded code opens only the toolchain and its inputs",
        "the limit on which files graded code can open", "use Linux 5.13 or later with Landlock on"},
       {"seccomp", isolation.seccomp, "graded code has no sockets and signals nobody",

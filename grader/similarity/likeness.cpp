@@ -1,0 +1,90 @@
+// The score is containment: the share of one answer's distinctive code that the other has, in the
+// direction in which that share is greater. Added code therefore does not lower it. The less code
+// there is, the higher the score must be, because short answers are alike by chance. Two rules do
+// not depend on distinctive code. Answers with the same statements are always listed, and so is an
+// answer that has all that the reference adds to the stub.
+#include "similarity/likeness.hpp"
+
+#include <algorithm>
+
+namespace forkjoin::similarity {
+namespace {
+
+constexpr std::size_t fewest_symbols = 30;
+constexpr double nearly_all = 0.95;
+
+// These were chosen on the answers in grader/benchmarks/similarity/tuning.
+double threshold_for(std::size_t symbols) {
+  if (symbols < enough_symbols) {
+    return nearly_all;
+  }
+  return std::max(0.6, 0.9 - (0.001 * static_cast<double>(symbols - enough_symbols)));
+}
+
+double share_in(const std::map<std::size_t, double>& shares, std::size_t variant) {
+  const auto found = shares.find(variant);
+  return found == shares.end() ? 0 : found->second;
+}
+
+}  // namespace
+
+LikenessTable::LikenessTable(const Machine& machine, const std::vector<Variant>& variants,
+                             const std::vector<Document>& documents)
+    : variants_(variants), distinctive_shares_(variants.size()) {
+  Sim sim(machine);
+  Sim::Numbers of_students;
+  Sim::Numbers of_others;
+  for (const Variant& variant : variants) {
+    const std::size_t number = sim.add_text(variant.whole);
+    sim.add_query(variant.distinctive);
+    sizes_.push_back(symbols_in(variant.distinctive));
+    (variant.students.empty() ? of_others : of_students).push_back(number);
+    for (const std::size_t other : variant.others) {
+      if (documents[other].origin == Origin::published && documents[other].source == "reference") {
+        reference_ = number;
+      }
+    }
+  }
+  std::map<Sim::Pair, double> shares = sim.containment(of_students, of_students);
+  shares.merge(sim.containment(of_students, of_others));
+  shares.merge(sim.containment(of_others, of_students));
+  for (const auto& [pair, share] : shares) {
+    distinctive_shares_.at(pair.first)[pair.second] = share;
+  }
+  if (reference_ && symbols_in(variants[*reference_].written) >= fewest_symbols) {
+    const std::size_t query = sim.add_query(variants[*reference_].written);
+    for (const auto& [pair, share] : sim.containment({query}, of_students)) {
+      reference_shares_[pair.second] = share;
+    }
+  }
+}
+
+std::optional<Likeness> LikenessTable::between(std::size_t first, std::size_t second) const {
+  const bool is_same = first == second;
+  if (is_same || (variants_[first].statements_hash == variants_[second].statements_hash &&
+                  !variants_[first].written.empty())) {
+    return Likeness{1, sizes_[first], sizes_[first] < enough_symbols, is_same ? 4.0 : 3.0};
+  }
+  const double forward = share_in(distinctive_shares_[first], second);
+  const double backward = share_in(distinctive_shares_[second], first);
+  std::optional<Likeness> best;
+  const auto consider = [&](double share, std::size_t size, double other_share) {
+    // A few lines are in many longer answers, so a short answer must be most of the other too.
+    const bool is_weak = size < enough_symbols;
+    const bool counts =
+        size >= fewest_symbols && share >= threshold_for(size) && (!is_weak || other_share >= 0.5);
+    if (counts && (!best || std::pair(!is_weak, share) > std::pair(!best->is_weak, best->score))) {
+      best = {share, static_cast<std::size_t>(share * size), is_weak, forward + backward};
+    }
+  };
+  consider(forward, sizes_[first], backward);
+  consider(backward, sizes_[second], forward);
+  const double of_reference = second == reference_ ? share_in(reference_shares_, first) : 0;
+  if (!best && of_reference >= nearly_all) {
+    best = {of_reference, static_cast<std::size_t>(backward * sizes_[second]), true,
+            forward + of_reference};
+  }
+  return best;
+}
+
+}  // namespace forkjoin::similarity

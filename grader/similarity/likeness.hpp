@@ -1,0 +1,39 @@
+// Decides how alike two variants are, from how much of each SIM finds in the other.
+#pragma once
+
+#include <optional>
+
+#include "similarity/sim.hpp"
+#include "similarity/variants.hpp"
+
+namespace forkjoin::similarity {
+
+// With fewer distinctive symbols, independent answers are often alike.
+constexpr std::size_t enough_symbols = 80;
+
+struct Likeness {
+  double score = 0;
+  std::size_t symbols = 0;  // How many distinctive ones match.
+  bool is_weak = false;
+  double closeness = 0;  // Both directions together. It chooses among the possible originals.
+};
+
+class LikenessTable {
+ public:
+  // Throws SimFailure.
+  LikenessTable(const Machine& machine, const std::vector<Variant>& variants,
+                const std::vector<Document>& documents);
+
+  // Nothing if they are not alike enough to be listed. `first` is a variant of some student.
+  std::optional<Likeness> between(std::size_t first, std::size_t second) const;
+
+ private:
+  const std::vector<Variant>& variants_;
+  std::vector<std::size_t> sizes_;  // Of the distinctive code.
+  // For each variant, the share of its code that is in each of the others.
+  std::vector<std::map<std::size_t, double>> distinctive_shares_;
+  std::optional<std::size_t> reference_;
+  std::map<std::size_t, double> reference_shares_;  // Of all that it adds to the stub.
+};
+
+}  // namespace forkjoin::similarity
