@@ -65,6 +65,25 @@ struct ProfileArguments {
 };
 int profile_answer(Context& context, const ProfileArguments& arguments);
 
+struct QuizArguments {
+  std::string name;
+  bool solution = false;
+  std::optional<std::string> file;
+  std::size_t questions = 3;
+  GradingArguments grading;
+  bool list = false;
+  bool json = false;
+
+  // For a class.
+  std::optional<std::string> results;
+  std::optional<std::string> assignment;
+  std::string student;
+  std::size_t jobs = 0;
+  bool allow_unconfined = false;
+  bool allow_network = false;
+};
+int quiz_answer(Context& context, const QuizArguments& arguments);
+
 struct WatchArguments {
   std::string name;
   GradingArguments grading;
@@ -153,6 +172,7 @@ int grade_class(Context& context, const GradeArguments& arguments);
 struct HandoutArguments {
   AssignmentArguments assignment;
   std::string out;
+  bool no_timing = false;
 };
 int handout(Context& context, const HandoutArguments& arguments);
 

@@ -72,7 +72,8 @@ Paths contract_files(const Exercise& exercise) {
 
 std::string task_page(const Exercise& exercise, const Style& style, std::size_t columns) {
   std::string markdown = read_task(exercise).text;
-  if (const Manifest& manifest = exercise.manifest; manifest.has(Check::speed)) {
+  if (const Manifest& manifest = exercise.manifest;
+      manifest.has(Check::speed) && !exercise.is_practice()) {
     markdown += fmt::format(
         "\n\nThe pass mark is {} times the speed of the reference. Partial points start at {}.",
         manifest.speed.pass_mark, manifest.speed.points_from);

@@ -33,6 +33,10 @@ int check_folder(Context& context, const CheckArguments& /*arguments*/) {
   hand_over(context);
 }
 
+int quiz_answer(Context& context, const QuizArguments& /*arguments*/) {
+  hand_over(context);
+}
+
 int doctor(Context& context, const DoctorArguments& /*arguments*/) {
   hand_over(context);
 }

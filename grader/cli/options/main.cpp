@@ -27,6 +27,7 @@ class CommandLine {
     define_scale(table_);
     define_profile(table_);
     define_study(table_);
+    define_quiz(table_);
     define_tools(table_);
     define_simulate(table_);
     define_explore(table_);

@@ -72,6 +72,7 @@ void add_run_options(CLI::App& command, GradingArguments& arguments);
 void define_check(CommandTable& table);
 void define_scale(CommandTable& table);
 void define_profile(CommandTable& table);
+void define_quiz(CommandTable& table);
 void define_study(CommandTable& table);
 void define_tools(CommandTable& table);
 void define_simulate(CommandTable& table);
