@@ -21,9 +21,9 @@ LABELS = {"predict": "Predict", "answer": "Answer", "discuss": "Discuss in pairs
 
 @dataclass
 class Box:
-    """A rectangle on a slide. Its kind is text, code, command, table, formula or figure."""
+    """A rectangle on a slide."""
 
-    kind: str
+    kind: str  # text, question, code, command, table, formula or figure
     blocks: list[Node]
 
 
@@ -70,6 +70,8 @@ def kind_of(block: Node) -> str:
         return "table"
     if block["t"] == "Div":
         raise DeckError(f"`::: {' '.join(classes_of(block))}` is unknown or misplaced")
+    if block["t"] == "Para" and text_of(block).startswith("Predict."):
+        return "question"
     if block["t"] == "Para" and len(block["c"]) == 1:
         only = block["c"][0]
         if only["t"] == "Image":
@@ -127,7 +129,7 @@ def fill_slide(slide: Slide, blocks: list[Node], lesson: Lesson) -> None:
     for row in rows:
         columns = [boxes for part in row if (boxes := read_column(part, slide, lesson))]
         slide.rows += [columns] if columns else []
-    if any(text_of(node) == "Predict." for node in find_all(blocks, "Strong")):
+    if any(box.kind == "question" for box in slide.boxes()):
         slide.kind = "predict"
     slide.label = LABELS.get(slide.kind, slide.label)
     if not text_of(slide.notes):

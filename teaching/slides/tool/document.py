@@ -27,7 +27,7 @@ def run_pandoc(text: str, *options: str) -> str:
 
 
 def parse(markdown: str) -> Node:
-    options = [f"--from={MARKDOWN}-raw_html", f"--lua-filter={TOOL / 'inline_formulas.lua'}"]
+    options = [f"--from={MARKDOWN}-raw_html", f"--lua-filter={TOOL / 'typography.lua'}"]
     tree: Node = json.loads(run_pandoc(markdown, *options, "--to=json"))
     return tree
 

@@ -15,30 +15,37 @@ const all = (parent, selector) => [...parent.querySelectorAll(selector)];
 const isTooWide = (element) => element.scrollWidth > element.clientWidth + 1;
 const fontSize = (element) => parseFloat(getComputedStyle(element).fontSize);
 
-function shrinkToWidth(element, size, smallest, inner = element) {
-  do {
-    element.style.fontSize = `${size}px`;
-  } while (isTooWide(inner) && --size >= smallest);
+function shrinkTitle(title) {
+  for (let size = fontSize(title) - 1; size >= SMALLEST_TITLE && isTooWide(title); --size) {
+    title.style.fontSize = `${size}px`;
+  }
+}
+
+// A column of text can become narrow, but never narrower than its code, table or figure.
+function reserveColumns(content) {
+  for (const column of all(content, ".column:not(:only-child)")) {
+    column.style.cssText = "width: min-content; min-width: 0; flex: none";
+    column.style.cssText = `--needed: ${column.offsetWidth + 1}px`;
+  }
 }
 
 function apply(content, [text, code, table], scale) {
-  content.style.setProperty("--text", `${text}px`);
-  content.style.setProperty("--gap", `${2 * text - 28}px`);
-  content.style.setProperty("--table", `${table}px`);
+  const set = (name, points) => content.style.setProperty(name, `${points}px`);
+  set("--text", text);
+  set("--gap", 2 * text - 28);
+  set("--table", table);
   for (const box of all(content, ".figure")) {
     box.style.width = `${Math.min(box.dataset.width * scale, content.clientWidth)}px`;
   }
-  for (const box of all(content, ".code, .command")) {
-    shrinkToWidth(box, code, SMALLEST_CODE, box.querySelector("pre"));
-  }
-  // A column of text can become narrow, but never narrower than its code, table or figure.
-  for (const column of all(content, ".column:not(:only-child)")) {
-    column.style.setProperty("--needed", "0px");
-    column.style.width = "min-content";
-    column.style.flex = "none";
-    column.style.minWidth = "0";
-    const needed = column.offsetWidth;
-    column.style.cssText = `--needed: ${needed + 1}px`;
+  // All code on a slide has one size. Beside small code, the largest text would look too large.
+  const hasCode = content.querySelector("pre");
+  for (let size = code; size >= SMALLEST_CODE; --size) {
+    set("--code", size);
+    set("--text", hasCode ? Math.min(text, Math.max(size + 6, 22)) : text);
+    reserveColumns(content);
+    if (!all(content, ".row, pre").some(isTooWide)) {
+      break;
+    }
   }
 }
 
@@ -71,17 +78,17 @@ function fitContent(content) {
 
 function recordOf(box, origin) {
   const { x, y, width, height } = box.getBoundingClientRect();
+  const cells = [...(box.querySelector("tr")?.cells ?? [])];
   return {
     x: x - origin.x, y: y - origin.y, width, height, size: fontSize(box),
-    columns: all(box, "tr:first-child").slice(0, 1).flatMap((row) => [...row.cells])
-      .map((cell) => cell.getBoundingClientRect().width),
+    columns: cells.map((cell) => cell.getBoundingClientRect().width),
     rows: all(box, "tr").map((row) => row.getBoundingClientRect().height),
   };
 }
 
 function fitSlide(slide) {
   const [title, source] = all(slide, ".title, .source");
-  shrinkToWidth(title, fontSize(title), SMALLEST_TITLE);
+  shrinkTitle(title);
   const excess = fitContent(slide.querySelector(".content"));
   const problems = [
     excess && `the content overflows: it is ${excess} in the smallest type`,
@@ -96,5 +103,6 @@ function fitSlide(slide) {
 }
 
 addEventListener("load", () => {
-  document.getElementById("layout").textContent = JSON.stringify(all(document, ".slide").map(fitSlide));
+  const records = all(document, ".slide").map(fitSlide);
+  document.getElementById("layout").textContent = JSON.stringify(records);
 });

@@ -28,6 +28,11 @@ MARKS = {
     "answer": MSO_THEME_COLOR.ACCENT_3,
     "discuss": MSO_THEME_COLOR.ACCENT_4,
 }
+BACKGROUNDS = {
+    "question": MSO_THEME_COLOR.ACCENT_6,
+    "code": MSO_THEME_COLOR.BACKGROUND_2,
+    "command": MSO_THEME_COLOR.TEXT_1,
+}
 ALTERNATE_CONTENT = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
 
 
@@ -75,6 +80,20 @@ def content_of(source: Element) -> Element:
     return next(element for element in found if element is not title)
 
 
+def format_code(shape: Element, box: Box, size: float) -> None:
+    set_frame(shape, "t", 12, 10)
+    shape.text_frame.margin_right = 0
+    lines = shape.text_frame.paragraphs[0]
+    if not classes_of(box.blocks[0]):
+        # Pandoc leaves the line ends of plain text inside one run, where they are not valid.
+        lines.text = box.blocks[0]["c"][1]
+        for run in lines.runs:
+            run.font.name = CODE_FONT
+            if box.kind == "command":
+                run.font.color.theme_color = MSO_THEME_COLOR.BACKGROUND_1
+    set_type(shape._element, size, 0)
+
+
 def add_text(page: Element, source: Element, box: Box, place: Place, is_body: bool) -> None:
     shape = page.shapes.add_textbox(0, 0, 0, 0)
     shape.name = box.kind.capitalize()
@@ -88,26 +107,15 @@ def add_text(page: Element, source: Element, box: Box, place: Place, is_body: bo
         del shape._element.xpath(".//p:cNvSpPr")[0].attrib["txBox"]
     else:
         replace_child(shape._element.txBody, f"<a:lstStyle>{body_levels()}</a:lstStyle>")
-    if box.kind == "text":
-        set_frame(shape, "t")
+    if box.kind in BACKGROUNDS:
+        shape.fill.solid()
+        shape.fill.fore_color.theme_color = BACKGROUNDS[box.kind]
+    if box.kind in ("code", "command"):
+        format_code(shape, box, place.size)
+    else:
+        set_frame(shape, "t", *((12, 6) if box.kind == "question" else (0, 0)))
         set_type(shape._element, place.size, place.size * 0.6)
         shrink_code_spans(shape._element, place.size)
-        return
-    set_frame(shape, "t", 12, 10)
-    shape._element.txBody.bodyPr.set("rIns", "0")
-    lines = shape.text_frame.paragraphs[0]
-    if not classes_of(box.blocks[0]):
-        # Pandoc leaves the line ends of plain text inside one run, where they are not valid.
-        lines.text = box.blocks[0]["c"][1]
-        for run in lines.runs:
-            run.font.name = CODE_FONT
-    set_type(shape._element, place.size, 0)
-    shape.fill.solid()
-    is_command = box.kind == "command"
-    background = MSO_THEME_COLOR.TEXT_1 if is_command else MSO_THEME_COLOR.BACKGROUND_2
-    shape.fill.fore_color.theme_color = background
-    for run in lines.runs if is_command else []:
-        run.font.color.theme_color = MSO_THEME_COLOR.BACKGROUND_1
 
 
 def adopt(page: Element, element: Element) -> None:
@@ -125,7 +133,7 @@ def add_formula(page: Element, source: Element, box: Box, place: Place) -> None:
         raise DeckError(f"pandoc cannot make an equation of `{text_of(box.blocks)}`")
     shape.x, shape.y, shape.cx, shape.cy = map(Pt, (place.x, place.y, place.width, place.height))
     shape.spPr.append(xml('<a:prstGeom prst="rect"><a:avLst/></a:prstGeom>'))
-    replace_child(shape.txBody, '<a:bodyPr tIns="0" bIns="0" anchor="ctr"/>')
+    replace_child(shape.txBody, '<a:bodyPr wrap="none" tIns="0" bIns="0" anchor="ctr"/>')
     size = f'<a:lvl1pPr><a:defRPr sz="{round(place.size * 100)}"/></a:lvl1pPr>'
     replace_child(shape.txBody, f"<a:lstStyle>{size}</a:lstStyle>")
     adopt(page, wrapper)
@@ -145,7 +153,7 @@ def add_table(page: Element, source: Element, place: Place) -> None:
             set_type(cell._tc, place.size, 0)
             shrink_code_spans(cell._tc, place.size)
             cell.margin_left, cell.margin_right = Pt(10), Pt(6)
-            cell.margin_top = cell.margin_bottom = Pt(6)
+            cell.margin_top = cell.margin_bottom = Pt(place.size / 2 - 3)
             cell._tc.tcPr.append(xml(fill(colour)))
             for run in cell.text_frame.paragraphs[0].runs if is_header else []:
                 run.font.bold, run.font.color.theme_color = True, MSO_THEME_COLOR.BACKGROUND_1

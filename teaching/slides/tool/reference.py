@@ -26,6 +26,7 @@ THEME_COLOURS = {
     "accent3": "answer",
     "accent4": "discuss",
     "accent5": "muted",
+    "accent6": "question",
     "hlink": "plain",
 }
 

@@ -6,6 +6,7 @@ COLOURS = {
     "ink": "1B2430",
     "muted": "56616F",
     "panel": "F1F4F8",
+    "question": "FDEEE0",
     "lecture": "14365C",
     "plain": "0B62A4",
     "predict": "B34700",
