@@ -1,0 +1,24 @@
+"""Rounding, units and lists of numbers, for the templates of chapters 11 to 22.
+
+The units are chosen so that no conversion is needed: MB divided by GB/s is ms, kB divided by GB/s
+is µs, and bytes divided by GB/s is ns.
+"""
+
+from collections.abc import Iterable
+
+DECIMAL_UNITS = "Use 1 MB = $10^6$ bytes and 1 GB = $10^9$ bytes."
+TYPE_BYTES = {"float": 4, "double": 8}
+
+
+def ceil_div(dividend: int, divisor: int) -> int:
+    return -(-dividend // divisor)
+
+
+def commas(items: Iterable[object]) -> str:
+    """1, 2, 3."""
+    return ", ".join(map(str, items))
+
+
+def sum_of(terms: Iterable[object]) -> str:
+    """1 + 2 + 3."""
+    return " + ".join(map(str, terms))
