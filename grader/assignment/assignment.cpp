@@ -109,10 +109,17 @@ fs::path read_hidden_tests(const Field& field, const Exercise& exercise, const f
   return file;
 }
 
+double read_race_penalty(const std::map<std::string, Field>& fields, double otherwise) {
+  return fields.contains("race_penalty")
+             ? read_percent(fields.at("race_penalty"), "Write one such as 'race_penalty: 50%'")
+             : otherwise;
+}
+
 Assigned read_settings(const Field& entry, const std::vector<Exercise>& course,
-                       const fs::path& folder) {
-  const auto fields =
-      entry.members({"id", "points", "pass_mark", "points_from", "speed", "hidden_tests"}, {"id"});
+                       const fs::path& folder, double race_penalty) {
+  const auto fields = entry.members({"id", "points", "pass_mark", "points_from", "speed",
+                                     "hidden_tests", "test_groups", "race_penalty"},
+                                    {"id"});
   const std::vector<Exercise> named = read_name(fields.at("id"), course);
   if (named.size() != 1) {
     fields.at("id").reject("'id' takes one exercise; a whole chapter goes on a line by itself");
@@ -132,7 +139,23 @@ Assigned read_settings(const Field& entry, const std::vector<Exercise>& course,
   if (fields.contains("hidden_tests")) {
     assigned.hidden_tests = read_hidden_tests(fields.at("hidden_tests"), assigned.exercise, folder);
   }
+  if (fields.contains("test_groups")) {
+    assigned.credit.groups = read_test_groups(fields.at("test_groups"), assigned.exercise);
+  }
+  assigned.credit.race_penalty = read_race_penalty(fields, race_penalty);
   return assigned;
+}
+
+std::vector<Assigned> read_exercise_entry(const Field& entry, const std::vector<Exercise>& course,
+                                          const fs::path& folder, double race_penalty) {
+  if (entry.node.IsMap()) {
+    return {read_settings(entry, course, folder, race_penalty)};
+  }
+  std::vector<Assigned> named = plain_assignment(read_name(entry, course)).exercises;
+  for (Assigned& assigned : named) {
+    assigned.credit.race_penalty = race_penalty;
+  }
+  return named;
 }
 
 Strings ids_of(const std::vector<Assigned>& exercises) {
@@ -144,23 +167,47 @@ Strings ids_of(const std::vector<Assigned>& exercises) {
 }
 
 std::vector<Assigned> read_exercises(const Field& field, const std::vector<Exercise>& course,
-                                     const fs::path& folder) {
+                                     const fs::path& folder, double race_penalty) {
   std::vector<Assigned> exercises;
   for (const Field& entry : field.items()) {
-    const std::vector<Assigned> more = entry.node.IsMap()
-                                           ? std::vector{read_settings(entry, course, folder)}
-                                           : plain_assignment(read_name(entry, course)).exercises;
-    for (const Assigned& assigned : more) {
+    for (const Assigned& assigned : read_exercise_entry(entry, course, folder, race_penalty)) {
       if (std::ranges::count(ids_of(exercises), assigned.exercise.id) > 0) {
         entry.reject(fmt::format("{} is listed twice; keep one", assigned.exercise.id));
       }
       exercises.push_back(assigned);
     }
   }
-  if (exercises.empty()) {
-    field.reject("'exercises' is empty; `forkjoin list` shows the choice");
-  }
   return exercises;
+}
+
+// An assignment that people mark needs no exercise.
+void read_work_to_mark(const Field& root, const std::map<std::string, Field>& fields,
+                       const fs::path& folder, Assignment& assignment) {
+  const bool has_rubric = fields.contains("rubric") && !fields.at("rubric").node.IsNull();
+  if (!has_rubric) {
+    root.members({}, {"exercises"});
+  }
+  if (fields.contains("exercises") && !(has_rubric && fields.at("exercises").node.IsNull())) {
+    assignment.exercises = read_exercises(fields.at("exercises"), assignment.course, folder,
+                                          read_race_penalty(fields, 100));
+  }
+  if (has_rubric) {
+    assignment.rubric = read_rubric(fields.at("rubric"), assignment.ids());
+  }
+  if (assignment.max_score() == 0 && has_rubric) {
+    fields.at("rubric").reject("the assignment is worth 0 points; add an exercise, or an item");
+  }
+  if (assignment.max_score() == 0) {
+    fields.at("exercises").reject("'exercises' is empty; `forkjoin list` shows the choice");
+  }
+}
+
+Paths read_earlier_folders(const Field& field, const fs::path& folder) {
+  Paths folders;
+  for (const Field& entry : field.node.IsSequence() ? field.items() : std::vector{field}) {
+    folders.push_back(read_path(entry, folder));
+  }
+  return folders;
 }
 
 Override read_override(const Field& entry, const Assignment& assignment) {
@@ -171,6 +218,9 @@ Override read_override(const Field& entry, const Assignment& assignment) {
                   .work = fields.contains("work") ? fields.at("work").text() : "",
                   .place = entry.place()};
   double most = assignment.max_score();
+  for (const RubricItem& item : assignment.rubric) {
+    most += item.kind == ItemKind::bonus ? item.points : 0;
+  }
   if (fields.contains("exercise")) {
     const Strings ids = assignment.ids();
     change.exercise = fields.at("exercise").one_of(ids);
@@ -200,6 +250,10 @@ void read_option(const std::string& key, const Field& field, const fs::path& fol
     assignment.hints = field.truth();
   } else if (key == "seed") {
     assignment.seed = read_seed(field);
+  } else if (key == "leaderboard") {
+    assignment.leaderboard = field.truth();
+  } else if (key == "earlier" && !field.node.IsNull()) {
+    assignment.earlier = read_earlier_folders(field, folder);
   } else if (key == "overrides" && !field.node.IsNull()) {
     for (const Field& entry : field.items()) {
       assignment.overrides.push_back(read_override(entry, assignment));
@@ -237,6 +291,9 @@ double Assignment::max_score() const {
   for (const Assigned& assigned : exercises) {
     total += assigned.exercise.manifest.max_score();
   }
+  for (const RubricItem& item : rubric) {
+    total += item.kind == ItemKind::points ? item.points : 0;
+  }
   return total;
 }
 
@@ -260,18 +317,18 @@ Assignment load_assignment(const fs::path& file, const std::vector<Exercise>& co
       any.contains("format") && any.at("format").number(1, 1000) > assignment_format) {
     any.at("format").reject("this file is for a later Forkjoin; update the course");
   }
-  const auto fields =
-      root.members(Strings{"format", "title", "exercises", "private", "hints", "roster", "seed",
-                           "students", "teams", "files", "overrides"} +
-                       late_keys,
-                   {"exercises"});
+  const auto fields = root.members(
+      Strings{"format", "title", "exercises", "private", "hints", "roster", "seed", "students",
+              "teams", "files", "overrides", "rubric", "race_penalty", "leaderboard", "earlier"} +
+          late_keys,
+      {});
   const fs::path folder = fs::absolute(file).parent_path();
   Assignment assignment{.title = file.stem(), .course = course};
   if (fields.contains("private")) {
     assignment.private_course = read_path(fields.at("private"), folder);
     assignment.course = with_private(course, fields.at("private"), assignment.private_course);
   }
-  assignment.exercises = read_exercises(fields.at("exercises"), assignment.course, folder);
+  read_work_to_mark(root, fields, folder, assignment);
   for (const auto& [key, field] : fields) {
     read_option(key, field, folder, assignment);
   }

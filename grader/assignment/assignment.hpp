@@ -6,6 +6,8 @@
 #include <map>
 
 #include "assignment/late_policy.hpp"
+#include "assignment/partial_credit.hpp"
+#include "assignment/rubric.hpp"
 #include "assignment/written_time.hpp"
 #include "course/course.hpp"
 
@@ -17,6 +19,7 @@ struct Assigned {
   Exercise exercise;  // Its manifest has the assignment's points and marks.
   fs::path hidden_tests;
   bool accepts_estimate = false;  // Of its speed, where there is no GPU.
+  PartialCredit credit;
 };
 
 struct Override {
@@ -61,8 +64,11 @@ struct Assignment {
   std::vector<Ruling<Strings>> teams;
   std::vector<Ruling<FileChoices>> files;
   std::vector<Override> overrides;
+  std::vector<RubricItem> rubric;
+  bool leaderboard = false;
+  Paths earlier;  // Earlier years' work, to compare answers with.
 
-  double max_score() const;
+  double max_score() const;  // Without bonus points.
   Strings ids() const;
 };
 

@@ -2,9 +2,18 @@
 
 #include <fmt/format.h>
 
+#include "assignment/unicode.hpp"
 #include "support/error.hpp"
 
 namespace forkjoin {
+namespace {
+
+bool needs_apostrophe(std::string_view text) {
+  static const Pattern negative_number(R"(-[0-9]+(\.[0-9]+)?)");
+  return text.size() > 1 && contains("=+-@", text.substr(0, 1)) && !negative_number.matches(text);
+}
+
+}  // namespace
 
 Table parse_csv(std::string_view text, char separator, const std::string& file_name) {
   Table rows(1);
@@ -42,13 +51,17 @@ std::string csv_row(const Strings& cells) {
   Strings written;
   for (std::string cell : cells) {
     const std::string_view text = trim(cell);
-    if (text.size() > 1 && contains("=+-@", text.substr(0, 1))) {
+    if (needs_apostrophe(text)) {
       cell.insert(0, "'");
     }
     const bool needs_quotes = cell.find_first_of(",;\"\n\r\t") != std::string::npos;
     written.push_back(needs_quotes ? '"' + replace_all(cell, "\"", "\"\"") + '"' : cell);
   }
   return join(written, ",") + "\r\n";
+}
+
+std::string without_apostrophe(const std::string& cell) {
+  return cell.starts_with('\'') && needs_apostrophe(cell.substr(1)) ? cell.substr(1) : cell;
 }
 
 }  // namespace forkjoin

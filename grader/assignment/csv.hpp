@@ -13,4 +13,7 @@ Table parse_csv(std::string_view text, char separator, const std::string& file_n
 // A cell that a spreadsheet would run as a formula gets an apostrophe first, and so stays text.
 std::string csv_row(const Strings& cells);
 
+// A cell that csv_row wrote, as it was before.
+std::string without_apostrophe(const std::string& cell);
+
 }  // namespace forkjoin

@@ -39,31 +39,20 @@ WrittenTime read_moment(const Field& field, const TimeStyle& style) {
   return time;
 }
 
-double read_percent(const Field& field) {
-  static const Pattern percent(R"(([0-9]+(?:[.,][0-9]+)?|\.[0-9]+)\s*(%?))");
-  const auto parts = percent.groups(field.text());
-  if (!parts) {
-    field.reject(fmt::format(
-        "'{}' is not a percentage. A flat penalty is 'late_penalty: 20%', and a daily one is "
-        "'late_penalty: {{per_day: 10%, cap: 50%}}'",
-        field.text()));
-  }
-  const Field amount{YAML::Node(replace_all((*parts)[1], ",", ".")), field.name, field.file,
-                     field.manual, field.line};
-  if ((*parts)[2].empty()) {
-    field.reject(fmt::format("write '{}' with a per cent sign, such as 20%", field.name));
-  }
-  return amount.number(0, 100);
+double read_late_percent(const Field& field) {
+  return read_percent(field,
+                      "A flat penalty is 'late_penalty: 20%', and a daily one is "
+                      "'late_penalty: {per_day: 10%, cap: 50%}'");
 }
 
 LatePenalty read_penalty(const Field& field) {
   if (!field.node.IsMap()) {
-    return {.flat = read_percent(field)};
+    return {.flat = read_late_percent(field)};
   }
   const auto parts = field.members({"flat", "per_day", "cap"}, {"per_day"});
-  return {.flat = parts.contains("flat") ? read_percent(parts.at("flat")) : 0,
-          .per_day = read_percent(parts.at("per_day")),
-          .cap = parts.contains("cap") ? read_percent(parts.at("cap")) : 100};
+  return {.flat = parts.contains("flat") ? read_late_percent(parts.at("flat")) : 0,
+          .per_day = read_late_percent(parts.at("per_day")),
+          .cap = parts.contains("cap") ? read_late_percent(parts.at("cap")) : 100};
 }
 
 TimeStyle read_time_style(const std::map<std::string, Field>& fields) {
@@ -143,6 +132,20 @@ std::map<std::string, Field> entries_by_student(const std::map<std::string, Fiel
     return {};
   }
   return fields.at(key).members({}, {});
+}
+
+double read_percent(const Field& field, const std::string& examples) {
+  static const Pattern percent(R"(([0-9]+(?:[.,][0-9]+)?|\.[0-9]+)\s*(%?))");
+  const auto parts = percent.groups(field.text());
+  if (!parts) {
+    field.reject(fmt::format("'{}' is not a percentage. {}", field.text(), examples));
+  }
+  const Field amount{YAML::Node(replace_all((*parts)[1], ",", ".")), field.name, field.file,
+                     field.manual, field.line};
+  if ((*parts)[2].empty()) {
+    field.reject(fmt::format("write '{}' with a per cent sign, such as 20%", field.name));
+  }
+  return amount.number(0, 100);
 }
 
 void read_late_keys(const std::map<std::string, Field>& fields, Assignment& assignment) {

@@ -12,6 +12,9 @@ extern const Strings late_keys;
 std::map<std::string, Field> entries_by_student(const std::map<std::string, Field>& fields,
                                                 const std::string& key);
 
+// From "20%". Throws UsageError, which ends with `examples` if it is no percentage.
+double read_percent(const Field& field, const std::string& examples);
+
 // Throws UsageError, which starts with the file and the line.
 void read_late_keys(const std::map<std::string, Field>& fields, Assignment& assignment);
 

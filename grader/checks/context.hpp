@@ -8,6 +8,12 @@
 
 namespace forkjoin {
 
+// For partial credit: what a check is restricted to. Empty lists restrict nothing.
+struct TestSelection {
+  Strings names;  // Each is "Suite.Name".
+  std::vector<int> cores;
+};
+
 struct CheckContext {
   const Machine& machine;
   const Model& model;
@@ -16,6 +22,7 @@ struct CheckContext {
   fs::path tests;  // test.cpp, or an assignment's hidden tests.
   std::uint64_t seed = 0;
   double time_factor = 1;  // On the exercise's time limit.
+  TestSelection selection;
 
   const Backend& backend() const { return *model.backend; }
 };

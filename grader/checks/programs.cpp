@@ -80,7 +80,7 @@ const BuildArtifact& Programs::explorer(const fs::path& file) {
 
 const CheckResult& Programs::explored(const CheckContext& context,
                                       const std::function<CheckResult()>& make) {
-  return explored_.get({context.tests, context.seed}, make);
+  return explored_.get({context.tests, context.seed, context.selection.names}, make);
 }
 
 const BuildArtifact& Programs::benchmark() {

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <tuple>
 
 #include "checks/context.hpp"
 #include "checks/finding.hpp"
@@ -79,7 +80,7 @@ class Programs {
   Memo<TestPrograms, fs::path> tests_;
   Memo<BuildArtifact, fs::path> unsanitized_tests_;
   Memo<BuildArtifact, fs::path> explorers_;
-  Memo<CheckResult, std::pair<fs::path, std::uint64_t>> explored_;
+  Memo<CheckResult, std::tuple<fs::path, std::uint64_t, Strings>> explored_;
   Memo<SampledRun> sampled_benchmark_;
   Memo<BuildArtifact> benchmark_;
   Memo<fs::path> reference_benchmark_;

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "checks/case_description.hpp"
+#include "checks/suites.hpp"
 #include "checks/whole_program.hpp"
 
 namespace forkjoin {
@@ -59,8 +61,37 @@ bool filter_selects(std::string_view filter, const std::string& test) {
   return (wanted.empty() || matches(wanted)) && !matches(after(filter, "-"));
 }
 
+Launch restrict_to_selection(Launch launch, const TestSelection& selection) {
+  if (selection.names.empty()) {
+    return launch;
+  }
+  const std::string flag = "--gtest_filter=";
+  const std::string whole = flag + launch.test_filter;
+  Strings names = selection.names;
+  std::erase_if(names, [&](const auto& name) { return !filter_selects(launch.test_filter, name); });
+  launch.test_filter = names.empty() ? "-*" : join(names, ":");
+  std::ranges::replace(launch.arguments, whole, flag + launch.test_filter);
+  launch.cores = selection.cores.empty() ? launch.cores : selection.cores;
+  return launch;
+}
+
+Strings list_all_tests(const CheckContext& context, const BuildArtifact& program) {
+  Launch launch = test_launch(program.file, "*");
+  launch.environment = launch.environment + sanitizer_environment(context.model);
+  if (!context.exercise.manifest.program) {
+    return list_tests(context, program.tests, launch);
+  }
+  Strings names;
+  for (const ProgramTest& test :
+       describe_cases(context, program.tests_object, context.tests, launch)) {
+    names.push_back(test.suite + "." + test.name);
+  }
+  return names;
+}
+
 ProgramRun run_tests(const CheckContext& context, const BuildArtifact& program,
-                     const Launch& launch) {
+                     const Launch& unrestricted) {
+  const Launch launch = restrict_to_selection(unrestricted, context.selection);
   if (context.exercise.manifest.program) {
     return run_cases(context, program.tests_object, launch);
   }

@@ -67,7 +67,9 @@ ProgramRun run_cases(const CheckContext& context, const fs::path& tests_object,
                      const Launch& launch) {
   std::vector<ProgramTest> tests = describe_cases(context, tests_object, context.tests, launch);
   ProgramRun merged{.transcript = {.booted = true}};
-  if (std::ranges::all_of(tests, [](const ProgramTest& test) { return test.cases.empty(); })) {
+  // A selection may have only tests that leave their cases out of the race check.
+  if (context.selection.names.empty() &&
+      std::ranges::all_of(tests, [](const ProgramTest& test) { return test.cases.empty(); })) {
     return merged;
   }
   merged.transcript.planned = static_cast<int>(tests.size());

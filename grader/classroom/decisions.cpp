@@ -85,13 +85,13 @@ std::string Decisions::work_overridden(const Override& change, const Submission&
   return noted == overridden_.end() ? fingerprint_of(student, change.exercise) : noted->second;
 }
 
-void Decisions::close(const Submission& student, const std::string& exercise) {
-  closed_[{student.id, exercise, fingerprint_of(student, exercise)}] =
-      format_time(std::time(nullptr)).substr(0, 10);
+void Decisions::close(const Submission& student, const std::string& what, const std::string& work) {
+  closed_[{student.id, what, work}] = format_time(std::time(nullptr)).substr(0, 10);
 }
 
-std::string Decisions::date_closed(const Submission& student, const std::string& exercise) const {
-  const auto closed = closed_.find({student.id, exercise, fingerprint_of(student, exercise)});
+std::string Decisions::date_closed(const Submission& student, const std::string& what,
+                                   const std::string& work) const {
+  const auto closed = closed_.find({student.id, what, work});
   return closed == closed_.end() ? "" : closed->second;
 }
 

@@ -20,10 +20,12 @@ class Decisions {
   // The fingerprint of the files that it was set for.
   std::string work_overridden(const Override& change, const Submission& student) const;
 
-  void close(const Submission& student, const std::string& exercise);
+  // `what` is an exercise or an item, and `work` identifies the files that it is closed for.
+  void close(const Submission& student, const std::string& what, const std::string& work);
 
-  // Empty unless it was closed for the student's present files.
-  std::string date_closed(const Submission& student, const std::string& exercise) const;
+  // Empty unless it was closed for that work.
+  std::string date_closed(const Submission& student, const std::string& what,
+                          const std::string& work) const;
 
  private:
   std::map<Strings, std::string> overridden_;  // Student, exercise, score and reason: the work.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "report/layout.hpp"
 #include "report/terminal.hpp"
 
@@ -14,6 +16,65 @@ std::string format_remarks(const Strings& remarks) {
     text += wrap(remark, 0) + "\n";
   }
   return text.empty() ? "" : "\n" + text;
+}
+
+// It names no test, since a group may have hidden ones.
+Strings remarks_on_credit(const Mark& mark) {
+  const Credit& credit = mark.credit;
+  if (!credit.denied.empty()) {
+    return {fmt::format("There is no partial credit, because {}.", credit.denied)};
+  }
+  Strings remarks;
+  for (const GroupCredit& one : credit.groups) {
+    const double points = one.group->points;
+    const bool is_earned = one.verdict == Verdict::passed;
+    remarks.push_back(
+        fmt::format("Group of tests '{}': {} ({}).", one.group->name,
+                    format_score(is_earned ? points : 0, points, one.is_assessed() ? 0 : points),
+                    name_of(one.verdict)));
+  }
+  if (credit.without_race == Verdict::passed) {
+    remarks.push_back(
+        fmt::format("Apart from the race, the answer passes the tests, which is worth {}.",
+                    format_points(credit.before_penalty)));
+  } else if (credit.without_race != Verdict::race) {
+    remarks.push_back(
+        fmt::format("Apart from the race, the verdict is {}.", name_of(credit.without_race)));
+  }
+  if (credit.has_race && credit.before_penalty > 0) {
+    remarks.push_back(fmt::format("The race costs {} of those {} points.",
+                                  format_points(credit.before_penalty - credit.earned),
+                                  format_points(credit.before_penalty)));
+  }
+  return remarks;
+}
+
+std::string late_remark(const Lateness& lateness, double penalty) {
+  return penalty > 0 ? fmt::format("Handed in late: {:g}% of the score, or {}, off.",
+                                   lateness.percent, format_points(penalty))
+                     : "Handed in late.";
+}
+
+std::string closing_remark(double points, const std::string& date) {
+  return fmt::format("{} could not be assessed, and the instructor closed that as 0 on {}.",
+                     format_points(points), date);
+}
+
+// A bonus or a deduction that does not apply is not mentioned.
+bool is_told(const ItemMark& mark) {
+  return mark.item->kind == ItemKind::points || mark.score != 0 || mark.open > 0 ||
+         mark.work().written != nullptr || !mark.work().comment.empty();
+}
+
+std::string format_item(const ItemMark& mark) {
+  const RubricItem& item = *mark.item;
+  std::string text = wrap(full_title(item) + "   " + format_item_score(mark), 0) + "\n";
+  const std::string& comment = mark.work().comment;
+  for (const std::string& part :
+       {item.question, item.description, comment.empty() ? "" : "Comment: " + comment}) {
+    text += part.empty() ? "" : "\n" + wrap(part, 0) + "\n";
+  }
+  return text + format_remarks(remarks_on(mark));
 }
 
 }  // namespace
@@ -35,25 +96,56 @@ Result without_private_paths(Result result) {
 }
 
 Strings remarks_on(const Mark& mark) {
-  Strings remarks = mark.answer == nullptr ? Strings() : mark.answer->notes;
+  Strings remarks =
+      mark.answer == nullptr ? Strings() : remarks_on_credit(mark) + mark.answer->notes;
   if (mark.is_void() && !mark.overridden) {
     remarks.emplace_back("Handed in too late to count.");
   } else if (mark.is_late()) {
-    remarks.push_back(mark.penalty > 0 && !mark.overridden
-                          ? fmt::format("Handed in late: {:g}% of the score, or {}, off.",
-                                        mark.answer->lateness.percent, format_points(mark.penalty))
-                          : "Handed in late.");
+    remarks.push_back(late_remark(mark.answer->lateness, mark.overridden ? 0 : mark.penalty));
   }
   if (!mark.closed.empty() && !mark.overridden) {
-    remarks.push_back(
-        fmt::format("{} could not be assessed, and the instructor closed that as 0 on {}.",
-                    format_points(mark.result.unassessed), mark.closed));
+    remarks.push_back(closing_remark(mark.result.unassessed, mark.closed));
   }
   if (mark.overridden) {
     remarks.push_back(fmt::format("The instructor set the score to {}: {}",
                                   format_points(mark.score()), mark.overridden->reason));
   }
   return remarks;
+}
+
+Strings remarks_on(const ItemMark& mark) {
+  const MarkedWork& work = mark.work();
+  Strings remarks;
+  if (work.written != nullptr) {
+    Strings paths;
+    std::ranges::transform(work.written->documents, std::back_inserter(paths), &Document::path);
+    remarks.push_back(fmt::format("Handed in as {}.", listed_in_words(paths)));
+  } else if (!mark.absence.empty() && !work.points) {
+    remarks.push_back(fmt::format("There was nothing to mark: {}.", mark.absence));
+  }
+  if (mark.works.size() > 1) {
+    remarks.push_back(
+        fmt::format("Of {} versions, the best after late penalties counts.", mark.works.size()));
+  }
+  if (work.lateness.late && mark.item->kind != ItemKind::deduction) {
+    remarks.push_back(work.lateness.percent >= 100 ? "Handed in too late to count."
+                                                   : late_remark(work.lateness, mark.penalty));
+  }
+  if (!mark.closed.empty()) {
+    remarks.push_back(closing_remark(mark.open, mark.closed));
+  } else if (mark.open > 0) {
+    remarks.emplace_back(mark.replaced ? "This has to be marked again."
+                                       : "This is not marked yet.");
+  }
+  return remarks;
+}
+
+std::string format_item_score(const ItemMark& mark) {
+  if (mark.item->kind == ItemKind::points) {
+    return format_score(mark.score, mark.item->points, mark.unassessed());
+  }
+  return mark.unassessed() > 0 ? "unassessed"
+                               : (mark.score > 0 ? "+" : "") + format_points(mark.score);
 }
 
 std::string format_mark(const Mark& mark) {
@@ -79,6 +171,12 @@ std::string format_feedback(const StudentGrades& grades, const Assignment& assig
                         format_score(mark.score(), mark.result.max_score, mark.unassessed()));
     details += "\n" + std::string(80, '-') + "\n" + format_mark(mark);
   }
+  for (const ItemMark& mark : grades.items) {
+    if (is_told(mark)) {
+      text += fmt::format("  {:<37} {}\n", full_title(*mark.item), format_item_score(mark));
+      details += "\n" + std::string(80, '-') + "\n" + format_item(mark);
+    }
+  }
   text += fmt::format("  {:<37} {}\n", "Total",
                       format_score(grades.score(), assignment.max_score(), grades.unassessed()));
   Strings remarks = grades.student->notes;
@@ -87,6 +185,11 @@ std::string format_feedback(const StudentGrades& grades, const Assignment& assig
   }
   if (grades.overridden) {
     remarks.push_back("The instructor set the total: " + grades.overridden->reason);
+  } else if (grades.sum() < -0.005) {
+    remarks.emplace_back("Deductions do not take a total below 0.");
+  }
+  if (!grades.pseudonym.empty()) {
+    remarks.push_back(fmt::format("Your pseudonym on the leaderboard is {}.", grades.pseudonym));
   }
   if (!grades.is_final()) {
     remarks.emplace_back("Unassessed points are neither earned nor lost: this total is not final.");

@@ -53,6 +53,7 @@ void fill_in(Mark& mark, const Stored& stored, const Job& job) {
   mark.regraded = stored.previous ? std::optional(stored.result) : std::nullopt;
   mark.would_fall = stored.would_fall();
   mark.is_outdated = stored.is_outdated(job);
+  mark.credit = credit_for(mark.result, job);
 }
 
 // What the mark could come to, then what it is, and then how little it loses for lateness.
@@ -115,7 +116,8 @@ class MarkSelector {
       }
     }
     if (mark.unassessed() > 0) {
-      mark.closed = decisions_.date_closed(student, exercise.id);
+      mark.closed =
+          decisions_.date_closed(student, exercise.id, fingerprint_of(student, exercise.id));
     }
     return mark;
   }
@@ -126,8 +128,10 @@ class MarkSelector {
   std::map<Strings, const Job*> jobs_;
 };
 
-// A score that the instructor has set needs neither a file nor a time.
-void apply_override(const Override& change, const Decisions& decisions, StudentGrades& grades) {
+// A score that the instructor has set needs neither a file nor a time. But the items that mark the
+// same exercise still need the time.
+void apply_override(const Override& change, const Assignment& assignment,
+                    const Decisions& decisions, StudentGrades& grades) {
   const Submission& student = *grades.student;
   if (!is_fingerprint_of(decisions.work_overridden(change, student), student, change.exercise)) {
     grades.holds.push_back(
@@ -138,9 +142,13 @@ void apply_override(const Override& change, const Decisions& decisions, StudentG
                      fingerprint_of(student, change.exercise))});
     return;
   }
+  const bool needs_time =
+      !change.exercise.empty() &&
+      std::ranges::count(assignment.rubric, change.exercise, &RubricItem::exercise) > 0;
   std::erase_if(grades.holds, [&](const Hold& hold) {
     const bool is_covered = change.exercise.empty() || hold.exercise == change.exercise;
-    return is_covered && (hold.kind == HoldKind::file || hold.kind == HoldKind::lateness);
+    return is_covered &&
+           (hold.kind == HoldKind::file || (hold.kind == HoldKind::lateness && !needs_time));
   });
   if (change.exercise.empty()) {
     grades.overridden = change;
@@ -154,12 +162,23 @@ void apply_override(const Override& change, const Decisions& decisions, StudentG
 
 }  // namespace
 
-double StudentGrades::score() const {
+const Mark& StudentGrades::mark_of(const std::string& exercise) const {
+  return *std::ranges::find(marks, exercise, [](const Mark& mark) { return mark.result.exercise; });
+}
+
+double StudentGrades::sum() const {
   double total = 0;
   for (const Mark& mark : marks) {
     total += std::round(100 * mark.score()) / 100;  // So that the columns add up.
   }
-  return overridden ? overridden->score : total;
+  for (const ItemMark& item : items) {
+    total += item.score;
+  }
+  return total;
+}
+
+double StudentGrades::score() const {
+  return overridden ? overridden->score : std::max(0.0, sum());
 }
 
 double StudentGrades::unassessed() const {
@@ -167,7 +186,19 @@ double StudentGrades::unassessed() const {
   for (const Mark& mark : marks) {
     total += mark.unassessed();
   }
+  for (const ItemMark& item : items) {
+    total += item.unassessed();
+  }
   return overridden ? 0 : total;
+}
+
+bool StudentGrades::is_identified() const {
+  return std::ranges::count(holds, HoldKind::identity, &Hold::kind) == 0;
+}
+
+bool StudentGrades::is_late() const {
+  return std::ranges::any_of(marks, &Mark::is_late) ||
+         std::ranges::any_of(items, &ItemMark::is_late);
 }
 
 std::string StudentGrades::status() const {
@@ -175,7 +206,10 @@ std::string StudentGrades::status() const {
     return "held";
   }
   if (!is_final()) {
-    return student->refusal.empty() ? "to regrade" : "refused";
+    const bool is_graded =
+        std::ranges::all_of(marks, [](const Mark& mark) { return mark.unassessed() == 0; });
+    const char* const step = is_graded ? "to mark" : "to regrade";
+    return student->refusal.empty() ? step : "refused";
   }
   return student->handed_in || score() > 0 ? "final" : "no submission";
 }
@@ -185,7 +219,10 @@ std::vector<Regrade> Gradebook::regrades() const {
   for (const StudentGrades& grades : students) {
     for (const Mark& mark : grades.marks) {
       if (grades.unassessed() > 0 && mark.unassessed() > 0) {
-        list.push_back({&grades, &mark, reason_for(mark.result)});
+        const bool lacks_groups = mark.credit.most > mark.credit.earned;
+        list.push_back({&grades, &mark,
+                        lacks_groups ? "the tests for partial credit have no result"
+                                     : reason_for(mark.result)});
       }
     }
   }
@@ -200,6 +237,23 @@ bool Gradebook::needs_attention() const {
   return std::ranges::any_of(students, [&](const StudentGrades& grades) {
     return grades.is_held() || std::ranges::any_of(grades.marks, is_unfinished);
   });
+}
+
+void close_unassessed_points(const StudentGrades& grades, Decisions& decisions) {
+  if (grades.is_held() || grades.unassessed() == 0) {
+    return;
+  }
+  const Submission& student = *grades.student;
+  for (const Mark& mark : grades.marks) {
+    if (mark.unassessed() > 0) {
+      decisions.close(student, mark.result.exercise, fingerprint_of(student, mark.result.exercise));
+    }
+  }
+  for (const ItemMark& mark : grades.items) {
+    if (mark.unassessed() > 0) {
+      decisions.close(student, mark.item->id, mark.versions());
+    }
+  }
 }
 
 Gradebook make_gradebook(const Assignment& assignment, const Submissions& work,
@@ -219,7 +273,7 @@ Gradebook make_gradebook(const Assignment& assignment, const Submissions& work,
     }
   }
   for (const Override& change : assignment.overrides) {
-    apply_override(change, decisions,
+    apply_override(change, assignment, decisions,
                    book.students[&student_of(change, work.students) - work.students.data()]);
   }
   return book;

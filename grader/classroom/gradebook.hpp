@@ -3,7 +3,10 @@
 #pragma once
 
 #include "classroom/copies.hpp"
+#include "classroom/credit.hpp"
 #include "classroom/decisions.hpp"
+#include "classroom/item_mark.hpp"
+#include "classroom/similar.hpp"
 #include "classroom/store.hpp"
 
 namespace forkjoin {
@@ -20,6 +23,7 @@ struct Mark {
   std::optional<Result> regraded;
   bool would_fall = false;
   bool is_outdated = false;  // The present grader has not seen it.
+  Credit credit;             // It is in the result's score already.
 
   double score() const { return overridden ? overridden->score : result.score - penalty; }
   double unassessed() const {
@@ -33,17 +37,24 @@ struct StudentGrades {
   const Submission* student = nullptr;
   std::vector<Mark> marks;  // In the assignment's order.
   std::optional<Override> overridden;
-  std::vector<Hold> holds;  // Those that no override settles.
+  std::vector<Hold> holds;      // Those that no override settles.
+  std::vector<ItemMark> items;  // In the rubric's order.
+  std::string pseudonym;
 
-  double score() const;
+  const Mark& mark_of(const std::string& exercise) const;
+
+  double sum() const;    // Of the exercises and the items. Deductions can make it negative.
+  double score() const;  // Never below 0. Bonus points can take it above the maximum.
   double unassessed() const;
 
   bool is_held() const { return !holds.empty(); }
+  bool is_identified() const;
+  bool is_late() const;
 
   // If not, the student's total is left out wherever it could be taken for a grade.
   bool is_final() const { return !is_held() && unassessed() == 0; }
 
-  // "final", "held", "to regrade", "refused" or "no submission".
+  // "final", "held", "to regrade", "to mark", "refused" or "no submission".
   std::string status() const;
 };
 
@@ -61,6 +72,7 @@ struct Gradebook {
   std::vector<StudentGrades> students;
   std::vector<Copies> copies;
   Strings warnings;
+  ClassSimilarity similarity;  // Filled in only for the reports.
 
   std::vector<Regrade> regrades() const;
 
@@ -68,7 +80,10 @@ struct Gradebook {
   bool needs_attention() const;
 };
 
-// It points into the arguments.
+// Sets them to 0, unless the student is held.
+void close_unassessed_points(const StudentGrades& grades, Decisions& decisions);
+
+// It points into the arguments, and has no marks for the rubric yet.
 Gradebook make_gradebook(const Assignment& assignment, const Submissions& work,
                          const std::vector<Job>& jobs, const Store& store,
                          const Decisions& decisions, std::uint64_t seed);

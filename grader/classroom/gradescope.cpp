@@ -72,6 +72,7 @@ void grade_for_gradescope(const Machine& machine, const Assignment& assignment,
   const Submissions work{.students = {read_submission(machine, submission, assignment)}};
   Assignment for_one = assignment;
   for_one.overrides.clear();
+  for_one.rubric.clear();
   MarkingOptions options{.seed = assignment.seed.value_or(fresh_seed())};
   const std::vector<Job> jobs = list_jobs(machine.tools(), for_one, work.students, options.seed);
   const TemporaryFolder scratch;
@@ -110,6 +111,11 @@ Strings limits_on_gradescope(const Assignment& assignment) {
     limits.emplace_back(
         "The deadline, late penalty, extensions and overrides are not in the zip. Set them in "
         "Gradescope.");
+  }
+  if (!assignment.rubric.empty()) {
+    limits.emplace_back(
+        "The rubric and its points are not in the zip. Turn on manual grading in Gradescope, and "
+        "add the items there.");
   }
   return limits;
 }

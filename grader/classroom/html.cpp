@@ -8,7 +8,10 @@
 #include <set>
 
 #include "classroom/feedback.hpp"
+#include "classroom/html_items.hpp"
+#include "classroom/html_parts.hpp"
 #include "classroom/notices.hpp"
+#include "classroom/similar_page.hpp"
 #include "classroom/statistics.hpp"
 #include "report/terminal.hpp"
 #include "support/encoding.hpp"
@@ -19,28 +22,6 @@ namespace {
 constexpr std::size_t most_failures_shown = 12;
 constexpr std::size_t most_leaders_shown = 10;
 constexpr std::size_t most_source_shown = 20'000;
-
-// The cells are markup already.
-std::string html_row(const Strings& cells, const std::string& tag = "td") {
-  return fmt::format("<tr><{0}>{1}</{0}></tr>\n", tag, join(cells, "</" + tag + "><" + tag + ">"));
-}
-
-std::string html_table(const Strings& headings, const std::string& rows) {
-  return fmt::format("<div class=\"wide\"><table>\n{}{}</table></div>\n", html_row(headings, "th"),
-                     rows);
-}
-
-std::string html_list(const Strings& lines) {
-  std::string items;
-  for (const std::string& line : lines) {
-    items += "<li>" + escape_markup(line) + "</li>\n";
-  }
-  return items.empty() ? "" : "<ul>\n" + items + "</ul>\n";
-}
-
-std::string html_section(const std::string& title, const std::string& body) {
-  return body.empty() ? "" : fmt::format("<section>\n<h2>{}</h2>\n{}</section>\n", title, body);
-}
 
 std::string css_class_of(Verdict verdict) {
   if (verdict == Verdict::passed || verdict == Verdict::missing) {
@@ -66,6 +47,8 @@ class ClassPage {
            html_section("Marks that would fall", falling()) +
            html_section("To regrade", regrades()) +
            html_section("To look at", html_list(notices_for(book_))) +
+           html_section("Similar answers", similarity_section(book_.similarity)) +
+           html_section("Marked by people", html_rubric(book_)) +
            html_section("Exercises", verdicts()) + html_section("Commonest failures", failures()) +
            html_section("Speed", leaders()) + html_section("Students", matrix());
   }
@@ -118,8 +101,9 @@ class ClassPage {
     for (const HeldStudents& group : held_students(book_)) {
       Strings links;
       for (const StudentGrades* grades : group.students) {
-        links.push_back(
-            fmt::format("{} ({})", link_to(*grades), escape_markup(grades->student->id)));
+        const Submission& student = *grades->student;
+        links.push_back(link_to(*grades) +
+                        (student.name == student.id ? "" : " (" + escape_markup(student.id) + ")"));
       }
       rows +=
           html_row({join(links, "; "), escape_markup(group.reason), escape_markup(group.remedy)});
@@ -169,7 +153,7 @@ class ClassPage {
       rows += html_row({exercise.id, format_points(exercise.manifest.max_score()),
                         "<div class=\"shares\">" + bar + "</div>" + join(words, " ")});
     }
-    return html_table({"Exercise", "Points", "Verdicts"}, rows);
+    return rows.empty() ? "" : html_table({"Exercise", "Points", "Verdicts"}, rows);
   }
 
   std::string failures() const {
@@ -207,10 +191,18 @@ class ClassPage {
                                 tables + "</div>\n";
   }
 
+  static std::string item_cell(const ItemMark& mark) {
+    return (mark.unassessed() > 0 ? "?" : format_points(mark.score)) +
+           (mark.is_late() ? " late" : "");
+  }
+
   std::string matrix() const {
     Strings headings = {"Student", "Total"};
     for (const Assigned& assigned : exercises_) {
       headings.push_back(assigned.exercise.id);
+    }
+    for (const RubricItem& item : book_.assignment->rubric) {
+      headings.push_back(item.id);
     }
     std::string rows;
     for (const StudentGrades& grades : book_.students) {
@@ -224,6 +216,9 @@ class ClassPage {
                 : fmt::format("{}&nbsp;{}{}{}{}", badge(mark.result.verdict),
                               format_points(mark.score()), mark.unassessed() > 0 ? "+?" : "",
                               mark.is_late() ? " late" : "", mark.overridden ? " set" : ""));
+      }
+      for (const ItemMark& mark : grades.items) {
+        cells.push_back(grades.is_held() ? "" : item_cell(mark));
       }
       rows += html_row(cells);
     }
@@ -272,6 +267,9 @@ class ClassPage {
     if (grades.overridden) {
       notes.push_back("The total was set: " + grades.overridden->reason);
     }
+    if (!grades.pseudonym.empty()) {
+      notes.push_back("On the leaderboard: " + grades.pseudonym);
+    }
     for (const Hold& hold : grades.holds) {
       notes.push_back(fmt::format("Held: {}. To settle it: {}", hold.reason, hold.remedy));
     }
@@ -286,7 +284,7 @@ class ClassPage {
     for (const Mark& mark : grades.marks) {
       view += mark_view(mark, grades);
     }
-    return view + "</article>\n";
+    return view + html_items(grades) + "</article>\n";
   }
 
   const Gradebook& book_;
@@ -304,33 +302,19 @@ std::string graded_with(const Gradebook& book) {
       }
     }
   }
-  return join({setups.begin(), setups.end()}, "; ");
+  return setups.empty() ? "" : join({setups.begin(), setups.end()}, "; ") + ". ";
 }
 
 }  // namespace
 
 std::string format_html(const Gradebook& book, const std::string& style_sheet) {
   const ClassPage page(book);
-  return fmt::format(R"(<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{0}</title>
-<style>
-{1}</style>
-</head>
-<body>
-<h1>{0}</h1>
-<p class="faint">Seed {2}. {3}. Not for students: it shows names, code and hidden tests.</p>
-{4}<main id="class">
-{5}</main>
-</body>
-</html>
-)",
-                     escape_markup(book.assignment->title), style_sheet, book.seed,
-                     escape_markup(graded_with(book)), page.student_views(), page.overview());
+  return html_page(
+      book.assignment->title, style_sheet,
+      fmt::format("<p class=\"faint\">Seed {}. {}Not for students: it shows names, code and hidden "
+                  "tests.</p>\n{}<main id=\"class\">\n{}</main>\n",
+                  book.seed, escape_markup(graded_with(book)), page.student_views(),
+                  page.overview()));
 }
 
 }  // namespace forkjoin

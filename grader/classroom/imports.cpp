@@ -26,7 +26,9 @@ std::string id_on(Platform platform, const Submission& student, const Submission
 }
 
 bool has_work_or_override(const StudentGrades& grades) {
-  return grades.overridden || std::ranges::any_of(grades.marks, [](const Mark& mark) {
+  const auto is_marked = [](const ItemMark& item) { return item.work().points.has_value(); };
+  return grades.overridden || std::ranges::any_of(grades.items, is_marked) ||
+         std::ranges::any_of(grades.marks, [](const Mark& mark) {
            return mark.answer != nullptr || mark.overridden;
          });
 }
@@ -107,14 +109,14 @@ void warn_of_row(const StudentGrades& grades, const Submissions& work, const std
                  const std::string& lacking_file, Strings& warnings) {
   const Submission& student = *grades.student;
   if (grades.is_final() && !lacking_file.empty() && !platform_grade(grades).empty()) {
-    warnings.push_back(fmt::format("{} is not in {}, and keeps the grade '{}'.", student.id,
-                                   lacking_file, platform_grade(grades)));
+    warnings.push_back(fmt::format("{} is not in {}, and keeps the grade '{}'.",
+                                   name_and_id(student), lacking_file, platform_grade(grades)));
   }
   if (lacks_column(work.roster) && is_excused(grades, work.roster)) {
     warnings.push_back(fmt::format(
         "{} is not in canvas.csv: they are excused from an assignment, and the export has no "
         "column '{}'. Make 'title' the name in Canvas.",
-        student.id, title));
+        name_and_id(student), title));
   }
   if (std::ranges::any_of(grades.marks, [&](const Mark& mark) {
         return mark.answer != nullptr && !mark.is_late() &&
@@ -123,7 +125,7 @@ void warn_of_row(const StudentGrades& grades, const Submissions& work, const std
     warnings.push_back(fmt::format(
         "The on-time work of {} is better than their late work, and counts. Remove the late "
         "status in Canvas, or it will deduct from that.",
-        student.id));
+        name_and_id(student)));
   }
 }
 
@@ -167,7 +169,9 @@ std::string moodle_csv(const Gradebook& book) {
       row = student.enrolled->cells;
     }
     row.resize(sheet.headings.size());
-    row[*sheet.grade] = format_points(grades->score() * maximum / book.assignment->max_score());
+    // Moodle rejects a grade above the maximum.
+    row[*sheet.grade] =
+        format_points(std::min(maximum, grades->score() * maximum / book.assignment->max_score()));
     // Moodle skips a row whose time is before its own last change, and it reads only English dates.
     row[*sheet.graded] = format_time(book.work->exported);
     if (sheet.feedback) {
@@ -194,7 +198,7 @@ Strings import_warnings(const Gradebook& book) {
     warn_of_row(grades, work, book.assignment->title, is_left_out ? file : "", warnings);
     if (!is_left_out && (id_on(platform, student, work).empty() ||
                          (is_fillable(work.roster) && !student.enrolled))) {
-      unknown.push_back(student.id);
+      unknown.push_back(name_and_id(student));
     }
   }
   if (!unknown.empty()) {
@@ -202,7 +206,16 @@ Strings import_warnings(const Gradebook& book) {
         "{} lacks {}, since nothing gives the platform's id for them. Use its export as the "
         "roster, "
         "with anonymous grading off.",
-        file, unknown.size() > 8 ? count_of(unknown.size(), "student") : join(unknown, ", ")));
+        file, unknown.size() > 8 ? count_of(unknown.size(), "student") : join(unknown, "; ")));
+  }
+  const auto capped = std::ranges::count_if(book.students, [&](const StudentGrades& grades) {
+    return grades.is_final() && grades.score() > book.assignment->max_score() + 0.005;
+  });
+  if (platform == Platform::moodle && capped > 0) {
+    warnings.push_back(
+        fmt::format("Moodle takes no grade above the maximum, so moodle.csv has the maximum for {} "
+                    "with bonus points beyond it.",
+                    count_of(capped, "student")));
   }
   const double maximum = platform == Platform::canvas ? canvas_maximum(book) : moodle_maximum(book);
   if (std::abs(maximum - book.assignment->max_score()) > 0.005) {

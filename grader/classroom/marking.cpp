@@ -7,6 +7,8 @@
 #include <future>
 #include <mutex>
 
+#include "classroom/credit.hpp"
+#include "classroom/test_groups.hpp"
 #include "grading/combine.hpp"
 #include "report/terminal.hpp"
 #include "support/error.hpp"
@@ -55,18 +57,19 @@ void test_one(const Machine& machine, const Store& store, const Job& job,
   store.save(job, result);
 }
 
-void test_all(const Machine& machine, const Store& store, const std::vector<Job>& jobs,
-              const MarkingOptions& options) {
+void for_each_in_parallel(const std::vector<Job>& jobs, const std::string& phase,
+                          const MarkingOptions& options,
+                          const std::function<void(const Job&)>& process) {
   std::atomic<std::size_t> next = 0;
   std::mutex reporting;
   std::size_t done = 0;
-  options.on_progress("testing", 0, jobs.size());
+  options.on_progress(phase, 0, jobs.size());
   const auto work = [&] {
     try {
       for (std::size_t i = next++; i < jobs.size(); i = next++) {
-        test_one(machine, store, jobs[i], options);
+        process(jobs[i]);
         const std::scoped_lock lock(reporting);
-        options.on_progress("testing", ++done, jobs.size());
+        options.on_progress(phase, ++done, jobs.size());
       }
     } catch (...) {
       next = jobs.size();  // Such as a full disk: the others stop too.
@@ -97,6 +100,27 @@ void time_all(const Machine& machine, const Store& store, std::vector<Job> jobs,
     store.save(job, result);
   }
   options.on_progress("timing", jobs.size(), jobs.size());
+}
+
+// After the timings, since a benchmark too can show that an answer is wrong.
+void run_all_test_groups(const Machine& machine, const Store& store, std::vector<Job> jobs,
+                         const MarkingOptions& options) {
+  std::erase_if(jobs, [&](const Job& job) { return !lacks_credit(store, job); });
+  if (jobs.empty()) {
+    return;
+  }
+  std::map<const Assigned*, TestSubsets> subsets;
+  for (const Job& job : jobs) {
+    if (!subsets.contains(job.assigned)) {
+      subsets[job.assigned] = find_test_groups(machine, *job.assigned, options);
+    }
+  }
+  for_each_in_parallel(jobs, "partial credit", options, [&](const Job& job) {
+    if (std::optional<Result> result = store.load_current(job)) {
+      run_test_groups(machine, job, subsets.at(job.assigned), options, *result);
+      store.save(job, *result);
+    }
+  });
 }
 
 }  // namespace
@@ -138,9 +162,14 @@ void try_hidden_tests(const Machine& machine, const Assigned& assigned,
   }
 }
 
+bool lacks_credit(const Store& store, const Job& job) {
+  const auto stored = job.assigned->credit.is_offered() ? store.load(job) : std::nullopt;
+  return stored && !credit_for(stored->result, job).missing.empty();
+}
+
 bool needs_marking(const Store& store, const Job& job, const MarkingOptions& options) {
   const std::optional<Result> stored = store.load_current(job);
-  return needs_tests(stored, options.redo) ||
+  return needs_tests(stored, options.redo) || lacks_credit(store, job) ||
          (options.timing && needs_timing(*stored, job, options));
 }
 
@@ -155,6 +184,9 @@ std::size_t mark(const Machine& machine, const Store& store, const std::vector<J
   std::vector<Job> due;
   std::vector<Job> untested;
   for (const Job& job : jobs) {
+    if (options.tries_hidden_tests) {
+      try_test_groups_once(machine, store, job, options);
+    }
     if (!needs_marking(store, job, options)) {
       continue;
     }
@@ -167,10 +199,12 @@ std::size_t mark(const Machine& machine, const Store& store, const std::vector<J
       untested.push_back(job);
     }
   }
-  test_all(machine, store, untested, options);
+  for_each_in_parallel(untested, "testing", options,
+                       [&](const Job& job) { test_one(machine, store, job, options); });
   if (options.timing) {
     time_all(machine, store, due, options);
   }
+  run_all_test_groups(machine, store, due, options);
   return due.size();
 }
 

@@ -1,4 +1,5 @@
-// Grades a class's files: builds and tests side by side, and then the timings one by one.
+// Grades a class's files: builds and tests side by side, then the timings one by one, and then the
+// groups of tests for partial credit.
 #pragma once
 
 #include "classroom/store.hpp"
@@ -14,7 +15,7 @@ struct MarkingOptions {
   DeviceChoice device = DeviceChoice::automatic;
   std::size_t workers = 1;
   Redo redo = Redo::nothing;       // A grader-error and an outdated result are always redone.
-  bool tries_hidden_tests = true;  // On the reference, before any student meets them.
+  bool tries_hidden_tests = true;  // And the groups of tests, before any student meets them.
   // Called by one thread at a time.
   std::function<void(const std::string& phase, std::size_t done, std::size_t all)> on_progress =
       [](const std::string&, std::size_t, std::size_t) {};
@@ -35,6 +36,9 @@ void require_isolation(const Isolation& isolation, const Assignment& assignment,
 // Throws UsageError if the reference fails the exercise's hidden tests.
 void try_hidden_tests(const Machine& machine, const Assigned& assigned,
                       const MarkingOptions& options);
+
+// Whether groups of tests must still run on an answer that has a result.
+bool lacks_credit(const Store& store, const Job& job);
 
 bool needs_marking(const Store& store, const Job& job, const MarkingOptions& options);
 

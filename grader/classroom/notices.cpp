@@ -10,34 +10,37 @@
 namespace forkjoin {
 namespace {
 
-// "ana, bo" or "12 students"; empty if the test holds for none of anybody's marks.
+// A roster may write a name as "Archer, Ada".
+std::string join_names(const Strings& names) {
+  return join(names, contains(join(names, ""), ",") ? "; " : ", ");
+}
+
+// "Ana (1), Bo (2)" or "12 students"; empty if the test holds for none of anybody's marks.
 std::string students_with(const Gradebook& book, bool (*test)(const Mark&)) {
-  Strings ids;
+  std::vector<const StudentGrades*> students;
   for (const StudentGrades& grades : book.students) {
     if (std::ranges::any_of(grades.marks, test)) {
-      ids.push_back(grades.student->id);
+      students.push_back(&grades);
     }
   }
-  return ids.size() > 8 ? count_of(ids.size(), "student") : join(ids, ", ");
+  return list_students(students, 8);
 }
 
 void add_low_overrides(const StudentGrades& grades, Strings& list) {
   const auto add = [&](const Override& change, const std::string& what, double earned) {
     if (change.score < earned - 0.005) {
       list.push_back(fmt::format("The override at {} gives {} {} for {}, but the work earns {}.",
-                                 change.place, grades.student->id, format_points(change.score),
-                                 what, format_points(earned)));
+                                 change.place, name_and_id(*grades.student),
+                                 format_points(change.score), what, format_points(earned)));
     }
   };
-  double total = 0;
   for (const Mark& mark : grades.marks) {
-    total += mark.score();
     if (mark.overridden) {
       add(*mark.overridden, mark.result.exercise, mark.result.score - mark.penalty);
     }
   }
   if (grades.overridden) {
-    add(*grades.overridden, "the total", total);
+    add(*grades.overridden, "the total", grades.sum());
   }
 }
 
@@ -51,12 +54,83 @@ void add_outside_uses(const StudentGrades& grades, Strings& list) {
     }
     if (!uses.empty()) {
       list.push_back(fmt::format("{}: the answer of {} reaches outside the task: {}.",
-                                 mark.result.exercise, grades.student->id, join(uses, ", ")));
+                                 mark.result.exercise, name_and_id(*grades.student),
+                                 join(uses, ", ")));
     }
   }
 }
 
+// Partial credit that the instructor may not have meant to give.
+void add_credit_warnings(const Gradebook& book, std::size_t column, Strings& list) {
+  const Assigned& assigned = book.assignment->exercises[column];
+  const Exercise& exercise = assigned.exercise;
+  if (exercise.manifest.stub == Verdict::race && assigned.credit.race_penalty < 100) {
+    list.push_back(fmt::format(
+        "The stub of {} has a race, so any small change to it earns partial credit. To prevent "
+        "that, give the exercise 'race_penalty: 100%'.",
+        exercise.id));
+  }
+  std::vector<const StudentGrades*> students;
+  for (const StudentGrades& grades : book.students) {
+    const Credit& credit = grades.marks[column].credit;
+    if (!credit.has_race &&
+        credit.earned > std::max(0.005, points_for_correctness(exercise.manifest) - 0.005)) {
+      students.push_back(&grades);
+    }
+  }
+  if (!students.empty()) {
+    list.push_back(
+        fmt::format("{}: the groups give all the points for correctness to {}, because no group "
+                    "has the test that failed.",
+                    exercise.id, list_students(students, 8)));
+  }
+}
+
+void add_item_warnings(const Gradebook& book, std::size_t column, Strings& list) {
+  const auto add = [&](const char* sentence, bool (*test)(const ItemMark&)) {
+    std::vector<const StudentGrades*> students;
+    for (const StudentGrades& grades : book.students) {
+      if (test(grades.items.at(column)) && !grades.overridden) {
+        students.push_back(&grades);
+      }
+    }
+    if (!students.empty()) {
+      list.push_back(book.assignment->rubric[column].id + ": " +
+                     fmt::format(fmt::runtime(sentence), list_students(students, 8)));
+    }
+  };
+  add("the work of {} has changed since it was marked. Mark it again in marks.csv.",
+      [](const ItemMark& mark) {
+        return mark.replaced && mark.replaced->version != mark.work().version &&
+               mark.unassessed() > 0;
+      });
+  add("the file of {} has another name, and may be something else. marks.csv says which it is.",
+      [](const ItemMark& mark) {
+        return mark.unassessed() > 0 && mark.work().written != nullptr &&
+               !mark.work().written->is_named;
+      });
+  add("unmarked points of {} are closed as 0.",
+      [](const ItemMark& mark) { return !mark.closed.empty(); });
+}
+
+std::string describe_copies(const Copies& group, const Submissions& work) {
+  Strings names;
+  for (const std::string& id : group.students) {
+    names.push_back(name_and_id(find_student(work.students, id)));
+  }
+  return fmt::format("{}: {} handed in {}, token for token.", group.exercise, join_names(names),
+                     group.published.empty() ? "the same code" : "our " + group.published);
+}
+
 }  // namespace
+
+std::string list_students(const std::vector<const StudentGrades*>& students, std::size_t most) {
+  Strings names;
+  for (const StudentGrades* grades : students) {
+    names.push_back(name_and_id(*grades->student));
+  }
+  return names.size() > most ? count_of(names.size(), "student") : join_names(names);
+}
 
 std::vector<HeldStudents> held_students(const Gradebook& book) {
   std::vector<HeldStudents> groups;
@@ -90,7 +164,7 @@ Strings falling_marks(const Gradebook& book) {
       if (mark.would_fall) {
         const Result& now = *mark.regraded;
         list.push_back(fmt::format(
-            "{}, {}: {} {} would become {} {}.", grades.student->id, mark.result.exercise,
+            "{}, {}: {} {} would become {} {}.", name_and_id(*grades.student), mark.result.exercise,
             name_of(mark.result.verdict), format_score(mark.result.score, mark.result.max_score, 0),
             name_of(now.verdict), format_score(now.score, now.max_score, now.unassessed)));
       }
@@ -115,7 +189,13 @@ Strings warnings_on(const Gradebook& book) {
       [](const Mark& mark) { return mark.regraded && !mark.would_fall; });
   add("Unassessed points of {} are closed as 0.",
       [](const Mark& mark) { return !mark.closed.empty(); });
-  return list;
+  for (std::size_t column = 0; column < book.assignment->exercises.size(); ++column) {
+    add_credit_warnings(book, column, list);
+  }
+  for (std::size_t column = 0; column < book.assignment->rubric.size(); ++column) {
+    add_item_warnings(book, column, list);
+  }
+  return list + book.similarity.warnings;
 }
 
 Strings notices_for(const Gradebook& book) {
@@ -127,12 +207,12 @@ Strings notices_for(const Gradebook& book) {
     remembered += student.is_remembered ? 1 : 0;
     add_outside_uses(grades, list);
     if (!student.refusal.empty()) {
-      list.push_back(fmt::format("{} was refused: {}.", student.id, student.refusal));
+      list.push_back(fmt::format("{} was refused: {}.", name_and_id(student), student.refusal));
     } else if (!student.handed_in && !grades.is_held()) {
-      absent.push_back(student.id == student.name ? student.id
-                                                  : student.name + " (" + student.id + ")");
-    } else if (student.answers.empty() && !grades.is_held()) {
-      list.push_back(fmt::format("{} handed in no file for any exercise.", student.id));
+      absent.push_back(name_and_id(student));
+    } else if (student.answers.empty() && !grades.is_held() &&
+               !book.assignment->exercises.empty()) {
+      list.push_back(fmt::format("{} handed in no file for any exercise.", name_and_id(student)));
     }
   }
   if (remembered > 0) {
@@ -143,11 +223,9 @@ Strings notices_for(const Gradebook& book) {
     list.push_back("Nothing was handed in by " + join(absent, "; ") + ".");
   }
   for (const Copies& group : book.copies) {
-    list.push_back(fmt::format(
-        "{}: {} handed in {}, token for token.", group.exercise, join(group.students, ", "),
-        group.published.empty() ? "the same code" : "our " + group.published));
+    list.push_back(describe_copies(group, *book.work));
   }
-  return list;
+  return list + similarity_notices(book.similarity);
 }
 
 }  // namespace forkjoin

@@ -5,6 +5,9 @@
 
 namespace forkjoin {
 
+// Their names and ids or, if there are more than `most`, their number.
+std::string list_students(const std::vector<const StudentGrades*>& students, std::size_t most);
+
 struct HeldStudents {
   std::vector<const StudentGrades*> students;
   std::string reason;
@@ -17,7 +20,8 @@ std::vector<HeldStudents> held_students(const Gradebook& book);
 // Those that the present grader would lower.
 Strings falling_marks(const Gradebook& book);
 
-// About the download, the imports, overrides, and results that were kept or closed.
+// About the download, the imports, overrides, partial credit, the rubric, and results that were
+// kept or closed.
 Strings warnings_on(const Gradebook& book);
 
 // The warnings, and then refusals, absences, copies and code that reaches outside its task.

@@ -5,8 +5,11 @@
 #include "classroom/feedback.hpp"
 #include "classroom/html.hpp"
 #include "classroom/imports.hpp"
+#include "classroom/leaderboard.hpp"
+#include "classroom/marks_sheet.hpp"
 #include "classroom/output_files.hpp"
 #include "classroom/results_json.hpp"
+#include "classroom/similar_page.hpp"
 #include "classroom/tables.hpp"
 #include "intake/names.hpp"
 #include "support/error.hpp"
@@ -26,7 +29,7 @@ void require_own_folder(const fs::path& results) {
         results.string()));
   }
   for (const char* name : {"results.json", "grades.csv", "canvas.csv", "moodle.csv", "regrade.csv",
-                           "report.html", "feedback", "sources"}) {
+                           "report.html", "feedback", "sources", similarity_page_name}) {
     if (fs::exists(results / name)) {
       throw UsageError(fmt::format("{} would be overwritten; give --out a folder of its own",
                                    (results / name).string()));
@@ -48,9 +51,15 @@ Strings write_outputs(const Gradebook& book, const std::vector<Job>& jobs, const
   files["canvas.csv"] = canvas_csv(book);
   files["moodle.csv"] = moodle_csv(book);
   files["regrade.csv"] = regrade_csv(book);
-  files["report.html"] = format_html(book, read_file(sources / "grader/classroom/report.css"));
+  const std::string style_sheet = read_file(sources / "grader/classroom/report.css");
+  files["report.html"] = format_html(book, style_sheet);
+  files[similarity_page_name] =
+      similarity_page(book.similarity, book.assignment->title, style_sheet);
+  if (book.assignment->leaderboard) {
+    files["leaderboard.html"] = leaderboard_page(book, style_sheet);
+  }
   files["results.json"] = results_json(book);
-  return replace_outputs(results, files);
+  return replace_outputs(results, files, exported_documents(book));
 }
 
 }  // namespace forkjoin

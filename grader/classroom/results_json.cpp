@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "classroom/marks_sheet.hpp"
 #include "classroom/notices.hpp"
 #include "report/json_reader.hpp"
 #include "report/terminal.hpp"
@@ -15,6 +16,48 @@ Json text_or_null(const std::string& text) {
 
 Json override_json(const std::optional<Override>& change) {
   return change ? Json{{"score", json_number(change->score)}, {"reason", change->reason}} : Json();
+}
+
+Json credit_json(const Credit& credit) {
+  Json groups = Json::array();
+  for (const GroupCredit& one : credit.groups) {
+    groups.push_back(
+        {{"name", one.group->name},
+         {"points", json_number(one.group->points)},
+         {"verdict", name_of(one.verdict)},
+         {"earned", one.is_assessed() ? Json(one.verdict == Verdict::passed) : Json()}});
+  }
+  return {{"score", json_number(credit.earned)},
+          {"groups", groups},
+          {"race_penalty", json_number(credit.before_penalty - credit.earned)}};
+}
+
+Json item_json(const ItemMark& mark, const StudentGrades& grades) {
+  const RubricItem& item = *mark.item;
+  const MarkedWork& work = mark.work();
+  Strings files;
+  for (const Document& document :
+       work.written == nullptr ? std::vector<Document>() : work.written->documents) {
+    if (document.problem.empty()) {
+      files.push_back(copy_of_document(*grades.student, item.file, document));
+    }
+  }
+  return {{"item", item.id},
+          {"title", item.title},
+          {"kind", name_of(item.kind)},
+          {"exercise", text_or_null(item.exercise)},
+          {"points", work.points ? json_number(*work.points) : Json()},
+          {"score", grades.is_held() ? Json() : json_number(mark.score)},
+          {"max_score", json_number(item.points)},
+          {"unassessed", json_number(mark.unassessed())},
+          {"late", mark.is_late()},
+          {"penalty", json_number(mark.penalty)},
+          {"comment", text_or_null(work.comment)},
+          {"files", files},
+          {"replaced", mark.replaced ? json_number(*mark.replaced->points) : Json()},
+          {"closed", mark.closed.empty()
+                         ? Json()
+                         : Json{{"points", json_number(mark.open)}, {"date", mark.closed}}}};
 }
 
 Json mark_json(const Mark& mark, const StudentGrades& grades) {
@@ -32,6 +75,8 @@ Json mark_json(const Mark& mark, const StudentGrades& grades) {
                                           {"score", json_number(mark.regraded->score)},
                                           {"unassessed", json_number(mark.regraded->unassessed)}}
                                    : Json();
+  json.erase("subsets");
+  json["partial_credit"] = mark.credit.applies() ? credit_json(mark.credit) : Json();
   json["notes"] = mark.answer == nullptr ? Strings() : mark.answer->notes;
   return json;
 }
@@ -49,7 +94,12 @@ Json student_json(const StudentGrades& grades, const Assignment& assignment) {
                {"override", override_json(grades.overridden)},
                {"refusal", text_or_null(student.refusal)},
                {"notes", student.notes},
-               {"results", Json::array()}};
+               {"pseudonym", text_or_null(grades.pseudonym)},
+               {"results", Json::array()},
+               {"rubric", Json::array()}};
+  for (const ItemMark& mark : grades.items) {
+    json["rubric"].push_back(item_json(mark, grades));
+  }
   for (const Mark& mark : grades.marks) {
     json["results"].push_back(mark_json(mark, grades));
   }
@@ -63,12 +113,15 @@ std::string score_in(const Json& json) {
   return format_score(json.at("score"), json.at("max_score"), json.at("unassessed"));
 }
 
-// By exercise, and then "total".
+// By exercise, by item, and then "total".
 std::vector<std::pair<std::string, std::string>> outcomes_in(const Json& student) {
   std::vector<std::pair<std::string, std::string>> outcomes;
   for (const Json& result : student.at("results")) {
     outcomes.emplace_back(result.at("exercise"),
                           result.at("verdict").get<std::string>() + " " + score_in(result));
+  }
+  for (const Json& item : student.value("rubric", Json::array())) {
+    outcomes.emplace_back(item.at("item"), score_in(item));
   }
   outcomes.emplace_back("total", score_in(student));
   return outcomes;
@@ -83,6 +136,7 @@ Outcomes outcomes_by_student(const std::string& text) {
     for (const Json& student : earlier.at("students")) {
       const auto list = outcomes_in(student);
       outcomes[student.at("id")].insert(list.begin(), list.end());
+      outcomes[student.at("id")]["name"] = student.at("name");  // No item has that id.
     }
   } catch (const Json::exception&) {
     return {};  // There was no earlier run to compare with.
@@ -119,6 +173,7 @@ std::string results_json(const Gradebook& book) {
                               {"of", text_or_null(group.published)},
                               {"students", group.students}});
   }
+  json["similar"] = similar_json(book.similarity);
   return to_text(json);
 }
 
@@ -132,13 +187,14 @@ std::vector<Change> changes_since(const std::string& earlier_json, const Gradebo
     for (const auto& [what, now] : outcomes_in(student_json(grades, *book.assignment))) {
       const std::string then = earlier[id].contains(what) ? earlier[id][what] : "none";
       if (id == always || (!is_first_run && then != now)) {
-        changes.push_back({id, what, then, now});
+        changes.push_back({name_and_id(*grades.student), what, then, now});
       }
     }
     earlier.erase(id);
   }
   for (auto& [id, outcomes] : earlier) {
-    changes.push_back({id, "total", outcomes["total"], "no longer among the submissions"});
+    changes.push_back({name_and_id({.id = id, .name = outcomes["name"]}), "total",
+                       outcomes["total"], "no longer among the submissions"});
   }
   return changes;
 }

@@ -10,7 +10,7 @@ std::string results_json(const Gradebook& book);
 
 struct Change {
   std::string student;
-  std::string what;  // An exercise, or "total".
+  std::string what;  // An exercise, an item, or "total".
   std::string before;
   std::string after;
 };

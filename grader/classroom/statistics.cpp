@@ -28,6 +28,23 @@ std::vector<std::pair<Verdict, int>> verdict_counts(const Gradebook& book, std::
   return list;
 }
 
+MarkingProgress marking_progress(const Gradebook& book, std::size_t column) {
+  MarkingProgress progress;
+  for (const StudentGrades& grades : book.students) {
+    const ItemMark& mark = grades.items.at(column);
+    if (grades.student->id != grades.student->graded_as || !grades.is_identified()) {
+      continue;
+    }
+    if (mark.unassessed() > 0 && !grades.overridden) {
+      ++progress.awaited;
+    } else if (mark.work().points) {
+      ++progress.marked;
+      progress.total += *mark.work().points;
+    }
+  }
+  return progress;
+}
+
 std::vector<CommonFailure> common_failures(const Gradebook& book) {
   std::map<std::string, CommonFailure> by_kind;
   for (const StudentGrades& grades : book.students) {

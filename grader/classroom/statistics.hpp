@@ -11,6 +11,16 @@ std::vector<double> final_totals(const Gradebook& book);
 // `column` is the exercise's place in the assignment. The commonest verdict comes first.
 std::vector<std::pair<Verdict, int>> verdict_counts(const Gradebook& book, std::size_t column);
 
+// Of one item. A team counts once.
+struct MarkingProgress {
+  int marked = 0;
+  int awaited = 0;
+  double total = 0;  // Of the points that were entered.
+};
+
+// `column` is the item's place in the rubric.
+MarkingProgress marking_progress(const Gradebook& book, std::size_t column);
+
 struct CommonFailure {
   std::string exercise;
   Verdict verdict = Verdict::wrong_answer;

@@ -5,8 +5,8 @@
 #include <mutex>
 #include <nlohmann/json.hpp>
 
+#include "classroom/credit.hpp"
 #include "grading/combine.hpp"
-#include "grading/score.hpp"
 #include "intake/folder_hash.hpp"
 #include "intake/names.hpp"
 #include "report/json_reader.hpp"
@@ -79,7 +79,7 @@ std::optional<Stored> Store::read(const Job& job) const {
   }
   const auto result_in = [&](const char* field) {
     Result result = parse_result(record.at(field));
-    compute_verdict_and_score(result, job.exercise().manifest);
+    score_with_credit(result, job);
     return result;
   };
   try {
@@ -132,6 +132,7 @@ std::optional<Result> Store::load_current(const Job& job) const {
 
 void Store::save(const Job& job, const Result& result) const {
   Stored stored{.result = result, .key = job.key, .course = job.course};
+  score_with_credit(stored.result, job);
   if (const std::optional<Stored> earlier = read(job)) {
     remember(stored, earlier->is_outdated(job) ? earlier->effective() : earlier->previous);
   }
@@ -156,6 +157,7 @@ std::size_t Store::merge(const Store& other, const std::vector<Job>& jobs) const
     Stored merged = ours.value_or(*theirs);
     if (ours && ours->course == theirs->course) {
       merged.result = combine(ours->result, theirs->result, job.exercise().manifest);
+      score_with_credit(merged.result, job);
       remember(merged, std::nullopt);
     } else if (ours && ours->is_outdated(job)) {
       merged = *theirs;

@@ -18,9 +18,11 @@ namespace {
 constexpr std::size_t most_lines_listed = 20;
 
 std::string headline(const Gradebook& book) {
-  return fmt::format("{}: {}, {}, seed {}", book.assignment->title,
+  const std::size_t items = book.assignment->rubric.size();
+  return fmt::format("{}: {}, {}{}, seed {}", book.assignment->title,
                      count_of(book.students.size(), "student"),
-                     count_of(book.assignment->exercises.size(), "exercise"), book.seed);
+                     count_of(book.assignment->exercises.size(), "exercise"),
+                     items > 0 ? ", " + count_of(items, "item") : "", book.seed);
 }
 
 std::string verdicts_in_words(const Gradebook& book, std::size_t column) {
@@ -29,6 +31,13 @@ std::string verdicts_in_words(const Gradebook& book, std::size_t column) {
     parts.push_back(fmt::format("{} {}", count, name_of(verdict)));
   }
   return join(parts, ", ");
+}
+
+std::string progress_in_words(const Gradebook& book, std::size_t column) {
+  const MarkingProgress progress = marking_progress(book, column);
+  return fmt::format(
+      "{} marked{}", progress.marked,
+      progress.awaited > 0 ? fmt::format(", {} to mark in marks.csv", progress.awaited) : "");
 }
 
 // Without the details, which differ from student to student.
@@ -42,18 +51,17 @@ std::string short_reason(std::string_view reason) {
 
 // One line for each exercise and reason.
 Strings regrades_in_words(const Gradebook& book) {
-  std::map<std::string, Strings> students;
+  std::map<std::string, std::vector<const StudentGrades*>> students;
   for (const auto& [grades, mark, reason] : book.regrades()) {
     const std::string exercise = mark->answer == nullptr ? "all" : mark->result.exercise;
-    Strings& ids = students[exercise + ": " + short_reason(reason)];
-    if (ids.empty() || ids.back() != grades->student->id) {
-      ids.push_back(grades->student->id);
+    auto& group = students[exercise + ": " + short_reason(reason)];
+    if (group.empty() || group.back() != grades) {
+      group.push_back(grades);
     }
   }
   Strings lines;
-  for (const auto& [cause, ids] : students) {
-    lines.push_back(fmt::format(
-        "{} ({})", cause, ids.size() > 4 ? count_of(ids.size(), "student") : join(ids, ", ")));
+  for (const auto& [cause, group] : students) {
+    lines.push_back(fmt::format("{} ({})", cause, list_students(group, 4)));
   }
   return lines;
 }
@@ -87,15 +95,8 @@ Strings estimates_on_offer(const Gradebook& book) {
 Strings holds_in_words(const Gradebook& book) {
   Strings lines;
   for (const HeldStudents& group : held_students(book)) {
-    Strings ids;
-    for (const StudentGrades* grades : group.students) {
-      ids.push_back(grades->student->id);
-    }
-    if (ids.size() > 8) {
-      ids = {count_of(ids.size(), "student")};
-    }
-    lines.push_back(
-        fmt::format("{}: {}.\nTo settle it: {}", join(ids, ", "), group.reason, group.remedy));
+    lines.push_back(fmt::format("{}: {}.\nTo settle it: {}", list_students(group.students, 8),
+                                group.reason, group.remedy));
   }
   return lines;
 }
@@ -120,6 +121,10 @@ std::string format_class_summary(const Gradebook& book, const std::vector<Change
     text += fmt::format("  {:<20} {}\n", book.assignment->exercises[column].exercise.id,
                         wrap(verdicts_in_words(book, column), 23));
   }
+  for (std::size_t column = 0; column < book.assignment->rubric.size(); ++column) {
+    text += fmt::format("  {:<20} {}\n", book.assignment->rubric[column].id,
+                        progress_in_words(book, column));
+  }
   Strings changed;
   for (const Change& change : changes) {
     changed.push_back(
@@ -142,6 +147,9 @@ std::string format_class_markdown(const Gradebook& book) {
   for (std::size_t column = 0; column < book.assignment->exercises.size(); ++column) {
     exercises.push_back(
         {book.assignment->exercises[column].exercise.id, verdicts_in_words(book, column)});
+  }
+  for (std::size_t column = 0; column < book.assignment->rubric.size(); ++column) {
+    exercises.push_back({book.assignment->rubric[column].id, progress_in_words(book, column)});
   }
   for (const StudentGrades& grades : book.students) {
     students.push_back(

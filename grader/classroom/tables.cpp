@@ -1,7 +1,5 @@
 #include "classroom/tables.hpp"
 
-#include <algorithm>
-
 #include "assignment/csv.hpp"
 #include "report/terminal.hpp"
 
@@ -19,6 +17,9 @@ std::string grades_csv(const Gradebook& book) {
   for (const Assigned& assigned : book.assignment->exercises) {
     headings.push_back(assigned.exercise.id);
   }
+  for (const RubricItem& item : book.assignment->rubric) {
+    headings.push_back(item.id);
+  }
   std::string table =
       csv_row(headings + Strings{"total", "max_score", "earned", "unassessed", "late", "status"});
   for (const StudentGrades& grades : book.students) {
@@ -26,11 +27,13 @@ std::string grades_csv(const Gradebook& book) {
     for (const Mark& mark : grades.marks) {
       row.push_back(grades.is_held() || mark.unassessed() > 0 ? "" : format_points(mark.score()));
     }
+    for (const ItemMark& mark : grades.items) {
+      row.push_back(grades.is_held() || mark.unassessed() > 0 ? "" : format_points(mark.score));
+    }
     table += csv_row(row + Strings{final_total(grades), format_points(book.assignment->max_score()),
                                    grades.is_held() ? "" : format_points(grades.score()),
                                    format_points(grades.unassessed()),
-                                   std::ranges::any_of(grades.marks, &Mark::is_late) ? "yes" : "no",
-                                   grades.status()});
+                                   grades.is_late() ? "yes" : "no", grades.status()});
   }
   return table;
 }

@@ -26,6 +26,14 @@ Result combine(Result own, const Result& other, const Manifest& manifest) {
       (earns_nothing(other.verdict) && other.device != own.device)) {
     return other;
   }
+  for (const SubsetResult& theirs : other.subsets) {
+    const auto ours = std::ranges::find(own.subsets, theirs.key, &SubsetResult::key);
+    if (ours == own.subsets.end()) {
+      own.subsets.push_back(theirs);
+    } else if (exit_code(ours->verdict) == exit_code(Verdict::inconclusive)) {
+      *ours = theirs;
+    }
+  }
   for (CheckResult& check : own.checks) {
     const auto theirs = std::ranges::find(other.checks, check.check, &CheckResult::check);
     if (check.status != Status::skipped || check.is_blocked() || theirs == other.checks.end() ||

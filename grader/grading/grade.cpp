@@ -111,12 +111,16 @@ bool was_not_timed(const CheckResult& check) {
 
 }  // namespace
 
-std::vector<Result> grade(const Machine& machine, const Exercise& exercise, const fs::path& file,
-                          const GradeOptions& options) {
+Model prepared_model(const Machine& machine, const Exercise& exercise, DeviceChoice device) {
   if (const auto install = model_info(exercise.manifest.model).install_tools) {
     install(machine.tools());
   }
-  const Model model = resolve_model(exercise.manifest, machine, options.device);
+  return resolve_model(exercise.manifest, machine, device);
+}
+
+std::vector<Result> grade(const Machine& machine, const Exercise& exercise, const fs::path& file,
+                          const GradeOptions& options) {
+  const Model model = prepared_model(machine, exercise, options.device);
   std::vector<Result> results(options.runs,
                               blank_result(machine, exercise, model, file, options.seed));
   for (std::size_t run = 0; run < results.size(); ++run) {

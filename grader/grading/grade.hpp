@@ -27,6 +27,9 @@ struct GradeOptions {
   std::function<void(const Result& first, Programs& built)> after_checks = [](auto&&...) {};
 };
 
+// The exercise's model on this machine, whose tools are installed if they are missing.
+Model prepared_model(const Machine& machine, const Exercise& exercise, DeviceChoice device);
+
 // A result for each run. A fault of the grader or the machine is one too: a grader-error. `file` is
 // the answer's main file, and any others are beside it.
 std::vector<Result> grade(const Machine& machine, const Exercise& exercise, const fs::path& file,

@@ -20,6 +20,7 @@ struct Step {
   bool is_supplement = false;
   bool hidden = false;
   std::optional<CheckResult> skip;  // Its result, if it cannot run or is not wanted.
+  TestSelection selection;
 };
 
 using Plan = std::vector<Step>;

@@ -20,6 +20,13 @@ struct SavedPictures {
   fs::path difference;
 };
 
+// Of some of the tests, which were run on their own for partial credit.
+struct SubsetResult {
+  std::string key;
+  Verdict verdict = Verdict::passed;  // Apart from a race.
+  bool has_race = false;
+};
+
 struct Result {
   std::string exercise;
   fs::path file;  // The main one.
@@ -47,6 +54,7 @@ struct Result {
   std::string compiler;
   std::string machine;
   std::vector<OutsideUse> outside_task;  // For the instructor. It changes no mark.
+  std::vector<SubsetResult> subsets;
 };
 
 // The first with the worst verdict.

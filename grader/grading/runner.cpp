@@ -62,6 +62,7 @@ class PlanRunner {
                  .on_progress = observer_.on_progress,
                  .first = first,
                  .shared_run = shared_run};
+    run.context.selection = step.selection;
     return std::async(first.valid() ? std::launch::async : std::launch::deferred,
                       [&step, run]() mutable { return run_step(step, run); });
   }

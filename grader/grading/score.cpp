@@ -59,7 +59,10 @@ void compute_verdict_and_score(Result& result, const Manifest& manifest) {
       const double earned = slow ? points * share_of_speed_points(result, manifest.speed) : 0;
       (in_doubt ? result.unassessed : result.score) += std::floor(100 * earned) / 100;
     } else {
-      (in_doubt || check.status == Status::skipped ? result.unassessed : result.score) += points;
+      // In a handout, meeting the practice target says nothing certain about the mark.
+      const bool is_practice = check.check == Check::speed && manifest.speed.practice_targets;
+      (in_doubt || is_practice || check.status == Status::skipped ? result.unassessed
+                                                                  : result.score) += points;
     }
   }
 }

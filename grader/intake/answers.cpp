@@ -14,17 +14,6 @@
 namespace forkjoin {
 namespace {
 
-// Whether `later` makes `earlier` pointless to grade.
-bool replaces(const SubmittedAnswer& later, const SubmittedAnswer& earlier) {
-  const Lateness& now = later.lateness;
-  const Lateness& then = earlier.lateness;
-  if (now.is_left_to_canvas && !then.late) {
-    return false;
-  }
-  return now.doubt.empty() ? now.percent == 0 || (then.doubt.empty() && now.percent <= then.percent)
-                           : now.doubt == then.doubt;
-}
-
 // `answers` has the latest attempt first. If the newer ones have an earlier attempt's main file,
 // they are a guess at what the student meant, and so replace only what is incomplete.
 void add_attempt(std::vector<SubmittedAnswer>& answers, std::vector<SubmittedAnswer> newer,
@@ -34,7 +23,8 @@ void add_attempt(std::vector<SubmittedAnswer>& answers, std::vector<SubmittedAns
     return;
   }
   std::erase_if(answers, [&](const SubmittedAnswer& earlier) {
-    return (replaces(latest, earlier) && (!has_earlier_main || earlier.is_incomplete)) ||
+    return (replaces(latest.lateness, earlier.lateness) &&
+            (!has_earlier_main || earlier.is_incomplete)) ||
            !is_begun(earlier, exercise);
   });
   const auto is_the_same = [&](const SubmittedAnswer& earlier) {
@@ -247,17 +237,28 @@ void hold_for_lateness(Submission& student) {
     const auto doubted = std::ranges::find_if(
         answers, [](const SubmittedAnswer& answer) { return !answer.lateness.doubt.empty(); });
     if (doubted != answers.end()) {
-      const Lateness& lateness = doubted->lateness;
-      const std::string entry = fmt::format(
-          "submitted: {{{}: WHEN}}, where WHEN is a date and a time, 'on time' or '2 days late'",
-          yaml_text(student.id));
-      student.holds.push_back({HoldKind::lateness, exercise, lateness.doubt,
-                               lateness.remedy.empty() ? entry : lateness.remedy});
+      student.holds.push_back(lateness_hold(student, exercise, doubted->lateness));
     }
   }
 }
 
 }  // namespace
+
+bool replaces(const Lateness& now, const Lateness& then) {
+  if (now.is_left_to_canvas && !then.late) {
+    return false;
+  }
+  return now.doubt.empty() ? now.percent == 0 || (then.doubt.empty() && now.percent <= then.percent)
+                           : now.doubt == then.doubt;
+}
+
+Hold lateness_hold(const Submission& student, const std::string& work, const Lateness& lateness) {
+  const std::string entry = fmt::format(
+      "submitted: {{{}: WHEN}}, where WHEN is a date and a time, 'on time' or '2 days late'",
+      yaml_text(student.id));
+  return {HoldKind::lateness, work, lateness.doubt,
+          lateness.remedy.empty() ? entry : lateness.remedy};
+}
 
 std::string file_remedy(const Submission& student, const std::string& exercise,
                         const std::string& path) {

@@ -18,6 +18,12 @@ struct AssessedAttempt {
 void choose_answers(const std::vector<AssessedAttempt>& attempts, const Assignment& assignment,
                     const FileChoices& choices, Submission& student);
 
+// Whether work that came `now` makes work that came `then` pointless to grade.
+bool replaces(const Lateness& now, const Lateness& then);
+
+// For a lateness that is in doubt. `work` is an exercise, or what a person marks.
+Hold lateness_hold(const Submission& student, const std::string& work, const Lateness& lateness);
+
 // What settles a doubt about which file is meant.
 std::string file_remedy(const Submission& student, const std::string& exercise,
                         const std::string& path);

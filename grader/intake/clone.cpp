@@ -8,6 +8,7 @@
 #include "intake/file_choice.hpp"
 #include "intake/folder_hash.hpp"
 #include "intake/names.hpp"
+#include "intake/written_answers.hpp"
 #include "sandbox/process.hpp"
 #include "support/encoding.hpp"
 #include "support/error.hpp"
@@ -144,6 +145,8 @@ std::vector<Attempt> commits_that_count(const Machine& machine, const Assignment
     attempt.files = std::move(found.files);
     attempt.companions = std::move(found.companions);
     attempt.links = std::move(found.links);
+    attempt.documents = std::move(found.documents);
+    attempt.documents_sought = std::move(found.documents_sought);
     attempt.commit.resize(8);
   }
   return attempts;
@@ -156,6 +159,13 @@ bool has_same_other_files(const Attempt& uncommitted, const Attempt& head,
     const auto now = answer_in(uncommitted, assigned.exercise, assignment);
     const auto committed = answer_in(head, assigned.exercise, assignment);
     return !now || now->others.empty() || (committed && has_same_tokens(*now, *committed));
+  });
+}
+
+bool has_same_written_answers(const Attempt& uncommitted, const Attempt& head) {
+  return std::ranges::all_of(uncommitted.documents_sought, [&](const std::string& file) {
+    const std::string now = digest_of_named(uncommitted, file);
+    return now.empty() || now == digest_of_named(head, file);
   });
 }
 
@@ -184,7 +194,8 @@ void read_history(const Machine& machine, const Assignment& assignment,
              });
     };
     if (!std::ranges::all_of(uncommitted.files, is_committed) ||
-        !has_same_other_files(uncommitted, head, assignment)) {
+        !has_same_other_files(uncommitted, head, assignment) ||
+        !has_same_written_answers(uncommitted, head)) {
       uncommitted.arrival = {.time = TimeInterval{head.arrival.time->earliest, unbounded}};
       attempts.push_back(std::move(uncommitted));
     }

@@ -7,6 +7,7 @@
 
 #include "assignment/unicode.hpp"
 #include "course/answer.hpp"
+#include "intake/documents.hpp"
 #include "intake/file_choice.hpp"
 #include "intake/names.hpp"
 #include "intake/walk.hpp"
@@ -72,7 +73,9 @@ void Collector::count(std::uint64_t entries, std::uint64_t bytes) {
 
 Attempt& Collector::attempt_of(const EntryOrigin& origin) {
   const auto known = std::ranges::find(attempts_, origin.arrival, &Attempt::arrival);
-  return known == attempts_.end() ? attempts_.emplace_back(Attempt{.arrival = origin.arrival})
+  return known == attempts_.end() ? attempts_.emplace_back(Attempt{
+                                        .arrival = origin.arrival,
+                                        .documents_sought = written_files_of(assignment_->rubric)})
                                   : *known;
 }
 
@@ -102,6 +105,8 @@ void Collector::take(const ArchiveEntry& entry, const EntryOrigin& origin) {
       throw BadArchive("check its permissions");
     } else if (entry.kind == EntryKind::file && archive_stem(entry.path)) {
       take_archive(entry, origin);
+    } else if (entry.kind != EntryKind::folder && is_named_document(entry.path, *assignment_)) {
+      add_document(entry, origin);
     } else if (entry.kind == EntryKind::file && may_be_answer(entry.path, *assignment_)) {
       take_source(entry, origin);
     } else if (entry.kind == EntryKind::link &&
@@ -111,6 +116,9 @@ void Collector::take(const ArchiveEntry& entry, const EntryOrigin& origin) {
     } else {
       note_unreadable(entry, origin);
       add_companion(entry, origin);
+      if (entry.kind == EntryKind::file && may_be_document(entry.path, *assignment_)) {
+        add_document(entry, origin);
+      }
     }
   } catch (const BadArchive& fault) {
     throw Refusal(fmt::format("'{}' cannot be read: {}", entry.path, fault.what()));
@@ -163,6 +171,20 @@ void Collector::add_companion(const ArchiveEntry& entry, const EntryOrigin& orig
   for (; kept.size() > limits_.companions || bytes > limits_.companion_bytes; kept.pop_back()) {
     bytes -= kept.back().source.size();
   }
+}
+
+void Collector::add_document(const ArchiveEntry& entry, const EntryOrigin& origin) {
+  std::vector<Document>& kept = attempt_of(origin).documents;
+  const auto is_named = [&](const auto& one) { return is_named_document(one.path, *assignment_); };
+  const std::size_t alike = std::ranges::count(kept, is_named(entry), is_named);
+  const std::size_t kinds = is_named(entry) ? attempt_of(origin).documents_sought.size() : 1;
+  if (entry.kind == EntryKind::other || alike >= kinds * limits_.documents) {
+    return;
+  }
+  if (!document_folder_) {
+    document_folder_ = std::make_shared<TemporaryFolder>();
+  }
+  kept.push_back(read_document(entry, origin.upload, document_folder_));
 }
 
 void Collector::copy_to(const fs::path& file, const ArchiveEntry& entry) {

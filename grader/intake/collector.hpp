@@ -15,6 +15,7 @@ struct IntakeLimits {
   std::size_t other_files = 20;  // That fit no exercise. Any more can only be companions.
   std::size_t companions = 256;  // Of one attempt. Those in the deepest folders are left out.
   std::size_t companion_bytes = std::size_t{4} << 20;
+  std::size_t documents = 20;  // Of one attempt: for each written answer, and for none.
 };
 
 // Of the upload that a file came from.
@@ -47,6 +48,7 @@ class Collector {
   void take(const ArchiveEntry& entry, const EntryOrigin& origin);
   void note_unreadable(const ArchiveEntry& entry, const EntryOrigin& origin);
   void take_source(const ArchiveEntry& entry, const EntryOrigin& origin);
+  void add_document(const ArchiveEntry& entry, const EntryOrigin& origin);
   void take_archive(const ArchiveEntry& entry, const EntryOrigin& origin);
   void take_history(const ArchiveEntry& entry, const Strings& parts);
   void copy_to(const fs::path& file, const ArchiveEntry& entry);
@@ -60,6 +62,7 @@ class Collector {
   std::map<std::string, std::size_t> files_found_;  // By exercise; "" for the others.
   Repository repository_;
   Strings repository_path_;
+  std::shared_ptr<TemporaryFolder> document_folder_;
   std::string refusal_;
 };
 

@@ -29,6 +29,20 @@ struct DeliveredFile {
   }
 };
 
+// A file that could be a written answer. It may be large, so its bytes stay on disk.
+struct Document {
+  std::string path;  // In the submission.
+  std::string digest;
+  std::uint64_t upload = 0;
+  std::string problem;  // Why it could not be read. It has no file then.
+  fs::path file;        // In `folder`, or else in the results' state/.
+  std::shared_ptr<TemporaryFolder> folder;
+
+  bool operator==(const Document& other) const {
+    return path == other.path && digest == other.digest && upload == other.upload;
+  }
+};
+
 // The files that were handed in at one time: an upload, or a commit.
 struct Attempt {
   std::vector<DeliveredFile> files;       // Those that could be the main file of an answer.
@@ -45,6 +59,8 @@ struct Attempt {
   std::optional<Arrival> relisted;  // A later time that Moodle's worksheet has given since.
   std::optional<Arrival> settled;   // By `submitted` in the assignment.
   Strings covered_by;               // The entries there that were written for it.
+  std::vector<Document> documents;
+  Strings documents_sought;  // The written answers that the assignment had when it was read.
 };
 
 struct Repository {

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "intake/format_1.hpp"
+#include "intake/names.hpp"
 #include "report/json_reader.hpp"
 #include "support/encoding.hpp"
 #include "support/error.hpp"
@@ -58,6 +59,41 @@ std::vector<DeliveredFile> parse_files(const Json& json) {
   return files;
 }
 
+fs::path document_file(const fs::path& results, const std::string& digest) {
+  return results / "state/documents" / safe_file_name(digest);
+}
+
+Json documents_json(const std::vector<Document>& documents) {
+  Json json = Json::array();
+  for (const Document& document : documents) {
+    json.push_back({{"path", document.path},
+                    {"digest", document.digest},
+                    {"upload", document.upload},
+                    {"problem", document.problem}});
+  }
+  return json;
+}
+
+std::vector<Document> parse_documents(const Json& json, const fs::path& results) {
+  std::vector<Document> documents;
+  for (const Json& entry : json) {
+    Document& document = documents.emplace_back(
+        Document{entry.at("path"), entry.at("digest"), entry.at("upload"), entry.at("problem")});
+    document.file = document.problem.empty() ? document_file(results, document.digest) : "";
+  }
+  return documents;
+}
+
+// Earlier versions stay, since a mark may have been given for one.
+void save_documents(const fs::path& results, const Attempt& attempt) {
+  for (const Document& document : attempt.documents) {
+    const fs::path file = document_file(results, document.digest);
+    if (document.folder && !fs::exists(file)) {
+      write_file(file, read_file(document.file));
+    }
+  }
+}
+
 Json attempt_json(const Attempt& attempt) {
   return {{"arrival", arrival_json(attempt.arrival)},
           {"relisted", arrival_json(attempt.relisted)},
@@ -71,10 +107,12 @@ Json attempt_json(const Attempt& attempt) {
           {"unreadable", attempt.unreadable},
           {"files", files_json(attempt.files)},
           {"companions", files_json(attempt.companions)},
-          {"predates_companions", attempt.predates_companions}};
+          {"predates_companions", attempt.predates_companions},
+          {"documents", documents_json(attempt.documents)},
+          {"documents_sought", attempt.documents_sought}};
 }
 
-Attempt parse_attempt(const Json& json) {
+Attempt parse_attempt(const Json& json, const fs::path& results) {
   return {.files = parse_files(json.at("files")),
           .companions = parse_files(json.value("companions", Json::array())),
           .predates_companions = json.value("predates_companions", true),
@@ -87,7 +125,9 @@ Attempt parse_attempt(const Json& json) {
           .is_inherited = json.at("inherited"),
           .relisted = parse_arrival(json.at("relisted")),
           .settled = parse_arrival(json.at("settled")),
-          .covered_by = json.at("covered_by").get<Strings>()};
+          .covered_by = json.at("covered_by").get<Strings>(),
+          .documents = parse_documents(json.value("documents", Json::array()), results),
+          .documents_sought = json.value("documents_sought", Strings())};
 }
 
 Json delivery_json(const Delivery& delivery) {
@@ -113,14 +153,14 @@ Json delivery_json(const Delivery& delivery) {
   return json;
 }
 
-Delivery parse_delivery(const Json& json) {
+Delivery parse_delivery(const Json& json, const fs::path& results) {
   const Strings& names = platform_names();
   const auto platform = std::ranges::find(names, json.at("platform").get<std::string>());
   Delivery delivery{
       .owner = {static_cast<Platform>(platform == names.end() ? 0 : platform - names.begin()),
                 json.at("id"), json.at("name"), json.at("other_name"), json.at("anonymous"),
                 json.at("loose_file")},
-      .attempts = {parse_attempt(json.at("attempts").at(0))},
+      .attempts = {parse_attempt(json.at("attempts").at(0), results)},
       .refusal = json.at("refusal"),
       .download = json.at("download").get<std::string>(),
       .history_read_for = json.at("history_read_for"),
@@ -131,7 +171,7 @@ Delivery parse_delivery(const Json& json) {
       .is_identified = json.at("identified"),
       .is_from_format_1 = json.at("from_format_1")};
   for (std::size_t i = 1; i < json.at("attempts").size(); ++i) {
-    delivery.attempts.push_back(parse_attempt(json.at("attempts").at(i)));
+    delivery.attempts.push_back(parse_attempt(json.at("attempts").at(i), results));
   }
   return delivery;
 }
@@ -155,7 +195,7 @@ std::vector<Delivery> load_deliveries(const fs::path& results, const Assignment&
           fmt::format("{} is from a later Forkjoin; update the course", display_path(file)));
     }
     for (const Json& delivery : json.at("deliveries")) {
-      deliveries.push_back(parse_delivery(delivery));
+      deliveries.push_back(parse_delivery(delivery, results));
     }
   } catch (const Json::exception&) {
     throw UsageError(fmt::format("{} is damaged; delete it, and grade the whole class again",
@@ -168,6 +208,9 @@ void save_deliveries(const fs::path& results, const std::vector<Delivery>& deliv
   Json json = {{"format", delivery_format}, {"deliveries", Json::array()}};
   for (const Delivery& delivery : deliveries) {
     json["deliveries"].push_back(delivery_json(delivery));
+    for (const Attempt& attempt : delivery.attempts) {
+      save_documents(results, attempt);
+    }
   }
   write_file(delivery_file(results), to_text(json));
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "intake/collector.hpp"
+#include "intake/documents.hpp"
 #include "intake/names.hpp"
 #include "intake/walk.hpp"
 #include "sandbox/process.hpp"
@@ -29,7 +30,8 @@ void add_to_tree(EntryTree& root, const ArchiveEntry& entry, const Assignment& a
   }
   const bool is_work = entry.kind == EntryKind::file &&
                        std::none_of(parts.begin() + 1, parts.end(), is_clutter) &&
-                       (archive_stem(parts.back()) || may_be_answer(entry.path, assignment));
+                       (archive_stem(parts.back()) || may_be_answer(entry.path, assignment) ||
+                        is_named_document(parts.back(), assignment));
   EntryTree* node = &root;
   for (std::size_t i = 0; i < std::min(parts.size(), levels_surveyed) && !is_hidden(parts[i]);
        ++i) {

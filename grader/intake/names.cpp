@@ -79,14 +79,6 @@ std::string last_part(const std::string& path) {
   return path.substr(path.rfind('/') + 1);
 }
 
-// What comes with a clone of the course or of a handout, but for the stubs.
-bool is_course_file(const std::string& path) {
-  static const Pattern ours(
-      R"((.*/)?(chapters/\d\d-.*|solutions/\d\d-[^/]+/[^/]+/.*|grader/[^/]+/.*|)"
-      R"(exercises/\d\d-[^/]+/[^/]+/(test|bench)\.cpp))");
-  return ours.matches(path);
-}
-
 bool is_assigned(const Exercise& exercise, const Assignment& assignment) {
   return std::ranges::count(assignment.ids(), exercise.id) > 0;
 }
@@ -143,6 +135,26 @@ NameFit fit_name(const std::string& path, const Assignment& assignment) {
            !is_assigned(*fit.exercise, assignment) || (owner != nullptr && owner->id == one.id);
   });
   return is_part ? NameFit() : fit;
+}
+
+bool has_words_of(const std::string& name, const std::string& wanted) {
+  const auto words_of_text = [](const std::string& text) {
+    Strings words = words_in_name(text);
+    std::ranges::transform(words, words.begin(), to_ascii);
+    return words;
+  };
+  return words_beside(words_of_text(name), join(words_of_text(wanted), "")).has_value();
+}
+
+bool is_code_name(const std::string& name) {
+  return parse_code_name(name).has_value();
+}
+
+bool is_course_file(const std::string& path) {
+  static const Pattern ours(
+      R"((.*/)?(chapters/\d\d-.*|solutions/\d\d-[^/]+/[^/]+/.*|grader/[^/]+/.*|)"
+      R"(exercises/\d\d-[^/]+/[^/]+/(test|bench)\.cpp))");
+  return ours.matches(path);
 }
 
 std::optional<Language> language_in_name(const std::string& path) {

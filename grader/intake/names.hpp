@@ -18,6 +18,15 @@ struct NameFit {
 // Of the exercises whose main file it could be, the one with the longest id.
 NameFit fit_name(const std::string& path, const Assignment& assignment);
 
+// Whether a run of the words in `name` spells those in `wanted`, in any letter case.
+bool has_words_of(const std::string& name, const std::string& wanted);
+
+// A source file or a header, also with the marks of a copy or Notepad's ".txt".
+bool is_code_name(const std::string& name);
+
+// What comes with a clone of the course or of a handout, but for the stubs.
+bool is_course_file(const std::string& path);
+
 // C++, C or CUDA. Nothing for a header, or a file that is not code.
 std::optional<Language> language_in_name(const std::string& path);
 

@@ -26,6 +26,9 @@ std::string content_digest(const Delivery& delivery) {
   for (const DeliveredFile& file : delivery.attempts.back().companions) {
     files.insert(file.digest + std::to_string(file.upload));
   }
+  for (const Document& document : delivery.attempts.back().documents) {
+    files.insert(document.digest + std::to_string(document.upload));
+  }
   return digest_of_main_files(delivery) + "+" + digest(join({files.begin(), files.end()}, " "));
 }
 
@@ -37,6 +40,9 @@ std::uint64_t latest_upload(const Delivery& delivery) {
       latest = std::max(latest, file.upload);
     }
   }
+  for (const Document& document : attempt.documents) {
+    latest = std::max(latest, document.upload);
+  }
   return latest;
 }
 
@@ -44,10 +50,17 @@ bool is_before(const Arrival& first, const Arrival& second) {
   return first.time && second.time && first.time->latest < second.time->earliest;
 }
 
+// An assignment that has gained a written answer finds more documents in the same upload.
+bool has_same_documents(const Attempt& earlier, const Attempt& now) {
+  return !std::ranges::is_permutation(earlier.documents_sought, now.documents_sought) ||
+         std::ranges::is_permutation(earlier.documents, now.documents);
+}
+
 // The reports of format 1 have only the files that were graded, and not their upload numbers.
 bool is_same_attempt(const Attempt& earlier, const Attempt& now) {
   if (earlier.first_seen != unbounded) {
     return std::ranges::is_permutation(earlier.files, now.files) &&
+           has_same_documents(earlier, now) &&
            (has_unknown_companions(earlier) ||
             std::ranges::is_permutation(earlier.companions, now.companions));
   }
@@ -114,7 +127,8 @@ void inherit(Delivery& fresh, const Delivery& remembered, const AssessAttempt& a
   }
   Attempt& latest = fresh.attempts.back();
   const auto has_the_time = [&](const Attempt& earlier) {
-    return !earlier.files.empty() && earlier.arrival.time == latest.arrival.time;
+    return !(earlier.files.empty() && earlier.documents.empty()) &&
+           earlier.arrival.time == latest.arrival.time;
   };
   if (latest.arrival.time && latest.is_timed_by_roster &&
       std::ranges::any_of(others, has_the_time)) {

@@ -14,12 +14,19 @@
 namespace forkjoin {
 namespace {
 
+void add_written_digests(const Submission& student, std::map<std::string, std::string>& digests) {
+  for (const auto& [file, answers] : student.written) {
+    digests["/" + file] = answers[0].digest;  // No exercise has such an id.
+  }
+}
+
 std::string fingerprint_in_folder(const Submission& student, const std::string& exercise,
                                   Hash hash) {
   std::map<std::string, std::string> digests;
   for (const auto& [id, answers] : student.answers) {
     digests[id] = digest_in_folder(student, answers[0], hash);
   }
+  add_written_digests(student, digests);
   return fingerprint_of(digests, exercise, hash);
 }
 
@@ -46,6 +53,10 @@ StagedAnswer::StagedAnswer(const SubmittedAnswer& answer, const Exercise& exerci
   }
 }
 
+std::string name_and_id(const Submission& student) {
+  return student.name == student.id ? student.id : fmt::format("{} ({})", student.name, student.id);
+}
+
 std::string yaml_text(const std::string& text) {
   static const Pattern plain(R"((?!null$)\w[-\w./@]*)");
   return plain.matches(text) ? text : "'" + replace_all(text, "'", "''") + "'";
@@ -70,6 +81,7 @@ bool is_fingerprint_of(const std::string& work, const Submission& student,
   for (const auto& [id, answers] : student.answers) {
     former[id] = answers[0].former_digest.empty() ? answers[0].digest : answers[0].former_digest;
   }
+  add_written_digests(student, former);
   return work == fingerprint_of(former, exercise, student.hash) ||
          work == fingerprint_in_folder(student, exercise, Hash::xxh3) ||
          work == fingerprint_in_folder(student, exercise, Hash::murmur);

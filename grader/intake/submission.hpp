@@ -38,6 +38,15 @@ struct SubmittedAnswer {
 // Decoded, with the main file first and under the exercise's name for it.
 std::vector<SourceFile> files_of(const SubmittedAnswer& answer, const Exercise& exercise);
 
+// What a person reads to mark a question. A student has several if they came at different
+// penalties.
+struct WrittenAnswer {
+  std::vector<Document> documents;
+  std::string digest;
+  bool is_named = true;  // If not, they may be something else.
+  Lateness lateness;
+};
+
 enum class HoldKind : std::uint8_t { identity, file, lateness, override };
 
 // Why a student has no mark yet.
@@ -66,7 +75,14 @@ struct Submission {
   std::vector<Hold> holds;
   Strings notes;           // For the student too.
   Hash hash = Hash::xxh3;  // Of the answers' digests: that of the results folder.
+  // By the name that the assignment asks for, the latest first.
+  std::map<std::string, std::vector<WrittenAnswer>> written;
+  std::string unsearched;   // Why there may be work that the grader has not seen.
+  std::string code_digest;  // Of all the code, where the assignment has no exercise.
 };
+
+// "Ada Archer (1017)", or the id alone if that is all that is known.
+std::string name_and_id(const Submission& student);
 
 // A text as it must be written in an assignment file.
 std::string yaml_text(const std::string& text);

@@ -94,10 +94,12 @@ void hold_missing_work(const Assignment& assignment, Rulings& rulings, Submissio
     const bool is_listed = sheet ? status.starts_with("Submitted") || status.starts_with("Draft") ||
                                        (!status.empty() && 2 * counts[status] > with_work)
                                  : student.enrolled->arrival.time.has_value();
+    const std::string reason = "the roster lists a submission, but the download has none";
+    student.unsearched = is_listed && assignment.exercises.empty() ? reason : "";
     for (const std::string& exercise : is_listed ? assignment.ids() : Strings()) {
       if (!rulings.by_submitter[student.graded_as].files.contains(exercise)) {
         student.holds.push_back(
-            {HoldKind::file, exercise, "the roster lists a submission, but the download has none",
+            {HoldKind::file, exercise, reason,
              "grade a download that has it, or " + file_remedy(student, exercise, no_file)});
       }
     }
@@ -105,8 +107,9 @@ void hold_missing_work(const Assignment& assignment, Rulings& rulings, Submissio
 }
 
 bool is_penalised(const Submission& student) {
-  return std::ranges::any_of(
-      student.answers, [](const auto& entry) { return entry.second[0].lateness.percent > 0; });
+  const auto is_late = [](const auto& entry) { return entry.second[0].lateness.percent > 0; };
+  return std::ranges::any_of(student.answers, is_late) ||
+         std::ranges::any_of(student.written, is_late);
 }
 
 // A misspelt name could cost somebody their extension. Without a roster, the name may be that of a
@@ -128,7 +131,7 @@ void warn_of_shapes(Submissions& work) {
     for (const auto& [exercise, answers] : student.answers) {
       if (student.id == student.graded_as && !answers[0].shape_problem.empty()) {
         work.warnings.push_back(
-            fmt::format("{}, {}: {}.", student.id, exercise, answers[0].shape_problem));
+            fmt::format("{}, {}: {}.", name_and_id(student), exercise, answers[0].shape_problem));
       }
     }
   }
@@ -200,6 +203,9 @@ Submissions read_submissions(const Machine& machine, const fs::path& path,
       member.wrong_shapes = first.wrong_shapes;
       member.holds = first.holds;
       member.notes = first.notes;
+      member.written = first.written;
+      member.unsearched = first.unsearched;
+      member.code_digest = first.code_digest;
     }
   }
   hold_missing_work(assignment, rulings, work);

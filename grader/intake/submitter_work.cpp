@@ -9,6 +9,7 @@
 #include "intake/file_choice.hpp"
 #include "intake/identity.hpp"
 #include "intake/resubmission.hpp"
+#include "intake/written_answers.hpp"
 
 namespace forkjoin {
 namespace {
@@ -24,10 +25,10 @@ Lateness lateness_of(const Attempt& attempt, const Arrival& arrival,
 std::string history_rules(const SubmitterContext& context) {
   const LatePolicy& policy = context.assignment.late;
   const LatePenalty penalty = policy.penalty.value_or(LatePenalty{.flat = -1});
-  return fmt::format("{} {} {} {} {} {} {}",
-                     context.lateness.extension.value_or(policy.deadline.value_or(0)), policy.grace,
-                     policy.cutoff.value_or(0), penalty.flat, penalty.per_day, penalty.cap,
-                     join(context.assignment.ids(), ","));
+  return fmt::format(
+      "{} {} {} {} {} {} {}", context.lateness.extension.value_or(policy.deadline.value_or(0)),
+      policy.grace, policy.cutoff.value_or(0), penalty.flat, penalty.per_day, penalty.cap,
+      join(context.assignment.ids() + written_files_of(context.assignment.rubric), ","));
 }
 
 // A commit's date says when work was handed in only where the clone itself is what is handed in.
@@ -188,6 +189,14 @@ std::vector<AssessedAttempt> assess_attempts(std::vector<Delivery>& deliveries,
   return attempts;
 }
 
+Hold difference_hold(const std::string& work, const Delivery& first, const Delivery& second) {
+  return {HoldKind::file, work,
+          fmt::format("'{}' and '{}' have different answers", label_of(first.owner),
+                      label_of(second.owner)),
+          fmt::format("students: {{{}: {}}}, or the same for the other",
+                      yaml_text(label_of(first.owner)), no_student)};
+}
+
 void hold_differing_deliveries(const std::vector<Delivery>& deliveries,
                                const Assignment& assignment, Submission& work) {
   for (const Assigned& assigned : assignment.exercises) {
@@ -202,13 +211,24 @@ void hold_differing_deliveries(const std::vector<Delivery>& deliveries,
         first = &delivery;
         first_answer = *answer;
       } else if (!has_same_tokens(*answer, first_answer)) {
-        work.holds.push_back({HoldKind::file, assigned.exercise.id,
-                              fmt::format("'{}' and '{}' have different answers",
-                                          label_of(first->owner), label_of(delivery.owner)),
-                              fmt::format("students: {{{}: {}}}, or the same for the other",
-                                          yaml_text(label_of(first->owner)), no_student)});
+        work.holds.push_back(difference_hold(assigned.exercise.id, *first, delivery));
         break;
       }
+    }
+  }
+}
+
+void hold_differing_documents(const std::vector<Delivery>& deliveries, const Assignment& assignment,
+                              Submission& work) {
+  for (const std::string& file : written_files_of(assignment.rubric)) {
+    std::map<std::string, const Delivery*> by_digest;
+    for (const Delivery& delivery : deliveries) {
+      by_digest.try_emplace(digest_of_named(delivery.attempts.back(), file), &delivery);
+    }
+    by_digest.erase("");
+    if (by_digest.size() > 1) {
+      work.holds.push_back(
+          difference_hold(file, *by_digest.begin()->second, *by_digest.rbegin()->second));
     }
   }
 }
@@ -236,8 +256,10 @@ std::vector<Delivery> read_submitter_work(std::vector<Delivery> deliveries,
   }
   if (work.refusal.empty()) {
     hold_differing_deliveries(deliveries, context.assignment, work);
-    choose_answers(assess_attempts(deliveries, context), context.assignment, context.rulings.files,
-                   work);
+    hold_differing_documents(deliveries, context.assignment, work);
+    const std::vector<AssessedAttempt> attempts = assess_attempts(deliveries, context);
+    choose_answers(attempts, context.assignment, context.rulings.files, work);
+    choose_written_answers(attempts, context.assignment, work);
   }
   return deliveries;
 }

@@ -161,6 +161,10 @@ Json result_json(const Result& result) {
     }
     json["outside_task"].push_back(entry);
   }
+  for (const SubsetResult& subset : result.subsets) {
+    json["subsets"].push_back(
+        {{"key", subset.key}, {"verdict", name_of(subset.verdict)}, {"race", subset.has_race}});
+  }
   if (result.pictures) {
     json["pictures"] = pictures_json(*result.pictures);
   }

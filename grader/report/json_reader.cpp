@@ -142,6 +142,9 @@ Result parse_result(const Json& json) {
                                    use.at("line").is_null() ? 0 : use.at("line").get<int>(),
                                    text_at(use, "file")});
   }
+  for (const Json& subset : json.value("subsets", Json::array())) {
+    result.subsets.push_back({subset.at("key"), verdict_at(subset), subset.at("race")});
+  }
   return result;
 }
 

@@ -18,8 +18,9 @@ CheckResult ask_simulator(CheckRun& run, const Model& simulator, Check check,
   if (const auto obstacle = find_obstacle(run.context.machine, built)) {
     return skipped(check, obstacle->message);
   }
-  return make_check(programs.context(run.context.tests, run.context.seed),
-                    built.programs.at(Variant::checked));
+  CheckContext context = programs.context(run.context.tests, run.context.seed);
+  context.selection = run.context.selection;
+  return make_check(context, built.programs.at(Variant::checked));
 }
 
 // It has every fault that the simulator itself finds. The results are the GPU's to judge.

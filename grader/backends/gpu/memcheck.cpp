@@ -1,5 +1,7 @@
 #include "backends/gpu/memcheck.hpp"
 
+#include "checks/test_list.hpp"
+
 #include "checks/own_code.hpp"
 #include "support/alignment.hpp"
 
@@ -31,13 +33,14 @@ MemcheckReport parse_memcheck_report(std::string_view output, const Answer& answ
 }
 
 void add_memcheck(const CheckContext& context, const fs::path& program, CheckResult& tests) {
-  const ProgramRun run = run_program(
-      context, {.arguments = {program, "--gtest_filter=" + ordinary_tests()},
-                // The harness's guard bands would hide a stray access from it.
-                .environment = {"FORKJOIN_NO_GUARDS=1"},
-                .starter = {context.machine.tools().compute_sanitizer, "--tool=memcheck",
-                            "--report-api-errors=no", "--print-limit=1", "--show-backtrace=device",
-                            "--target-processes=all"}});
+  const Launch launch = {.arguments = {program, "--gtest_filter=" + ordinary_tests()},
+                         // The harness's guard bands would hide a stray access from it.
+                         .environment = {"FORKJOIN_NO_GUARDS=1"},
+                         .starter = {context.machine.tools().compute_sanitizer, "--tool=memcheck",
+                                     "--report-api-errors=no", "--print-limit=1",
+                                     "--show-backtrace=device", "--target-processes=all"},
+                         .test_filter = ordinary_tests()};
+  const ProgramRun run = run_program(context, restrict_to_selection(launch, context.selection));
   MemcheckReport report = parse_memcheck_report(run.outcome.output, context.answer);
   if (report.finding) {
     report.finding->test = run.transcript.last_test.test;

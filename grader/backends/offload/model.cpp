@@ -131,7 +131,8 @@ class OffloadBackend final : public Backend {
       return skipped(Check::races, "the tests could not run");
     }
     const BuildArtifact& program = run.built().programs.at(Variant::race);
-    Launch launch = test_launch(program.file, ordinary_tests());
+    Launch launch =
+        restrict_to_selection(test_launch(program.file, ordinary_tests()), run.context.selection);
     launch.environment = launch.environment + sanitizer_environment(run.context.model) +
                          Strings{"FORKJOIN_DEVICE_RACES=1"};
     const std::optional<Finding> fault = run_program(run.context, launch).fault;

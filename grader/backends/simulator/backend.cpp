@@ -120,7 +120,8 @@ CheckResult SimulatorBackend::run_tests(CheckRun& run) const {
   auto refusal = std::async(std::launch::async, [&]() -> std::optional<Finding> {
     const Builder& builder = run.programs.builder();
     if (context.model.estimate_speed == nullptr || context.tests != context.exercise.tests() ||
-        !fs::exists(context.exercise.benchmark()) || builder.options().for_debugger) {
+        !fs::exists(context.exercise.benchmark()) || builder.options().for_debugger ||
+        !context.selection.names.empty()) {
       return std::nullopt;
     }
     return check_launch_limits(

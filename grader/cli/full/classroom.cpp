@@ -14,6 +14,7 @@ std::optional<Assignment> named_assignment(Context& context, const AssignmentArg
   require_readable(file);
   Assignment assignment = load_assignment(file, context.exercises());
   context.keep_secret({file, assignment.roster});
+  context.keep_secret(assignment.earlier);
   for (const Assigned& assigned : assignment.exercises) {
     context.keep_secret({assigned.hidden_tests, assigned.exercise.solution_folder()});
   }

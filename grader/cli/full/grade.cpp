@@ -3,8 +3,12 @@
 
 #include <algorithm>
 
+#include "classroom/leaderboard.hpp"
+#include "classroom/marks_sheet.hpp"
 #include "classroom/outputs.hpp"
+#include "classroom/rubric_marks.hpp"
 #include "classroom/same_assignment.hpp"
+#include "classroom/sheet_merge.hpp"
 #include "cli/full/classroom.hpp"
 #include "cli/full/grade_steps.hpp"
 #include "intake/delivery_store.hpp"
@@ -63,6 +67,9 @@ class ClassRun {
       }
     }
     read_work();
+    if (arguments_.shard.empty()) {
+      earlier_ = read_earlier_years(context.machine(), assignment_, arguments_.out);
+    }
     options_ = {
         .seed = arguments.grading.seed ? parsed.seed : 0,
         .timing = parsed.timing,
@@ -88,8 +95,12 @@ class ClassRun {
     }
     decisions_ = Decisions(arguments_.out);
     decisions_.note_overrides(assignment_, work_.students);
+    check_sheets();
     store_.record_seed(options_.seed);
     decisions_.save(arguments_.out);
+    // For `quiz --class`, which needs the private exercises and the hidden tests.
+    const auto& file = arguments_.assignment.file;
+    write_file(store_.folder() / "assignment.txt", file ? fs::absolute(*file).string() : "");
     save_deliveries(arguments_.out, work_.deliveries);
     std::size_t lost_shards = 0;
     if (!arguments_.merge.empty()) {
@@ -102,10 +113,7 @@ class ClassRun {
     if (!arguments_.accept_lower.empty()) {
       accept_lower_marks();
     }
-    if (arguments_.close) {
-      close_unassessed();
-    }
-    const Gradebook book = gradebook();
+    const Gradebook book = complete_gradebook();
     report_class(context_, arguments_, book, jobs_, student_ == nullptr ? "" : student_->id);
     return lost_shards > 0 || book.needs_attention() ? exit_code(Verdict::grader_error) : 0;
   }
@@ -134,19 +142,48 @@ class ClassRun {
     }
   }
 
-  void close_unassessed() {
-    const Gradebook book = gradebook();
-    for (const Regrade& regrade : book.regrades()) {
-      if (!regrade.grades->is_held() &&
-          (student_ == nullptr || student_->graded_as == regrade.grades->student->graded_as)) {
-        decisions_.close(*regrade.grades->student, regrade.mark->result.exercise);
+  void close_unassessed(const Gradebook& book) {
+    for (const StudentGrades& grades : book.students) {
+      if (student_ == nullptr || student_->graded_as == grades.student->graded_as) {
+        close_unassessed_points(grades, decisions_);
       }
     }
     decisions_.save(arguments_.out);
   }
 
-  Gradebook gradebook() const {
-    return make_gradebook(assignment_, work_, jobs_, store_, decisions_, options_.seed);
+  Gradebook gradebook(MarksRecord& marks) const {
+    Gradebook book = make_gradebook(assignment_, work_, jobs_, store_, decisions_, options_.seed);
+    set_item_marks(book, marks, decisions_);
+    return book;
+  }
+
+  // A faulty row stops the run before the grading, which takes long.
+  void check_sheets() const {
+    MarksRecord marks = load_marks(arguments_.out);
+    if (!assignment_.rubric.empty()) {
+      merge_sheets(arguments_.out, gradebook(marks), marks);
+    }
+  }
+
+  // The sheets are read last, and written at once, since people may save them during a run.
+  Gradebook complete_gradebook() {
+    ClassSimilarity similarity = compare_class(context_.machine(), assignment_, work_, earlier_);
+    MarksRecord marks = load_marks(arguments_.out);
+    for (const std::string& folder : arguments_.merge) {
+      add_missing_marks(marks, load_marks(folder));
+    }
+    Gradebook book = gradebook(marks);
+    const Strings notices = merge_sheets(arguments_.out, book, marks);
+    set_item_marks(book, marks, decisions_);
+    write_sheet(arguments_.out, book, marks);
+    if (arguments_.close) {
+      close_unassessed(book);
+      book = gradebook(marks);
+    }
+    book.warnings = book.warnings + notices + unused_marks(book, marks);
+    book.similarity = std::move(similarity);
+    set_pseudonyms(book, store_);
+    return book;
   }
 
   Redo redo() const {
@@ -171,7 +208,8 @@ class ClassRun {
       if (student_ != nullptr) {
         return job.student->id != student_->graded_as;
       }
-      return !shard_.holds(job) || (job.student->is_remembered && has_result(job));
+      return !shard_.holds(job) ||
+             (job.student->is_remembered && has_result(job) && !lacks_credit(store_, job));
     });
     return own;
   }
@@ -203,6 +241,7 @@ class ClassRun {
   Assignment assignment_;
   Submissions work_;
   std::optional<std::string> deliveries_read_;
+  EarlierYears earlier_;
   Decisions decisions_;
   const Submission* student_ = nullptr;
   const Submission* accepted_ = nullptr;

@@ -83,6 +83,8 @@ void define_handout(CommandTable& table) {
       table.root, "handout", "Make a repository for students, without solutions", handout);
   add_assignment_options(*command, arguments.assignment);
   command->add_option("--out", arguments.out, "A new folder")->type_name("DIR")->required();
+  command->add_flag("--no-timing", arguments.no_timing,
+                    "Do not measure the practice targets for speed");
   table.examples[command] = {{"handout --assignment hw1.yaml --out ../hw1", "Hand out homework"}};
 }
 

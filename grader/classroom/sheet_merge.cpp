@@ -1,0 +1,194 @@
+#include "classroom/sheet_merge.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "assignment/unicode.hpp"
+#include "classroom/sheet_entries.hpp"
+#include "support/encoding.hpp"
+#include "support/error.hpp"
+
+namespace forkjoin {
+namespace {
+
+Paths sheets_in(const fs::path& results) {
+  static const Pattern copy(R"(marks([-_ .(].*)?\.(csv|tsv|xlsx|xls|ods|numbers))");
+  Paths files = entries_of(results);
+  std::erase_if(files,
+                [](const fs::path& file) { return !copy.matches(file.filename().string()); });
+  return files;
+}
+
+struct PlacedValue {
+  std::string value;
+  std::string place;
+};
+
+// By row and column.
+using PlacedValues = std::map<MarkKey, std::map<std::string, PlacedValue>>;
+
+class SheetMerger {
+ public:
+  SheetMerger(const Gradebook& book, const MarksRecord& record)
+      : reader_(book, record), record_(record) {}
+
+  void read(const fs::path& file) {
+    const std::string name = printable_name(file.filename().string());
+    std::vector<SheetRow> rows;
+    try {
+      rows = load_sheet(file);
+    } catch (const UsageError& error) {
+      problems_.emplace_back(error.what());
+    }
+    PlacedValues values;
+    for (const SheetRow& row : rows) {
+      try {
+        add_entry(reader_.read(row), name, values);
+      } catch (const UsageError& error) {
+        problems_.push_back(fmt::format("{}: {}", row.place, error.what()));
+      }
+    }
+    std::map<MarkKey, TypedCells>& sheet = sheets_[name];
+    for (const auto& [key, cells] : values) {
+      TypedCells& now = sheet[key];
+      for (const auto& [column, cell] : cells) {
+        if (!cell.value.empty()) {
+          now[column] = cell.value;
+        }
+      }
+      find_edits(key, cells, name);
+    }
+  }
+
+  // Throws if any row was faulty.
+  MarksRecord merged() const {
+    if (!problems_.empty()) {
+      throw UsageError(fmt::format("the marks have {}, so none was taken:\n  {}",
+                                   count_of(problems_.size(), "problem"), join(problems_, "\n  ")));
+    }
+    MarksRecord record = record_;
+    record.sheets = sheets_;
+    for (const auto& [key, cells] : edits_) {
+      MarkEdit edit{.cells = record.cells_of(key), .time = format_time(std::time(nullptr))};
+      for (const auto& [column, cell] : cells) {
+        edit.place = cell.place;
+        edit.cells[column] = cell.value;
+      }
+      std::erase_if(edit.cells, [](const auto& cell) { return cell.second.empty(); });
+      record.marks[key].push_back(std::move(edit));
+    }
+    return record;
+  }
+
+ private:
+  std::string value_before(const std::string& file, const MarkKey& key,
+                           const std::string& column) const {
+    const auto sheet = record_.sheets.find(file);
+    return sheet != record_.sheets.end() && sheet->second.contains(key)
+               ? typed_in(sheet->second.at(key), column)
+               : "";
+  }
+
+  // A row may be there twice, if the two do not disagree.
+  void add_entry(const SheetEntry& entry, const std::string& file, PlacedValues& values) const {
+    const bool is_unchanged_copy =
+        file != sheet_name &&
+        entry.typed.at(points_column) == value_before(file, entry.key, points_column);
+    if (!entry.range_problem.empty() && !is_unchanged_copy) {
+      throw UsageError(entry.range_problem);
+    }
+    for (const auto& [column, value] : entry.typed) {
+      PlacedValue& known = values[entry.key][column];
+      if (known.value.empty()) {
+        known = {value, entry.place};
+      } else if (!value.empty() && value != known.value) {
+        throw UsageError(disagreement(entry.key, column, value, known));
+      }
+    }
+  }
+
+  static std::string disagreement(const MarkKey& key, const std::string& column,
+                                  const std::string& value, const PlacedValue& other) {
+    const auto quoted = [](const std::string& text) {
+      return "'" + join(words_of(text), " ") + "'";
+    };
+    return fmt::format("{}, {} has {} under '{}', but {} in {}; keep one", key.student, key.item,
+                       quoted(value), column, quoted(other.value), other.place);
+  }
+
+  bool was_earlier_mark(const MarkKey& key, const std::string& points) const {
+    return record_.marks.contains(key) &&
+           std::ranges::any_of(record_.marks.at(key), [&](const MarkEdit& edit) {
+             return typed_in(edit.cells, points_column) == points;
+           });
+  }
+
+  void find_edits(const MarkKey& key, const std::map<std::string, PlacedValue>& cells,
+                  const std::string& file) {
+    const TypedCells stored = record_.cells_of(key);
+    const bool has_lost_points =
+        cells.at(points_column).value.empty() && stored.contains(points_column);
+    for (const auto& [column, cell] : cells) {
+      const bool is_points = column == points_column;
+      const std::string value = is_points && cell.value == no_mark ? "" : cell.value;
+      if (cell.value == value_before(file, key, column) || value == typed_in(stored, column) ||
+          (cell.value.empty() && has_lost_points)) {
+        continue;
+      }
+      const auto [other, is_first] =
+          edits_[key].try_emplace(column, PlacedValue{value, cell.place});
+      if (!is_first && other->second.value != value) {
+        problems_.push_back(cell.place + ": " + disagreement(key, column, value, other->second));
+      } else if (is_points && !value.empty() && !record_.sheets.contains(file) &&
+                 was_earlier_mark(key, value)) {
+        problems_.push_back(fmt::format(
+            "{}: {} is a mark that has since been changed. If this file is an old copy, move it "
+            "away; if not, enter that mark in {}",
+            cell.place, value, sheet_name));
+      }
+    }
+  }
+
+  EntryReader reader_;
+  const MarksRecord& record_;
+  std::map<std::string, std::map<MarkKey, TypedCells>> sheets_;
+  PlacedValues edits_;
+  Strings problems_;
+};
+
+// The marks that marks.csv had, that are still in force, and that it has no longer.
+std::size_t count_lost_marks(const MarksRecord& earlier, const MarksRecord& now) {
+  const auto has_points = [](const MarksRecord& record, const MarkKey& key) {
+    const auto sheet = record.sheets.find(sheet_name);
+    return sheet != record.sheets.end() && sheet->second.contains(key) &&
+           sheet->second.at(key).contains(points_column);
+  };
+  return std::ranges::count_if(earlier.rows, [&](const MarkKey& key) {
+    return has_points(earlier, key) && !has_points(now, key) &&
+           now.cells_of(key).contains(points_column);
+  });
+}
+
+}  // namespace
+
+Strings merge_sheets(const fs::path& results, const Gradebook& book, MarksRecord& record) {
+  if (book.assignment->rubric.empty()) {
+    return {};
+  }
+  SheetMerger merger(book, record);
+  for (const fs::path& file : sheets_in(results)) {
+    merger.read(file);
+  }
+  const MarksRecord earlier = std::exchange(record, merger.merged());
+  const std::size_t lost = count_lost_marks(earlier, record);
+  if (lost == 0) {
+    return {};
+  }
+  return {fmt::format(
+      "{} had lost {} since the last run, and was filled in again from state/. To withdraw a mark, "
+      "write '{}' as its points.",
+      sheet_name, count_of(lost, "mark"), no_mark)};
+}
+
+}  // namespace forkjoin
