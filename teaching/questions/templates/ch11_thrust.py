@@ -74,8 +74,8 @@ def segmented_reduction(draw: Draw) -> Question:
         commas(sums),
         map(commas, [by_key, accumulate(sums), scanned]),
         "It computes one sum for each run of consecutive equal keys, and does not combine separate "
-        f"runs that have the same key. The {len(runs)} runs give {listed(map(sum_of, runs))}, "
-        f"which is {commas(sums)}.",
+        "runs that have the same key. The values form the runs "
+        f"{listed(f'({commas(run)})' for run in runs)}, whose sums are {listed(sums)}.",
         given={"keys": keys, "values": values},
     )
 

@@ -3,14 +3,15 @@
 from fractions import Fraction
 
 from bank import (
+    Bullets,
     Code,
     Draw,
     Question,
     count,
-    listed,
     multiple,
     num,
     numeric,
+    plural,
     require,
     single,
     template,
@@ -139,9 +140,9 @@ def fusable_kernels(draw: Draw) -> Question:
         offset = draw.choice([-1, 0, 1]) if source != target else 0
         second = f"`{target}[i] += {element(source, offset)};`"
         if source == "b" and offset:
-            reasons[second] = f"{second} reads an element of `b` that another thread writes"
+            reasons[second] = f"{second} reads an element of `b` that another thread writes."
         elif target == "a" and side:
-            reasons[second] = f"{second} writes an element of `a` that another thread reads"
+            reasons[second] = f"{second} writes an element of `a` that another thread reads."
         else:
             reasons[second] = ""
     return multiple(
@@ -154,10 +155,12 @@ def fusable_kernels(draw: Draw) -> Question:
             "fused, by writing the second statement directly after the first in one kernel?",
         ],
         {second: not reason for second, reason in reasons.items()},
-        "The boundary between the kernels is necessary if two different threads access one element "
-        "on its two sides, and at least one of them writes. "
-        f"Here {listed([reason for reason in reasons.values() if reason] or ['none does'])}. In "
-        "the other cases, each element that is written is accessed by only one thread.",
+        [
+            "The boundary between the kernels is necessary if one thread accesses an element "
+            "before it, a different thread accesses that element after it, and at least one of "
+            "them writes. That happens only in these cases.",
+            Bullets([reason for reason in reasons.values() if reason]),
+        ],
         given={"first": first},
     )
 
@@ -185,7 +188,7 @@ def effective_bandwidth(draw: Draw) -> Question:
         f"device memory reaches {num(copy)} GB/s on this GPU, counting its reads and its writes. "
         "What percentage of that is the kernel's effective bandwidth? Use 1 GB = $10^9$ bytes.",
         percent,
-        f"For each index, the kernel needs to read {reads} and write 1 of the elements, so it "
+        f"For each index, the kernel reads {plural(reads, 'element')} and writes one, so it "
         f"moves {num(megabytes)} MB in total. Its effective bandwidth is ${num(megabytes)} / "
         f"{num(time)} = {num(megabytes / time, 0)}$ GB/s, which is {num(percent, 1)}% of the "
         "copy's.",

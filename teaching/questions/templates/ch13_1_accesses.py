@@ -73,7 +73,7 @@ def strided_sectors(draw: Draw) -> Question:
             "That is at least the size of a sector, so each of the 32 lanes touches its own sector."
             if stride * size >= 32
             else f"The lanes read from byte {first} to byte {last} of the array, and skip no "
-            f"sector. They touch the sectors {first // 32} to {last // 32}, which are {touched}."
+            f"sector. They touch the {touched} sectors from {first // 32} to {last // 32}."
         ),
         given={"element": element, "index": index},
     )

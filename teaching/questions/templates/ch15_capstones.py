@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from bank import Draw, Question, Table, multiple, num, numeric, require, single, template
+from bank import Draw, Question, Table, multiple, num, numeric, require, template
 from templates.gpu_model import DEVICE_BANDWIDTHS
 
 
@@ -32,7 +32,7 @@ def speedup_against_best_serial(draw: Draw) -> Question:
 
 @template("A lower bound on the time", points=3)
 def lower_bound(draw: Draw) -> Question:
-    side, steps = draw.choice([200, 300, 500, 1000, 2000, 4000]), draw.integer(1000, 9000, 1000)
+    side, steps = draw.choice([300, 500, 1000, 1500, 2000, 4000]), draw.integer(1000, 9000, 1000)
     operations = draw.choice([6, 10, 18, 50, 98, 162, 242, 450])
     peak, bandwidth = draw.choice([10, 20, 40, 60]), draw.choice(DEVICE_BANDWIDTHS)
     launch = draw.integer(3, 8)
@@ -43,22 +43,23 @@ def lower_bound(draw: Draw) -> Question:
     }
     smallest, second, largest = sorted(bounds.values())
     require(smallest >= Fraction(1, 10) and largest > second * Fraction(5, 4))
-    choices = {name: f"{num(bound, 2)} ms, from the {name}" for name, bound in bounds.items()}
     limit = max(bounds, key=lambda name: bounds[name])
-    return single(
+    return numeric(
         f"A GPU has a peak of {peak} TFLOP/s and a memory bandwidth of {num(bandwidth)} GB/s, and "
         f"can launch one kernel every {launch} µs. A stencil runs for {num(steps)} steps on "
         f"{num(side)} × {num(side)} cells, with one launch for each step. In a step, each cell "
         f"needs {operations} floating-point operations and 8 bytes of memory traffic. Arithmetic, "
         "memory traffic and launches can overlap. What is the highest lower bound on the time that "
         "follows from these figures? Use 1 GB = $10^9$ bytes and 1 TFLOP = $10^{12}$ operations.",
-        choices.pop(limit),
-        [*choices.values(), f"{num(sum(bounds.values()), 2)} ms, from the sum of all three"],
+        largest,
         f"The arithmetic takes at least {num(bounds['arithmetic'], 2)} ms, the memory traffic "
         f"{num(bounds['memory bandwidth'], 2)} ms, and the launches "
         f"{num(bounds['launch overhead'], 2)} ms. They can overlap, so their sum is not a lower "
         f"bound. The largest of the three is the limit, and the bottleneck is the {limit}.",
         given={"stencil": (side, steps, operations), "gpu": (peak, bandwidth, launch)},
+        decimals=1,
+        unit="ms",
+        mistakes=[smallest + second + largest],
     )
 
 
@@ -99,8 +100,8 @@ def suitable_tile_sizes(draw: Draw) -> Question:
         "ns. A square tile is one task, and depends on the tile above it and the tile to its left. "
         f"A task has an overhead of {task} µs. The cells of a tile should take at least {ratio} "
         "times as long as this overhead. Also, the parallelism $W / D$, counted in tiles, should "
-        f"be at least {slack} times the number of cores, which is {p}. Which sides of a tile meet "
-        "both conditions?",
+        f"be at least {slack} times the number of cores. Which sides of a tile meet both "
+        f"conditions on {p} cores?",
         {
             num(side): time >= ratio * task and one >= slack * p
             for side, time, one in zip(sides, times, parallelism, strict=True)

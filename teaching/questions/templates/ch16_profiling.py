@@ -143,7 +143,7 @@ def mesi_requests(draw: Draw) -> Question:
         right,
         wrong[:4],
         [
-            f"The table follows the line. In total, there are {right}.",
+            f"The requests in this table add up to {right}.",
             Table(
                 ["Access", "Request", "States in the cores 0, 1 and 2"],
                 [[step.capitalize(), *after] for step, after in zip(steps, trace, strict=True)],

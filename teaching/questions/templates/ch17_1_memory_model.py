@@ -2,16 +2,26 @@
 
 from itertools import product
 
-from bank import Code, Draw, Question, Table, listed, multiple, require, template
+from bank import Bullets, Code, Draw, Question, Table, listed, multiple, require, template
 
-# The two accesses of each thread, the outcome in question, and the name of the pattern.
+# The two accesses of each thread, and the outcome in question.
 LITMUS_TESTS = {
     "message passing": (
-        ["x.store(1, {});", "y.store(1, {});", "a = y.load({});", "b = x.load({});"],
+        [
+            "x.store(1, relaxed);",
+            "y.store(1, relaxed);",
+            "a = y.load(relaxed);",
+            "b = x.load(relaxed);",
+        ],
         "`a == 1 && b == 0`",
     ),
     "store buffering": (
-        ["x.store(1, {});", "a = y.load({});", "y.store(1, {});", "b = x.load({});"],
+        [
+            "x.store(1, relaxed);",
+            "a = y.load(relaxed);",
+            "y.store(1, relaxed);",
+            "b = x.load(relaxed);",
+        ],
         "`a == 0 && b == 0`",
     ),
 }
@@ -22,55 +32,61 @@ def two_threads(first: list[str], second: list[str]) -> Table:
     return Table(["Thread 1", "Thread 2"], [[Code("\n".join(first)), Code("\n".join(second))]])
 
 
-@template("Choosing a memory order", points=3)
-def sufficient_orders(draw: Draw) -> Question:
-    pattern = draw.choice(list(LITMUS_TESTS))
-    accesses, outcome = LITMUS_TESTS[pattern]
-    if pattern == "message passing":
-        stores, loads = ["relaxed", "release"], ["relaxed", "acquire"]
-        options = list(product(stores, [*stores, "seq_cst"], [*loads, "seq_cst"], loads))
-        sufficient = [one for one in options if "relaxed" not in one[1:3]]
-        reason = (
-            "The store to `x` must happen before the load of `x`. For that, the store to the flag "
-            "`y` must synchronize with the load of `y`. So `m2` must be `release` or `seq_cst`, "
-            "and `m3` must be `acquire` or `seq_cst`. A release on the store to `x` orders only "
-            "earlier accesses, and an acquire on the load of `x` only later ones."
-        )
-    else:
-        stores, loads = ["relaxed", "release", "seq_cst"], ["relaxed", "acquire", "seq_cst"]
-        options = [one for one in product(stores, loads, stores, loads) if one.count("relaxed") < 2]
-        sufficient = [("seq_cst",) * 4]
-        reason = (
-            "Release and acquire do not order a store with a later load. All four accesses must be "
-            "in the single total order of `seq_cst` operations. Whichever store is first in that "
-            "order is then seen by the other thread's load."
-        )
-    forbidding = draw.sample(sufficient, draw.integer(1, min(3, len(sufficient))))
-    allowing = draw.sample([one for one in options if one not in sufficient], 5 - len(forbidding))
-    # With only one sufficient choice for store buffering, the question is asked in both senses.
-    asks_forbidden = draw.flip()
-    lines = [access.format(f"m{number}") for number, access in enumerate(accesses, start=1)]
+@template("The C++ memory model and memory orders", points=3)
+def release_sequence(draw: Draw) -> Question:
+    first, second = sorted(draw.sample(range(1, 10), 2))
+    updates = [f"fetch_add({second - first}", f"exchange({second}", *[f"store({second}"] * 3]
+    reasons: dict[str, str] = {}
+    truth: dict[str, bool] = {}
+    while len(truth) < 5:
+        load, update = draw.choice(["relaxed", "acquire"]), draw.choice(updates)
+        order = draw.choice(["relaxed", "relaxed", "release", "seq_cst"])
+        choice = f"`{load}`, and `flag.{update}, {order})`"
+        continues = not update.startswith("store")
+        truth[choice] = continues or "relaxed" not in (load, order)
+        if continues:
+            reasons[choice] = "the read-modify-write operation continues the release sequence."
+        elif truth[choice]:
+            reasons[choice] = "thread 2 acquires from thread 1, and releases to thread 3."
+        else:
+            missing = "acquire" if load == "relaxed" else "release"
+            reasons[choice] = f"the store ends the sequence, and thread 2 does not {missing}."
     return multiple(
         [
-            ATOMICS,
-            two_threads(lines[:2], lines[2:]),
-            "Each choice gives the memory orders `m1`, `m2`, `m3` and `m4`. With which of them "
-            f"does the C++ memory model **{'forbid' if asks_forbidden else 'allow'}** the outcome "
-            f"{outcome}?",
+            "`data` is an ordinary `int`, and `flag` is an atomic `int` that starts at 0. Three "
+            "threads run at the same time.",
+            Code(
+                f"""
+                // Thread 1
+                data = 42;
+                flag.store({first}, release);
+
+                // Thread 2
+                while (flag.load(ORDER) != {first}) {{}}
+                UPDATE;
+
+                // Thread 3
+                while (flag.load(acquire) != {second}) {{}}
+                std::cout << data;
+                """
+            ),
+            "Each choice gives `ORDER` and `UPDATE`. With which of them does the program have "
+            "**no** data race?",
         ],
-        {
-            ", ".join(f"`{order}`" for order in orders): (orders in sufficient) == asks_forbidden
-            for orders in [*forbidding, *allowing]
-        },
-        f"This is the {pattern} test. {reason} With anything weaker, the outcome is allowed.",
-        given={"lines": lines, "outcome": outcome, "asks_forbidden": asks_forbidden},
+        truth,
+        [
+            "The write of `data` must happen before its read. Thread 3 must therefore read a value "
+            "of thread 1's release sequence, or synchronize with thread 1 through thread 2.",
+            Bullets([f"With {choice}, {reason}" for choice, reason in reasons.items()]),
+        ],
+        given={"values": (first, second)},
     )
 
 
 @template("Fences", points=3)
 def sufficient_fences(draw: Draw) -> Question:
     pattern = draw.choice(list(LITMUS_TESTS))
-    accesses, outcome = LITMUS_TESTS[pattern]
+    lines, outcome = LITMUS_TESTS[pattern]
     orders = ["release", "acquire", "acq_rel", "seq_cst"]
     pairs = list(product(orders, repeat=2))
     if pattern == "message passing":
@@ -96,7 +112,6 @@ def sufficient_fences(draw: Draw) -> Question:
         == (pair in strong and places == (2, 5))
         for pair, places in fences
     }
-    lines = [access.format("relaxed") for access in accesses]
     return multiple(
         [
             f"{ATOMICS} The comments number six positions.",

@@ -1,11 +1,79 @@
-"""Chapter 17: linearizability, the ABA problem and work stealing."""
+"""Chapter 17: CAS, linearizability, the ABA problem and work stealing."""
 
 from collections.abc import Sequence
 from itertools import pairwise, permutations
 from typing import NamedTuple
 
 from bank import Code, Draw, Question, Table, listed, multiple, require, single, template
+from templates.interleaving import interleavings
 from templates.quantities import commas
+
+# The code of each method of updating `x`, and its effect.
+UPDATES = {
+    "store": (
+        "int old = x.load();\nx.store(EXPRESSION);",
+        "A store can overwrite any updates that the other thread has made since the load.",
+    ),
+    "attempt": (
+        "int old = x.load();\nx.compare_exchange_strong(old, EXPRESSION);",
+        "The CAS is not repeated. It overwrites nothing, but its own update is lost if `x` has "
+        "changed since the load.",
+    ),
+    "loop": (
+        "int old = x.load();\nwhile (!x.compare_exchange_weak(old, EXPRESSION)) {\n}",
+        "A failed CAS reloads `old` and is repeated, so each update takes effect exactly once, at "
+        "its successful CAS.",
+    ),
+}
+
+
+def final_values(method: str, start: int, updates: Sequence[tuple[int, int]]) -> dict[int, str]:
+    """Each possible value, with the updates that it includes. An update is a factor and a term."""
+    steps = [(update, is_load) for update in range(3) for is_load in (True, False)]
+    found = {}
+    for order in interleavings(steps[:4], steps[4:]):
+        x, seen = (start, ""), {}
+        for update, is_load in order:
+            if is_load or method == "loop":
+                seen[update] = x
+            if not is_load and (method == "store" or seen[update][0] == x[0]):
+                (old, included), (factor, term) = seen[update], updates[update]
+                x = (factor * old + term, included + "PQR"[update])
+        found[x[0]] = x[1]
+    return found
+
+
+@template("Progress guarantees", points=3)
+def cas_interleavings(draw: Draw) -> Question:
+    method, start = draw.choice(list(UPDATES)), draw.integer(1, 5)
+    updates = [(1, term) for term in draw.sample(range(1, 10), 2)]
+    updates.insert(draw.integer(1, 2), (draw.integer(2, 5), 0))
+    expressions = [f"old + {term}" if term else f"old * {factor}" for factor, term in updates]
+    possible = final_values(method, start, updates)
+    # The distractors are the results of the other methods, and of Q alone.
+    candidates = {value for one in UPDATES for value in final_values(one, start, updates)}
+    candidates.add(updates[1][0] * start + updates[1][1])
+    offered = draw.sample(sorted(candidates), 6)
+    code, reason = UPDATES[method]
+    return multiple(
+        [
+            f"The `std::atomic<int> x` starts at {start}. An update executes this code, with its "
+            "own expression.",
+            Code(code),
+            f"Thread 1 makes the update P, with `{expressions[0]}`, and then Q, with "
+            f"`{expressions[1]}`. At the same time, thread 2 makes the update R, with "
+            f"`{expressions[2]}`. Which values can `x` have after both threads have finished?",
+        ],
+        {str(value): value in possible for value in offered},
+        [
+            f"{reason} The interleavings give only these values.",
+            Table(
+                ["Value", *map(str, sorted(possible))],
+                [["Updates that it includes", *(commas(possible[x]) for x in sorted(possible))]],
+            ),
+        ],
+        given={"code": code, "start": start, "expressions": expressions},
+    )
 
 
 class Call(NamedTuple):
@@ -79,7 +147,7 @@ def linearizable_results(draw: Draw) -> Question:
 
 @template("The ABA problem", points=3)
 def aba_outcome(draw: Draw) -> Question:
-    nodes = draw.sample("ABCDEFGH", 5)
+    nodes = draw.sample("STUVWXYZ", 5)
     pops = draw.integer(2, 4)
     pushes = draw.sample(nodes[:pops], draw.integer(1, 2))
     require(nodes[0] in pushes and nodes[1] not in pushes)
@@ -106,7 +174,7 @@ def aba_outcome(draw: Draw) -> Question:
     wrong.append(outcome(meanwhile[1], meanwhile[2:] or ["nothing"]))
     return single(
         [
-            f"A Treiber stack holds the nodes {commas(nodes)}. Stacks are listed from the top. "
+            f"A Treiber stack holds the nodes {commas(nodes)}, from the top down. "
             + (
                 "Its head includes a version counter, which every push and pop increments. "
                 if has_tag
@@ -138,7 +206,7 @@ def stolen_tasks(draw: Draw) -> Question:
     actions = ["push"] * 3 + draw.shuffled(["push"] * 3 + ["pop"] * 2 + ["steal"] * 2) + ["steal"]
 
     def run(owner_end: int, thief_end: int) -> str:
-        tasks, deque = iter("ABCDEF"), list[str]()
+        tasks, deque = iter("UVWXYZ"), list[str]()
         taken: dict[str, list[str]] = {"pop": [], "steal": []}
         for action in actions:
             if action == "push":
@@ -148,7 +216,7 @@ def stolen_tasks(draw: Draw) -> Question:
                 taken[action].append(deque.pop(owner_end if action == "pop" else thief_end))
         return f"The owner gets {listed(taken['pop'])}. Thieves get {listed(taken['steal'])}."
 
-    names = iter("ABCDEF")
+    names = iter("UVWXYZ")
     calls = [f"{action}({next(names) if action == 'push' else ''})" for action in actions]
     right = run(-1, 0)
     return single(

@@ -23,8 +23,8 @@ def linear_layer_time(draw: Draw) -> Question:
     time = max(memory, arithmetic)
     return numeric(
         f"A linear layer has {num(inputs)} × {num(outputs)} weights in {name} ({size} bytes each), "
-        f"and processes a batch of {tokens} tokens. It reads each weight from DRAM once, and all "
-        f"other traffic is negligible. The GPU has a bandwidth of {num(bandwidth)} GB/s and a peak "
+        f"and processes a batch of {tokens} tokens. It reads each weight from DRAM once. Ignore "
+        f"all other traffic. The GPU has a bandwidth of {num(bandwidth)} GB/s and a peak "
         f"of {peak} TFLOP/s, where a multiply-add counts as two FLOPs. What is the shortest time "
         "that the roofline model allows? Use 1 GB = $10^9$ bytes and 1 TFLOP = $10^{12}$ FLOPs.",
         time,
@@ -46,10 +46,10 @@ def halo_loads(draw: Draw) -> Question:
     wide, high = width + size - 1, height + size - 1
     ratio = Fraction(wide * high, width * height)
     return numeric(
-        f"A block computes a tile of {width} × {height} outputs of a convolution with a {size} × "
-        f"{size} filter, far from the edges of the image. It first copies every pixel that it "
-        "needs to shared memory, once. How many pixels does it load from global memory for each "
-        "output?",
+        f"A block computes a tile of {width} × {height} outputs of a convolution with a filter of "
+        f"{size} × {size} weights, far from the edges of the image. It first copies every pixel "
+        "that it needs to shared memory, once. How many pixels does it load from global memory "
+        "for each output?",
         ratio,
         f"The halo is as wide as the filter's radius, {size // 2}, and lies on all four sides. The "
         f"block loads ${wide} * {high} = {num(wide * high)}$ pixels for {num(width * height)} "
@@ -185,17 +185,17 @@ def attention_traffic(draw: Draw) -> Question:
         [
             f"One head of attention has $n = {num(n)}$ tokens and $d = {d}$, with no mask. All "
             "elements have the same size, and no cache saves any traffic.",
-            "Version A has three kernels: the multiplication $Q K^T$, the softmax, and the "
+            "The unfused method has three kernels: the multiplication $Q K^T$, the softmax and the "
             "multiplication by $V$. Each reads every element of its inputs from DRAM once, and "
-            f"writes its output once. Version B is FlashAttention with tiles of {tile} queries. "
+            f"writes its output once. FlashAttention has a block for every {tile} queries. "
             "Each block reads its own queries once, reads all the keys and values once, and writes "
-            "its results once. How many times as many bytes does A move as B?",
+            "its results once. How many times as many bytes does the unfused method move?",
         ],
         ratio,
-        "A reads $Q$, $K$ and $V$ and writes the result, which is $4 n d$ elements. It also writes "
-        f"and reads an $n * n$ matrix twice, so it moves $4 n d + 4 n^2 = {num(separate)}$ "
-        f"elements. B has {n // tile} blocks, and moves $2 n d + {n // tile} * 2 n d = "
-        f"{num(fused)}$ elements. The ratio is {num(ratio, 2)}.",
+        "The three kernels read $Q$, $K$ and $V$ and write the result, which is $4 n d$ elements. "
+        "They also write and read an $n * n$ matrix twice, so they move $4 n d + 4 n^2 = "
+        f"{num(separate)}$ elements. FlashAttention has {n // tile} blocks, and moves $2 n d + "
+        f"{n // tile} * 2 n d = {num(fused)}$ elements. The ratio is {num(ratio, 2)}.",
         given={"n": n, "d": d, "tile": tile},
         decimals=2,
     )

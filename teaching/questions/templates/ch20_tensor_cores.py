@@ -96,7 +96,7 @@ def ldmatrix_conflicts(draw: Draw) -> Question:
     position = f"row * {stride} + " + ("chunk" if period == 1 else f"(chunk ^ ({key}))")
     return count(
         f"A tile in shared memory has {8 * chunks} FP16 elements in each row, in chunks of 16 "
-        f"bytes. Each chunk is stored at byte `16 * ({position})`, where `^` is XOR. {BANK_RULE} "
+        f"bytes. Each chunk is stored at byte `16 * ({position})`. {BANK_RULE} "
         f"For one 8 × 8 matrix, `ldmatrix` reads the chunk with `chunk` = {chunk} from each of the "
         "rows 0 to 7. How many wavefronts does that need? Without a bank conflict, it needs 1.",
         ways,

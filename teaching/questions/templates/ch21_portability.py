@@ -46,9 +46,9 @@ def valid_operations(draw: Draw) -> Question:
     for operation in offered:
         associative, commutative = OPERATIONS[operation]
         if not associative:
-            faults[operation] = f"`{operation}` is not associative"
+            faults[operation] = f"`{operation}` is not associative."
         elif reorders and not commutative:
-            faults[operation] = f"`{operation}` is not commutative"
+            faults[operation] = f"`{operation}` is not commutative."
     call = (
         "std::reduce(std::execution::par, v.begin(), v.end(), 0U, op);"
         if reorders
@@ -70,7 +70,7 @@ def valid_operations(draw: Draw) -> Question:
             else "A scan may group the operands in any way, but keeps their order, so the "
             "operation must only be associative. "
         )
-        + f"Here {listed(faults.values())}.",
+        + " ".join(faults.values()),
         given={"reorders": reorders},
     )
 
@@ -135,7 +135,7 @@ def mapped_value(draw: Draw) -> Question:
         lines.append("#pragma omp target update from(x)")
         host = device
         steps.append("`update from` copies that to the host.")
-    lines.append(f"  x += {on_host};")
+    lines.append(f"  x += {on_host};  // On the host.")
     host += on_host
     steps.append(f"The host sets its own `x` to {host}.")
     if "to" in updates:
@@ -180,8 +180,8 @@ def mapped_bytes(draw: Draw) -> Question:
     ]
     return count(
         [
-            f"`a`, `b` and `c` point to separate arrays of `n` elements, which have {megabytes} MB "
-            f"each. {SEPARATE_MEMORY}",
+            "`a`, `b` and `c` point to separate arrays of `n` elements. Each array has "
+            f"{megabytes} MB. {SEPARATE_MEMORY}",
             Code("\n".join(lines)),
             "How much of the arrays' data is copied between the host and the device, in both "
             "directions together?",
@@ -222,13 +222,13 @@ def data_region_speedup(draw: Draw) -> Question:
     )
 
 
-def chain_height(order: list[int]) -> int:
+def longest_path(order: list[int]) -> list[int]:
     """The last unknown is the root, and separates the rest of the chain into two subtrees."""
     if not order:
-        return 0
+        return []
     *rest, root = order
     left, right = [u for u in rest if u < root], [u for u in rest if u > root]
-    return 1 + max(chain_height(left), chain_height(right))
+    return [root, *max(longest_path(left), longest_path(right), key=len)]
 
 
 @template("The elimination tree", points=3)
@@ -237,18 +237,16 @@ def elimination_tree_height(draw: Draw) -> Question:
     order = draw.shuffled(range(1, n + 1))
     root = order[-1]
     require(3 <= root <= n - 2)
-    left = chain_height([unknown for unknown in order if unknown < root])
-    right = chain_height([unknown for unknown in order if unknown > root])
+    path = longest_path(order)
     return count(
         f"In a sparse symmetric positive definite system, the unknowns 1 to {n} form a chain: "
         "each is coupled only to the previous and the next. A Cholesky factorisation eliminates "
         f"them in the order {commas(order)}. What is the height of the elimination tree, counted "
         "as the number of unknowns on its longest path from a leaf to the root?",
-        1 + max(left, right),
+        len(path),
         f"The last unknown, {root}, is the root. It separates the chain into the parts 1 to "
         f"{root - 1} and {root + 1} to {n}, which are independent. In each part, the unknown that "
         "is eliminated last is again the root, and separates that part. Continuing in this way "
-        f"gives subtrees of the heights {left} and {right}, so the height is "
-        f"{1 + max(left, right)}.",
+        f"gives a tree in which a longest path is {commas(path)}, so the height is {len(path)}.",
         given={"order": order},
     )

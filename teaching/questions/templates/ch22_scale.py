@@ -52,7 +52,7 @@ def all_to_all_time(draw: Draw) -> Question:
         f"each other. How long does the exchange take? {DECIMAL_UNITS}",
         time,
         f"A part has $n / p^2 = {num(part, 1)}$ bytes, so a message takes {num(message, 3)} µs. "
-        f"All ranks send their {p - 1} messages at the same time, which takes {num(time, 0)} µs.",
+        f"The ranks work in parallel, and each sends {p - 1} messages in {num(time, 0)} µs.",
         given={"p": p, "bytes": megabytes * 10**6, "network": (latency, bandwidth)},
         decimals=0,
         unit="µs",

@@ -12,7 +12,8 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-Relation = set[tuple[int, int]]
+from templates.interleaving import Relation, closure
+
 RELEASING = ("release", "acq_rel", "seq_cst")
 ACQUIRING = ("acquire", "acq_rel", "seq_cst")
 
@@ -32,12 +33,6 @@ def parse(thread: int, line: str) -> Event:
         return Event(thread, "load", load[3], load[2], load[1])
     [order] = re.findall(r"^fence\((\w+)\);$", line)
     return Event(thread, "fence", order)
-
-
-def closure(relation: Relation) -> Relation:
-    while more := {(a, d) for a, b in relation for c, d in relation if b == c} - relation:
-        relation = relation | more
-    return relation
 
 
 def is_allowed(events: Sequence[Event], reads_from: dict[int, int]) -> bool:

@@ -3,7 +3,7 @@
 from templates import ch13_1_accesses as accesses
 from templates import ch13_2_cooperation as cooperation
 from templates import gpu_model
-from tests.gpu_simulations import evaluate, lane_values, serve_banks
+from tests.simulations import evaluate, lane_values, serve_banks
 from tests.variants import AnswerTest, variants
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from templates import ch14_libraries as chapter
-from tests.gpu_simulations import eliminate, pipeline_end
+from tests.simulations import eliminate, pipeline_end
 from tests.variants import AnswerTest, variants
 
 

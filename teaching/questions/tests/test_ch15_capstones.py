@@ -31,15 +31,8 @@ class CapstonesTest(AnswerTest):
         for question in variants(chapter.lower_bound):
             side, steps, operations = question.given["stencil"]
             peak, bandwidth, launch = question.given["gpu"]
-            seconds, name = max(
-                (side * side * operations / (peak * 1e12), "arithmetic"),
-                (side * side * 8 / (bandwidth * 1e9), "memory"),
-                (launch * 1e-6, "launch"),
-            )
-            [right] = question.right_choices()
-            shown = float(right.split()[0].replace(",", ""))
-            self.assertAlmostEqual(shown, steps * seconds * 1e3, delta=0.00501)
-            self.assertIn(name, right)
+            cell = max(operations / (peak * 1e12), 8 / (bandwidth * 1e9))
+            self.assert_value(question, 1e3 * steps * max(side * side * cell, launch * 1e-6))
 
     def test_the_wavefront_by_scheduling_its_tiles(self) -> None:
         self.assertAlmostEqual(parallelism(64, 64), 32.3, places=1)  # The lesson's side of 128.

@@ -8,7 +8,9 @@ from collections.abc import Sequence
 from bank import Question
 from templates import ch17_1_memory_model as litmus
 from templates import ch17_2_structures as structures
+from templates.interleaving import ACQUIRING, RELEASING
 from tests.memory_model import outcomes
+from tests.simulations import evaluate
 from tests.variants import AnswerTest, variants
 
 
@@ -30,13 +32,20 @@ class MemoryModelTest(AnswerTest):
             )
             self.assertEqual({"a": 0, "b": 0} in found, allowed)
 
-    def test_memory_orders(self) -> None:
-        for question in variants(litmus.sufficient_orders):
+    def test_release_sequences_by_passing_on_what_each_thread_has_seen(self) -> None:
+        for question in variants(litmus.release_sequence):
+            first, second = question.given["values"]
             for choice in question.choices:
-                pairs = zip(question.given["lines"], re.findall(r"\w+", choice.text), strict=True)
-                lines = [re.sub(r"m\d", order, line) for line, order in pairs]
-                forbidden = is_forbidden(question, lines[:2], lines[2:])
-                self.assertEqual(forbidden == question.given["asks_forbidden"], choice.right)
+                load, _, _, update, operand, order = re.findall(r"\w+", choice.text)
+                self.assertEqual(int(operand) + first * (update == "fetch_add"), second)
+                # As in a race detector, the flag carries the writes that an acquire will see.
+                carried = {"data"}
+                seen = set(carried) if load in ACQUIRING else set()
+                if update == "store":
+                    carried.clear()
+                if order in RELEASING:
+                    carried |= seen
+                self.assertEqual("data" in carried, choice.right)
 
     def test_fences(self) -> None:
         for question in variants(litmus.sufficient_fences):
@@ -96,7 +105,32 @@ class TreiberStack:
         return top[0]
 
 
+def reachable(
+    code: str, x: int, threads: tuple[tuple[str, ...], ...], olds: tuple[int, int]
+) -> set[int]:
+    """The final values, if each thread has these expressions left. An `old` of 0 is not loaded."""
+    found = set() if any(threads) else {x}
+    for thread in (at for at, left in enumerate(threads) if left):
+        left, old, after = list(threads), list(olds), x
+        if not old[thread] or (old[thread] != x and "while" in code):
+            old[thread] = x
+        else:
+            if old[thread] == x or "store" in code:
+                after = evaluate(left[thread][0], old=old[thread])
+            left[thread], old[thread] = left[thread][1:], 0
+        found |= reachable(code, after, tuple(left), (old[0], old[1]))
+    return found
+
+
 class StructuresTest(AnswerTest):
+    def test_cas_by_searching_all_schedules_with_their_retries(self) -> None:
+        for question in variants(structures.cas_interleavings):
+            given = question.given
+            p, q, r = given["expressions"]
+            values = reachable(given["code"], given["start"], ((p, q), (r,)), (0, 0))
+            for choice in question.choices:
+                self.assertEqual(int(choice.text) in values, choice.right)
+
     def test_linearizability_by_placing_the_linearization_points(self) -> None:
         for question in variants(structures.linearizable_results):
             given = question.given
@@ -133,4 +167,4 @@ class StructuresTest(AnswerTest):
                     thieves.append(tasks[top])
                     top += 1
             [right] = question.right_choices()
-            self.assertEqual(re.findall(r"\b[A-F]\b", right), owner + thieves)
+            self.assertEqual(re.findall(r"\b[U-Z]\b", right), owner + thieves)

@@ -6,7 +6,7 @@ import re
 
 from bank.catalogue import lesson_folders
 from templates import ch20_tensor_cores as chapter
-from tests.gpu_simulations import evaluate, serve_banks
+from tests.simulations import evaluate, serve_banks
 from tests.variants import AnswerTest, variants
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from templates import ch21_portability as chapter
-from tests.gpu_simulations import eliminate, evaluate
+from tests.simulations import eliminate, evaluate
 from tests.variants import AnswerTest, variants
 
 
@@ -64,7 +64,7 @@ def run_scalar_program(lines: Sequence[str]) -> int:
         elif not line.startswith("#"):
             memory = runtime.device if "target map" in previous else runtime.host
             runtime.enter(previous)
-            memory["x"] = evaluate(line.strip(" ;").replace("=", ""), x=memory["x"])
+            memory["x"] = evaluate(line.partition(";")[0].strip().replace("=", ""), x=memory["x"])
             runtime.leave(previous)
     runtime.leave(lines[1])
     return runtime.host["x"]
@@ -118,7 +118,7 @@ class PortabilityTest(AnswerTest):
             self.assert_value(question, times[0] / times[1])
 
     def test_the_height_from_the_dependences_of_a_numerical_factor(self) -> None:
-        self.assertEqual(chapter.chain_height([1, 3, 2, 5, 7, 6, 4]), 3)  # Figure 21.5.
+        self.assertEqual(chapter.longest_path([1, 3, 2, 5, 7, 6, 4]), [4, 2, 1])  # Figure 21.5.
         for question in variants(chapter.elimination_tree_height):
             order = question.given["order"]
             heights = [1] * len(order)

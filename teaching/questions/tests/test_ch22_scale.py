@@ -3,7 +3,7 @@
 import math
 
 from templates import ch22_scale as chapter
-from tests.gpu_simulations import pipeline_end
+from tests.simulations import pipeline_end
 from tests.variants import AnswerTest, variants
 
 

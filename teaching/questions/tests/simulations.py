@@ -1,4 +1,4 @@
-"""Simulations that the tests of several GPU chapters use."""
+"""Simulations that the tests of chapters 13 to 22 share."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
