@@ -9,6 +9,7 @@ import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
+from subprocess import CalledProcessError
 
 from deck import read_deck
 from document import TOOL, DeckError, run_pandoc
@@ -24,6 +25,7 @@ def missing_tools() -> list[str]:
     packages = {
         "pandoc": "pandoc",
         "rsvg-convert": "librsvg2-bin (librsvg in conda-forge and Homebrew)",
+        "pdftoppm": "poppler-utils (poppler in conda-forge and Homebrew)",
         os.environ.get("CHROMIUM", "chromium"): "chromium, or set CHROMIUM to Chrome's program",
     }
     problems = [
@@ -70,7 +72,7 @@ def build_deck(root: Path, reference: Path, name: str) -> tuple[bool, str]:
                 Path(scratch, file).replace(root / "build/slides" / file)
     except UnicodeDecodeError:
         return False, f"{source}: save the file as UTF-8"
-    except (DeckError, OSError) as error:
+    except (DeckError, OSError, CalledProcessError) as error:
         return False, "\n".join(f"{source}: {line}" for line in str(error).splitlines())
     return True, f"Wrote build/slides/{name}.pptx, .pdf and -notes.pdf: {len(deck.slides)} slides."
 

@@ -136,6 +136,8 @@ def fill_slide(slide: Slide, blocks: list[Node], lesson: Lesson) -> None:
         raise DeckError("it has no notes: add them between `::: notes` and `:::`")
     if ":::" in text_of(list(find_all(blocks, "Str"))):
         raise DeckError("a `:::` is not closed, or needs an empty line before it")
+    if "<!" in text_of(list(find_all(blocks, "Str"))):
+        raise DeckError("write a comment as `<!-- listing: FILE -->`, on a line of its own")
     for node in find_all([slide.notes, slide.title], "Math"):
         raise DeckError(f"write `{text_of(node)}` more simply in a title or in notes")
 

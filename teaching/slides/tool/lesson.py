@@ -13,7 +13,7 @@ from document import DeckError
 LISTING = re.compile(r"^<!-- listing: (\S+) -->\n```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 PREDICTION = re.compile(r"^\*\*Predict\.\*\* .*?(?=\n\n)", re.MULTILINE | re.DOTALL)
 FIGURE = re.compile(r"!\[([^\]]*)\]\(([^)]+)\)")
-LINK = re.compile(r"(?<!!)\[([^\]]*)\]\((?:\.\./|#|[\w./-]+[#)])(?:(?<=\))|[^)]*\))")
+LINK = re.compile(r"(`[^`]*`)|\[([^\]]*)\]\([^)]*\)")  # A code span is skipped.
 COMMENT = re.compile(
     r"^<!-- (\w+)(?:: ([^\n]*?))? -->$(?:\n```(\w+)\n(.*?)^```$)?", re.MULTILINE | re.DOTALL
 )
@@ -31,8 +31,12 @@ def read_lesson(folder: Path) -> Lesson:
     return Lesson(folder, "\n\n".join(page.read_text("utf-8") for page in pages) + "\n\n")
 
 
+def without_links(text: str) -> str:
+    return LINK.sub(lambda found: found[1] or found[2], text)
+
+
 def one_line(text: str) -> str:
-    return " ".join(LINK.sub(r"\1", text).split())
+    return " ".join(without_links(text).split())
 
 
 def predictions_of(lesson: Lesson) -> list[str]:
@@ -121,7 +125,7 @@ def exercises(lesson: Lesson) -> str:
     table = re.search(r"^## Exercises\n.*?^(\|.*?)\n\n", lesson.text, re.MULTILINE | re.DOTALL)
     if not table:
         raise DeckError("the lesson has no table of exercises")
-    return LINK.sub(r"\1", table[1]).replace("Core or optional", "Kind")
+    return without_links(table[1]).replace("Core or optional", "Kind")
 
 
 def expand(lesson: Lesson, markdown: str) -> str:

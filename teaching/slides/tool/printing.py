@@ -4,6 +4,7 @@ import html
 import json
 import re
 import struct
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,6 +32,8 @@ class Place:
 
 @dataclass(frozen=True)
 class Layout:
+    pdf: Path
+    page: int
     title_size: float
     places: list[Place]
 
@@ -110,4 +113,16 @@ def print_deck(deck: Deck, scratch: Path, slides_pdf: Path, notes_pdf: Path) -> 
         raise DeckError("\n".join(problems))
     page.write_text(text.replace('<body class="slides">', '<body class="script">'), "utf-8")
     run_chromium(page, f"--print-to-pdf={notes_pdf}", *PRINT_OPTIONS)
-    return [Layout(one["title_size"], [Place(**box) for box in one["boxes"]]) for one in records]
+    return [
+        Layout(slides_pdf, number, record["title_size"], [Place(**box) for box in record["boxes"]])
+        for number, record in enumerate(records, 1)
+    ]
+
+
+def picture_of(layout: Layout, place: Place) -> bytes:
+    """A part of a printed slide, as a PNG image with three pixels for each point."""
+    area = {"-x": place.x, "-y": place.y, "-W": place.width, "-H": place.height}
+    command = ["pdftoppm", "-png", "-r", str(3 * 96), "-f", str(layout.page), "-singlefile"]
+    for option, points in area.items():
+        command += [option, str(round(3 * points))]
+    return subprocess.run([*command, layout.pdf], capture_output=True, check=True).stdout
