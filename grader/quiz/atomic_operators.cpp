@@ -36,6 +36,14 @@ constexpr MutationOperator plain_update{
         "The update is now a read followed by a write. Another thread can update the value "
         "between the two, and its update is then lost."};
 
+constexpr MutationOperator blind_store{
+    .name = "store-without-compare",
+    .weight = 10,
+    .lesson = "05-synchronization#atomic-operations",
+    .if_wrong =
+        "A compare-and-swap writes only if the value is still the one that was read. A store also "
+        "overwrites what another thread has written since then."};
+
 constexpr MutationOperator single_attempt{
     .name = "no-retry",
     .weight = 10,
@@ -71,6 +79,7 @@ std::set<std::string> atomic_variables(const MutationSearch& search) {
     std::size_t name = i + 1;
     if (code.has_sequence(i, "atomic <")) {
       name = code.find({i, code.size()}, "> >> ;") + 1;
+      name += code.is(name, "&") ? 1 : 0;
     } else if (!code[i].starts_with("atomic_")) {
       continue;
     }
@@ -150,6 +159,30 @@ void split_atomic_calls(MutationSearch& search) {
   }
 }
 
+// Those whose result is used, where a statement cannot stand.
+void split_atomic_expressions(MutationSearch& search) {
+  const TokenList& code = search.code;
+  for (const CallTokens& call :
+       search.calls_of("compare_exchange_weak compare_exchange_strong exchange fetch_add")) {
+    const bool compares = code[call.name].starts_with("compare");
+    if (!call.is_member || call.is_statement || call.arguments.size() < (compares ? 2U : 1U)) {
+      continue;
+    }
+    const std::string object = code.text({call.whole.begin, call.name});
+    const std::string value = as_operand(code, call.arguments[compares ? 1 : 0]);
+    if (compares) {
+      search.add(blind_store, "`" + code[call.name] + "` becomes a `store` that always succeeds",
+                 {code.replace(call.whole, fmt::format("({}store({}), true)", object, value))});
+    } else {
+      search.add(plain_update, "`" + code[call.name] + "` becomes a read and then a write",
+                 {code.replace(
+                     call.whole,
+                     fmt::format("[&] {{ auto was = {0}load(); {0}store({1}{2}); return was; }}()",
+                                 object, code.is(call.name, "exchange") ? "" : "was + ", value))});
+    }
+  }
+}
+
 void split_atomic_operators(MutationSearch& search) {
   const TokenList& code = search.code;
   const std::set<std::string> names = atomic_variables(search);
@@ -193,6 +226,7 @@ void find_atomic_mutations(MutationSearch& search) {
     mutate_default_orders(search);
   }
   split_atomic_calls(search);
+  split_atomic_expressions(search);
   split_atomic_operators(search);
   remove_retries(search);
 }

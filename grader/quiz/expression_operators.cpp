@@ -115,15 +115,19 @@ void remove_rounding(MutationSearch& search) {
     const std::size_t plus = close - 3 - length;
     const std::optional<long> number = leading_number<long>(divisor);
     const std::string change = "the division by `" + divisor + "` rounds down instead of up";
+    const auto cut_at = [&](std::size_t end) {
+      const std::size_t open = code.partner(close);
+      return end == open + 2 ? code.replace({open, slash}, code[open + 1])
+                             : code.erase({end, close});
+    };
     if (number && code.is(close - 2, "+") && code[close - 1] == std::to_string(*number - 1)) {
-      search.add(kind, change, {code.erase({close - 2, close})});
+      search.add(kind, change, {cut_at(close - 2)});
     } else if (!code.has_sequence(close - 2, "- 1")) {
       continue;
     } else if (code.is(plus, "+") && code.text({plus + 1, close - 2}) == divisor) {
-      search.add(kind, change, {code.erase({plus, close})});
+      search.add(kind, change, {cut_at(plus)});
     } else if (code.has_sequence(divisor_end, "+ 1")) {
-      search.add(kind, change,
-                 {code.erase({close - 2, close}), code.erase({divisor_end, divisor_end + 2})});
+      search.add(kind, change, {cut_at(close - 2), code.erase({divisor_end, divisor_end + 2})});
     }
   }
 }
@@ -176,7 +180,9 @@ void mutate_arithmetic(MutationSearch& search) {
       search.add(change_operator, fmt::format("this `{}` becomes `{}`", code[i], other),
                  {code.replace(i, other)});
     }
-    if (code.is(i, "+ *") && is_whole_expression && code[i - 1] != code[i + 1]) {
+    // Parallel code has better harmless changes.
+    if (search.is_serial && code.is(i, "+ *") && is_whole_expression &&
+        code[i - 1] != code[i + 1]) {
       const std::string swapped = fmt::format("{} {} {}", code[i + 1], code[i], code[i - 1]);
       search.add(commute_operands, code.quote({i - 1, i + 2}) + " becomes `" + swapped + "`",
                  {code.replace({i - 1, i + 2}, swapped)});

@@ -15,8 +15,8 @@ constexpr MutationOperator extra_block{
         "The kernel also runs with the next block index, and nothing keeps that block's "
         "threads from accessing memory that is not theirs.",
     .if_harmless =
-        "The kernel checks its indices against the size of the problem, so the extra "
-        "threads have nothing to add to the result.",
+        "The kernel compares its indices with the size of the problem, so a grid that is larger "
+        "than necessary does not change the result.",
     .evidence = Check::races};
 
 constexpr MutationOperator halve_block{
@@ -67,25 +67,48 @@ std::size_t initialiser_of(const MutationSearch& search, const std::string& name
   return search.code.size();
 }
 
+void add_block_to_grid(MutationSearch& search, TokenRange grid) {
+  const TokenList& code = search.code;
+  const std::size_t declared = initialiser_of(search, code[grid.begin]);
+  const bool is_named_dim3 = code.is(declared - 2, "dim3");
+  const bool is_dim3 = is_named_dim3 || code.is(grid.begin, "dim3");
+  if (is_dim3) {
+    const std::size_t open = is_named_dim3 ? declared : grid.begin + 1;
+    const std::vector<TokenRange> sizes = code.split_at(code.inside(open), ",");
+    if (!code.is(open, "( {") || sizes.empty()) {
+      return;
+    }
+    grid = sizes[0];
+  }
+  if (code.find_outside_brackets(grid, "? << >>") == code.size()) {
+    search.add(extra_block,
+               is_dim3 ? "the grid is one block wider" : "the launch has one more block",
+               {code.append(grid.end - 1, " + 1")});
+  }
+}
+
 void mutate_launches(MutationSearch& search) {
   const TokenList& code = search.code;
-  for (const std::size_t open : search.places_of("<<<")) {
+  const std::vector<std::size_t> launches = search.places_of("<<<");
+  // One launch may combine the partial results of another, and have room for only so many. The
+  // simulator's inputs are too small to show that.
+  MutationOperator halving = halve_block;
+  if (launches.size() > 1 && code.has(code.all(), "__shared__")) {
+    halving.likely = Effect::wrong;
+    halving.if_harmless = "";
+  }
+  for (const std::size_t open : launches) {
     const std::vector<TokenRange> shape =
         code.split_at({open + 1, code.find({open, code.size()}, ">>>")}, ",");
     if (shape.size() < 2) {
       continue;
     }
-    const bool is_dim3 = code.has(shape[0], "dim3") ||
-                         code.is(initialiser_of(search, code[shape[0].begin]) - 2, "dim3");
-    if (!is_dim3 && !code.has(shape[0], "? << >>")) {
-      search.add(extra_block, "the launch has one more block",
-                 {code.append(shape[0].end - 1, " + 1")});
-    }
+    add_block_to_grid(search, shape[0]);
     const std::string& threads = code[shape[1].begin];
     const std::size_t value = initialiser_of(search, threads) + 1;
     if (shape[1].size() == 1 && code.is(value, "128 256 512 1024") && code.is(value + 1, ";")) {
       const std::string half = std::to_string(leading_number<int>(code[value]).value_or(0) / 2);
-      search.add(halve_block, fmt::format("`{}` is {} instead of {}", threads, half, code[value]),
+      search.add(halving, fmt::format("`{}` is {} instead of {}", threads, half, code[value]),
                  {code.replace(value, half)});
     }
   }
@@ -99,7 +122,10 @@ void mutate_shuffles(MutationSearch& search) {
     if (call.arguments.size() > position) {
       const TokenRange offset = call.arguments[position];
       const std::string text = code.text(offset);
-      const std::string doubled = offset.size() == 1 ? "2 * " + text : "2 * (" + text + ")";
+      std::string doubled = offset.size() == 1 ? "2 * " + text : "2 * (" + text + ")";
+      if (offset.size() == 1 && code.is(offset.begin, "1 2 4 8 16")) {
+        doubled = std::to_string(2 * leading_number<int>(text).value_or(0));
+      }
       search.add(shuffle_offset, "the shuffle's offset becomes `" + doubled + "`",
                  {code.replace(offset, doubled)});
     }

@@ -103,7 +103,7 @@ void run_loop_backwards(MutationSearch& search, const CountedLoop& loop) {
   const bool is_under_directive = code.is(loop.header.begin - 3, "#pragma");
   // With a branch, the order may matter in a case that the tests lack, such as a tie.
   if (!code.is(loop.relation, "<") || (step != "++" + counter && step != counter + "++") ||
-      is_under_directive || loop.counter == loop.header.begin ||
+      is_under_directive || code.has(loop.first, "& | ^") || loop.counter == loop.header.begin ||
       code.has(loop.body, "if ? break return continue while #pragma")) {
     return;
   }

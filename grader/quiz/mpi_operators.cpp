@@ -128,8 +128,10 @@ void mutate_receives(MutationSearch& search) {
     const TokenRange source = call.arguments[call.arguments.size() - 4];
     const TokenRange tag = call.arguments[call.arguments.size() - 3];
     if (tag.size() == 1 && !code.has(tag, "MPI_ANY_TAG")) {
-      search.add(change_tag, "the receive asks for the tag `" + code.text(tag) + " + 1`",
-                 {code.append(tag.begin, " + 1")});
+      const std::optional<int> number = leading_number<int>(code[tag.begin]);
+      const std::string other = number ? std::to_string(*number + 1L) : code[tag.begin] + " + 1";
+      search.add(change_tag, "the receive asks for the tag `" + other + "`",
+                 {code.replace(tag, other)});
     }
     search.add(any_source, "the source " + code.quote(source) + " becomes `MPI_ANY_SOURCE`",
                {code.replace(source, "MPI_ANY_SOURCE")});

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "quiz/operators.hpp"
+#include "support/digest.hpp"
 
 namespace forkjoin {
 namespace {
@@ -68,22 +69,25 @@ std::vector<Mutation> mutations_in_file(const Exercise& exercise, const std::str
   MutationSearch search{.code = file.code,
                         .pragmas = file.pragmas,
                         .is_cuda = is_cuda,
-                        .has_threads = std::ranges::count(threaded, exercise.manifest.model) > 0};
+                        .has_threads = std::ranges::count(threaded, exercise.manifest.model) > 0,
+                        .is_serial = exercise.manifest.model == "serial"};
   for (const auto find :
        {find_removed_calls, find_replaced_names, find_thread_mutations, find_atomic_mutations,
         find_openmp_mutations, find_mpi_mutations, find_kernel_mutations, find_layout_mutations,
-        find_loop_mutations, find_expression_mutations}) {
+        find_loop_mutations, find_expression_mutations, find_statement_mutations}) {
     find(search);
   }
   const std::vector<TokenRange> untested = untested_ranges(file.code, exercise);
   std::vector<Mutation> usable;
+  // Of operators that make the same change, the first is the more specific.
+  std::set<std::string> seen = {digest(source)};
   for (Mutation& mutation : search.found) {
     std::ranges::stable_sort(mutation.edits, {}, &SourceEdit::begin);
     if (!are_usable_edits(mutation.edits, file, untested)) {
       continue;
     }
     const std::string changed = apply_source_edits(source, mutation.edits);
-    if (changed != source) {
+    if (seen.insert(digest(changed)).second) {
       const auto difference = std::ranges::mismatch(source, changed).in1;
       mutation.line = 1 + static_cast<int>(std::count(source.begin(), difference, '\n'));
       usable.push_back(std::move(mutation));

@@ -10,6 +10,7 @@ struct MutationSearch {
   const std::vector<PragmaTokens>& pragmas;
   bool is_cuda = false;
   bool has_threads = false;
+  bool is_serial = false;
   std::vector<Mutation> found;
 
   void add(const MutationOperator& kind, std::string change, std::vector<SourceEdit> edits) {
@@ -36,5 +37,6 @@ void find_kernel_mutations(MutationSearch& search);
 void find_layout_mutations(MutationSearch& search);
 void find_loop_mutations(MutationSearch& search);
 void find_expression_mutations(MutationSearch& search);
+void find_statement_mutations(MutationSearch& search);
 
 }  // namespace forkjoin

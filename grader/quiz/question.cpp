@@ -98,13 +98,14 @@ bool is_clearly_slower(const Result& original, const Result& changed) {
 }
 
 std::string describe_time(const Result& changed, double ratio) {
+  const std::string factor = fmt::format("{:.{}f}", ratio, ratio < 10 ? 1 : 0);
   if (changed.speed->is_estimated()) {
     return fmt::format(
-        " By the simulator's estimate for the {}, it takes {:.1f} times as long as "
+        " By the simulator's estimate for the {}, it takes {} times as long as "
         "the unchanged answer.",
-        changed.speed->card, ratio);
+        changed.speed->card, factor);
   }
-  return fmt::format(" It took {:.1f} times as long as the unchanged answer ({}).", ratio,
+  return fmt::format(" It took {} times as long as the unchanged answer ({}).", factor,
                      changed.machine);
 }
 

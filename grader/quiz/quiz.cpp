@@ -20,9 +20,10 @@ constexpr std::size_t attempts_for_a_timeout = 3;  // It has used its whole time
 constexpr std::size_t attempts_at_harmless_change = 2;
 
 // Most quizzes have one harmless change, but a student cannot count on that.
-std::size_t harmless_questions_wanted(const QuizOptions& options) {
+std::size_t harmless_questions_wanted(const Exercise& exercise, const QuizOptions& options) {
   const double expected = 0.3 * static_cast<double>(options.questions);
-  return static_cast<std::size_t>(expected + seeded_fraction(options.seed, "harmless"));
+  return static_cast<std::size_t>(expected +
+                                  seeded_fraction(options.seed, "harmless " + exercise.id));
 }
 
 class QuizMaker {
@@ -72,6 +73,7 @@ class QuizMaker {
 
   void time_if_possible(const fs::path& file, Result& result) const {
     if (options_.timing && is_fit_for_timing(result)) {
+      options_.on_progress("timing");
       const auto lock = gate_.for_timing();
       add_timing(machine_, exercise_, file, options_.device, true, result);
     }
@@ -134,7 +136,7 @@ class QuizMaker {
     });
     MutationDraw draw(std::move(mutations), exercise_, quiz_.answer, options_.seed);
     std::vector<QuizQuestion>& questions = quiz_.questions;
-    const std::size_t harmless = harmless_questions_wanted(options_);
+    const std::size_t harmless = harmless_questions_wanted(exercise_, options_);
     std::size_t harmless_attempts = 0;
     while (questions.size() < options_.questions &&
            attempts_ < attempts_per_question * (options_.questions + 1)) {
@@ -142,8 +144,7 @@ class QuizMaker {
           harmless_attempts < attempts_at_harmless_change * harmless &&
           std::cmp_less(
               std::ranges::count(questions, Prediction::still_right, &QuizQuestion::answer),
-              harmless) &&
-          questions.size() + attempts_at_harmless_change * harmless >= options_.questions;
+              harmless);
       harmless_attempts += wants_harmless ? 1 : 0;
       const std::optional<Mutation> mutation = draw.next(wants_harmless);
       if (!mutation) {

@@ -118,6 +118,15 @@ bool is_idle_barrier(const TokenList& code, const CallTokens& call) {
            code.text({next, next + call.whole.size()}) == code.text(call.whole)));
 }
 
+bool uses_only_jthreads(const TokenList& code) {
+  for (std::size_t i = 0; i < code.size(); ++i) {
+    if (code.is(i, "thread") && code.is(i - 1, ":: <") && !code.is(i + 1, "::")) {
+      return false;
+    }
+  }
+  return code.has(code.all(), "jthread");
+}
+
 MutationOperator kind_for_removal(const TokenList& code, const CallTokens& call,
                                   const MutationOperator& usual) {
   if (usual.name == "remove-gpu-barrier" && is_idle_barrier(code, call)) {
@@ -133,7 +142,7 @@ MutationOperator kind_for_removal(const TokenList& code, const CallTokens& call,
                                "need, so they need no barrier between them.",
                                Check::tests);
   }
-  if (code.is(call.name, "join") && code.has(code.all(), "jthread")) {
+  if (code.is(call.name, "join") && uses_only_jthreads(code)) {
     MutationOperator kind = harmless_if_passing(
         usual,
         "A std::jthread joins in its destructor, and nothing uses the thread's results before "
@@ -168,7 +177,9 @@ void add_call_removal(MutationSearch& search, const CallTokens& call,
 void find_removed_calls(MutationSearch& search) {
   for (const RemovableCall& entry : removable_calls()) {
     for (const CallTokens& call : search.calls_of(entry.functions)) {
-      add_call_removal(search, call, entry.kind);
+      if (!call.is_member) {
+        add_call_removal(search, call, entry.kind);
+      }
     }
     for (const CallTokens& call : search.calls_of(entry.members)) {
       if (call.is_member && call.arguments.empty()) {

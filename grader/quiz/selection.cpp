@@ -58,7 +58,8 @@ MutationDraw::MutationDraw(std::vector<Mutation> mutations, const Exercise& exer
     if (given.contains(std::string(trim(lines.at(mutation.file).at(mutation.line - 1))))) {
       weight *= factor_for_line_of_stub;
     }
-    const double fraction = seeded_fraction(seed, fmt::format("mutation {}", entries_.size()));
+    const double fraction =
+        seeded_fraction(seed, fmt::format("{} {}", exercise.id, entries_.size()));
     entries_.push_back({std::move(mutation), weight / -std::log(fraction)});
   }
 }
