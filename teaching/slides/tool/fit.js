@@ -8,7 +8,7 @@ const SIZES = [  // In points: text, code, tables.
 const SMALLEST_CODE = 13;  // Only for a line that is too long for the sizes above.
 const SMALLEST_TITLE = 24;
 // Points for each pixel of a figure. Its labels are 14 pixels high.
-const FIGURE_SCALES = [1.4, 1.3, 1.2, 1.1, 1.0, 0.95, 0.9, 0.85, 0.8, 0.75];
+const FIGURE_SCALES = [1.4, 1.3, 1.2, 1.1, 1.0, 0.95, 0.9, 0.85, 0.8, 0.75, 0.7];
 const GOOD_FIGURE_SCALE = 0.9;
 
 const all = (parent, selector) => [...parent.querySelectorAll(selector)];

@@ -17,6 +17,7 @@ LINK = re.compile(r"(`[^`]*`)|\[([^\]]*)\]\([^)]*\)")  # A code span is skipped.
 COMMENT = re.compile(
     r"^<!-- (\w+)(?:: ([^\n]*?))? -->$(?:\n```(\w+)\n(.*?)^```$)?", re.MULTILINE | re.DOTALL
 )
+REMARK = r"(?: +//.*$)?"
 ELISION = re.compile(r"^ *(?:// )?\.\.\.\n", re.MULTILINE)
 
 
@@ -78,20 +79,26 @@ def description_of(lesson: Lesson, name: str) -> str:
     raise DeckError(f"no lesson shows the figure {name}: use the lesson's own file")
 
 
-def unindented(text: str) -> str:
-    return "\n" + "".join(line.strip() + "\n" for line in text.splitlines())
+def words_of(code: str) -> list[str]:
+    return code.replace("\\\n", "\n").split()
 
 
 def check_listing(code: str, file: Path) -> None:
-    """The lines must be consecutive in the file, except where a line `...` skips some."""
-    source, position = unindented(file.read_text("utf-8")), 0
-    for part in map(unindented, ELISION.split(code)):
-        position = source.find(part, position)
-        if position < 0:
-            wrong = [line for line in part.splitlines() if f"\n{line}\n" not in source and line]
-            cause = f"it has no line `{wrong[0]}`" if wrong else "mark skipped lines with `...`"
+    """A listing is whole, consecutive lines of its file, except where a line `...` skips some.
+
+    To allow larger type, a line can be broken at a space, and can omit the comment at its end.
+    """
+    source, position = file.read_text("utf-8").replace("\\\n", "\n"), 0
+    for words in filter(None, map(words_of, ELISION.split(code))):
+        pattern = r"^[ \t]*" + rf"{REMARK}\s+".join(map(re.escape, words)) + rf"{REMARK}[ \t]*$"
+        found = re.compile(pattern, re.MULTILINE).search(source, position)
+        if not found:
+            known = " ".join(source.split())
+            lines = [" ".join(words_of(line + "\n")) for line in ELISION.sub("", code).splitlines()]
+            wrong = [f"it has no line `{line}`" for line in lines if line not in known]
+            cause = wrong[0] if wrong else "show whole lines, and mark skipped ones with `...`"
             raise DeckError(f"the listing does not match {file.name}: {cause}")
-        position += len(part) - 1
+        position = found.end()
 
 
 def only_match(candidates: list[str], wanted: str, what: str) -> str:

@@ -1,5 +1,6 @@
 """Puts one box on a PowerPoint slide: text, code, a table, an equation or a figure."""
 
+import copy
 import io
 import subprocess
 
@@ -82,7 +83,8 @@ def add_text(page: Element, source: Element, box: Box, place: Place, is_body: bo
         link.rId = page.part.relate_to(old.target_ref, old.reltype, is_external=True)
     move(shape, place.x, place.y, place.width, place.height)
     if is_body:
-        shape._element.xpath(".//p:nvPr")[0].append(xml('<p:ph idx="1"/>'))
+        placeholder = page.slide_layout.placeholders.get(idx=1).element.ph
+        shape._element.xpath(".//p:nvPr")[0].append(copy.copy(placeholder))
         del shape._element.xpath(".//p:cNvSpPr")[0].attrib["txBox"]
     else:
         replace_child(shape._element.txBody, f"<a:lstStyle>{body_levels()}</a:lstStyle>")

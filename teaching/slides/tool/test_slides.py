@@ -221,7 +221,7 @@ class Checks(Course):
     def test_an_excerpt_matches_only_if_every_gap_is_marked(self) -> None:
         generator = random.Random(22)
         lines = [f"line {number};" for number in range(12)]
-        self.write("lines.cpp", "\n".join(lines))
+        self.write("lines.cpp", "\n".join(f"{line}  // A remark." for line in lines))
         file = self.root / "lines.cpp"
         for _ in range(200):
             first, second, third, fourth = sorted(generator.sample(range(len(lines) + 1), 4))
@@ -231,6 +231,7 @@ class Checks(Course):
                 for part in (lines[first:second], lines[third:fourth])
             )
             check_listing(f"{above}{indent}...\n{below}", file)
+            check_listing(above.replace("line ", "line \\\n    "), file)
             for wrong in (above + below, f"{below}...\n{above}", above.replace(";", "", 1)):
                 with self.assertRaises(DeckError):
                     check_listing(wrong, file)
