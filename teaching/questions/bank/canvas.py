@@ -117,7 +117,7 @@ def quiz(ident: str, title: str, pools: Sequence[Pool]) -> bytes:
 
 def manifest(ident: str, path: str) -> bytes:
     file = node("file", href=path)
-    resource = node("resource", file, identifier=ident, type="imsqti_xmlv1p2", href=path)
+    resource = node("resource", file, identifier=ident, type="imsqti_xmlv1p2")
     parts = [node("organizations"), node("resources", resource)]
     return xml_file(node("manifest", *parts, identifier=f"{ident}_package", xmlns=CONTENT_PACKAGE))
 

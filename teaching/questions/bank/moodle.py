@@ -1,7 +1,9 @@
 """Moodle XML, with a category for each template, from which a quiz draws a random question."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
+from html import unescape
 from xml.etree.ElementTree import Element
 
 from bank.catalogue import chapter_title
@@ -12,13 +14,17 @@ from bank.template import Template
 
 
 def html_field(tag: str, html: str, **attributes: str) -> Element:
-    return node(tag, node("text", html), format="html", **attributes)
+    # Moodle's filters would turn the (n) of `f(n)` into an emoticon. They skip <pre> and nolink.
+    unfiltered = re.sub(r"(?<!<pre>)<code>[^<]*</code>", r'<span class="nolink">\g<0></span>', html)
+    return node(tag, node("text", unfiltered), format="html", **attributes)
 
 
 def category(title: str, template: Template) -> Element:
     chapter = f"{template.chapter:02} {chapter_title(template.chapter)}"
     # A slash in a name is doubled. Moodle removes the spaces, which keep it apart from a separator.
-    path = " / ".join(name.replace("/", "//") for name in ["top", title, chapter, template.id])
+    # It also removes what looks like a tag.
+    replacements = str.maketrans({"/": "//", "<": "⟨", ">": "⟩"})
+    path = " / ".join(name.translate(replacements) for name in ["top", title, chapter, template.id])
     return node("question", node("category", node("text", path)), type="category")
 
 
@@ -62,10 +68,15 @@ def moodle_question(template: Template, variant: int, question: Question) -> Ele
     )
 
 
+def as_cdata(xml: str) -> str:
+    """Outside CDATA, Moodle's parser drops a space between two entities, as in `</i> <i>`."""
+    return re.sub(r"(?<=<text>)[^<]*&[^<]*", lambda text: f"<![CDATA[{unescape(text[0])}]]>", xml)
+
+
 def moodle_xml(title: str, pools: Sequence[Pool]) -> bytes:
     quiz = node("quiz")
     for pool in pools:
         quiz.append(category(title, pool.template))
         for variant, question in enumerate(pool.questions, 1):
             quiz.append(moodle_question(pool.template, variant, question))
-    return xml_file(quiz)
+    return as_cdata(xml_file(quiz).decode()).encode()

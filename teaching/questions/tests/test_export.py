@@ -71,7 +71,7 @@ class FormatTest(unittest.TestCase):
             [one.get("type") for one in quiz][:4],
             ["category", "numerical", "numerical", "category"],
         )
-        path = "top / Exam 1//2 <b>&amp; more / 01 Speed-up and scaling / 01-numeric"
+        path = "top / Exam 1//2 ⟨b⟩&amp; more / 01 Speed-up and scaling / 01-numeric"
         self.assertEqual(quiz.findtext("question/category/text"), path)
         self.assertEqual(quiz[1].findtext("answer/text"), "1234.6")
         self.assertEqual(quiz[1].findtext("answer/tolerance"), "12.3")
@@ -83,6 +83,11 @@ class FormatTest(unittest.TestCase):
             self.assertEqual(question.findtext("single"), is_single)
             self.assertEqual([one.get("fraction") for one in question.iter("answer")], fractions)
             self.assertEqual(shown_text(question.findtext("answer/text", "")), CODE)
+
+    def test_moodle_gets_html_as_cdata_and_keeps_its_filters_out_of_code(self) -> None:
+        xml = moodle_xml(TITLE, POOLS).decode()
+        self.assertIn('<text><![CDATA[<span class="nolink"><code>if (a &lt; b &amp;&amp; c)', xml)
+        self.assertIn("<pre><code>if (a &lt; b", xml)
 
     def test_canvas_draws_one_of_each_group_and_accepts_only_the_right_responses(self) -> None:
         with zipfile.ZipFile(io.BytesIO(canvas_zip(TITLE, POOLS))) as archive:
