@@ -6,17 +6,13 @@
 #include <cmath>
 
 #include "checks/backend.hpp"
+#include "checks/speed_practice.hpp"
 #include "checks/whole_program.hpp"
+#include "course/practice_target.hpp"
 #include "sandbox/process.hpp"
 
 namespace forkjoin {
 namespace {
-
-// Pass marks are calibrated up to this many.
-constexpr std::size_t most_cores = 16;
-
-// No pass mark of the course is this close to the stub's speed.
-constexpr double like_the_stub = 1.15;
 
 struct BenchmarkFailed {
   Finding finding;
@@ -46,22 +42,9 @@ std::string ratio_in_words(const Speed& speed) {
   const Estimate& ratio = speed.comparison.ratio;
   // Two decimals would not tell the answers near a very low pass mark apart.
   const int decimals = speed.pass_mark < 0.05 ? 3 : 2;
-  return fmt::format("{0}{1:.{5}f}x the {2} ({3:.{5}f} to {4:.{5}f})",
-                     speed.is_estimated() ? "an estimated " : "", ratio.median,
-                     speed.against_stub ? "stub" : "reference", ratio.low, ratio.high, decimals);
-}
-
-// Only one thing can be known without the reference: that the stub's speed will not do.
-CheckResult conclude_practice(const Speed& speed, const Manifest& manifest) {
-  const Estimate& ratio = speed.comparison.ratio;
-  const std::string figures = ratio_in_words(speed);
-  if (manifest.stub == Verdict::too_slow && ratio.high < like_the_stub) {
-    return concluded(Check::speed, {{.verdict = Verdict::too_slow,
-                                     .message = figures,
-                                     .advice = "The answers are right. Now make it faster."}});
-  }
-  return skipped(Check::speed,
-                 "as practice, " + figures + ". Your instructor times it against the reference");
+  return fmt::format("{0}{1:.{4}f}x the reference ({2:.{4}f} to {3:.{4}f})",
+                     speed.is_estimated() ? "an estimated " : "", ratio.median, ratio.low,
+                     ratio.high, decimals);
 }
 
 // Throws BenchmarkFailed.
@@ -73,7 +56,9 @@ ProgramRun run_side(CheckContext context, Side side, const fs::path& program, in
     if (side == Side::reference && run.fault->verdict != Verdict::inconclusive) {
       run.fault->verdict = Verdict::grader_error;
       run.fault->cause = Cause::other;
-      run.fault->message = "the reference failed: " + run.fault->message;
+      run.fault->message =
+          fmt::format("the {} failed: {}", context.exercise.is_practice() ? "stub" : "reference",
+                      run.fault->message);
     }
     run.fault->seen_in = SeenIn::benchmark_only;
     if (context.model.timed_on_all_cores) {
@@ -89,11 +74,40 @@ Sample sample_of(const ProgramRun& run) {
   return {times[0], times[1], run.outcome.wall_seconds, times[3]};
 }
 
+int most_timing_cores(const CheckContext& context) {
+  return std::min(static_cast<int>(context.machine.cores().physical),
+                  context.exercise.manifest.speed.most_cores);
+}
+
+// Nothing outside a handout.
+std::optional<PracticeTarget> practice_target_of(const CheckContext& context) {
+  return context.exercise.is_practice()
+             ? target_for_timing(context.exercise.manifest, most_timing_cores(context))
+             : std::nullopt;
+}
+
+// For a practice target that is a time. Throws BenchmarkFailed.
+Comparison time_alone(const CheckContext& context, const fs::path& answer, double target_seconds) {
+  constexpr int runs = 5;
+  std::vector<double> times;
+  for (int run = 0; run < runs; ++run) {
+    times.push_back(sample_of(run_side(context, Side::answer, answer, timing_cores(context), run))
+                        .fastest_call);
+  }
+  const double median = estimate_median(times, 1).median;
+  return {.judgement = median <= target_seconds ? Judgement::fast_enough : Judgement::too_slow,
+          .answer_seconds = median};
+}
+
 }  // namespace
 
 int timing_cores(const CheckContext& context) {
-  const std::size_t usable = context.machine.cores().physical;
-  return context.model.timed_on_all_cores ? static_cast<int>(std::min(usable, most_cores)) : 1;
+  if (!context.model.timed_on_all_cores) {
+    return 1;
+  }
+  // A speed-up holds only for the number of cores that it was measured with.
+  const std::optional<PracticeTarget> target = practice_target_of(context);
+  return target && target->cores > 0 ? target->cores : most_timing_cores(context);
 }
 
 std::vector<int> cores_for_timing(const CheckContext& context, int count) {
@@ -103,30 +117,33 @@ std::vector<int> cores_for_timing(const CheckContext& context, int count) {
   return {end - count, end};
 }
 
-CheckResult conclude_speed(const Speed& speed, const Manifest& manifest) {
-  const Estimate& ratio = speed.comparison.ratio;
-  if (speed.against_stub) {
-    return conclude_practice(speed, manifest);
-  }
+CheckResult too_slow(const std::string& figures, double shortfall, bool is_estimated) {
+  return concluded(
+      Check::speed,
+      {{.verdict = Verdict::too_slow,
+        .message = figures,
+        .advice = fmt::format("The answers are right. To pass, your code must "
+                              "become {}{:.1f} times as fast as it is now.",
+                              is_estimated ? "about " : "", std::ceil(10 * shortfall) / 10)}});
+}
+
+CheckResult unaccounted_time() {
+  return inconclusive(Check::speed,
+                      "the program runs much longer than its timed calls explain; do all the work "
+                      "inside the call");
+}
+
+CheckResult conclude_speed(const Speed& speed) {
   const std::string figures =
       fmt::format("{}, pass mark {:.2f}", ratio_in_words(speed), speed.pass_mark);
   switch (speed.comparison.judgement) {
     case Judgement::fast_enough:
       return concluded(Check::speed, {}, figures);
     case Judgement::too_slow:
-      return concluded(
-          Check::speed,
-          {{.verdict = Verdict::too_slow,
-            .message = figures,
-            .advice = fmt::format("The answers are right. To pass, your code must "
-                                  "become {}{:.1f} times as fast as it is now.",
-                                  speed.is_estimated() ? "about " : "",
-                                  std::ceil(10 * speed.pass_mark / ratio.median) / 10)}});
+      return too_slow(figures, speed.pass_mark / speed.comparison.ratio.median,
+                      speed.is_estimated());
     case Judgement::time_unaccounted:
-      return inconclusive(
-          Check::speed,
-          "the program runs much longer than its timed calls explain; do all the work "
-          "inside the call");
+      return unaccounted_time();
     default:
       if (speed.is_estimated()) {
         return skipped(Check::speed, "too close to tell without a GPU: " + figures);
@@ -140,14 +157,13 @@ SpeedResult time_against_reference(const CheckContext& context, const fs::path& 
                                    const fs::path& reference,
                                    const std::function<void()>& on_waiting,
                                    const IsEnough& is_enough) {
-  Speed speed{.pass_mark = context.exercise.manifest.speed.pass_mark,
-              .cores = timing_cores(context),
-              .against_stub = context.exercise.is_practice()};
-  if (speed.against_stub && earns_nothing(context.exercise.manifest.stub)) {
-    return {.check = skipped(Check::speed,
-                             "this copy of the course has no reference, and the stub is not a "
-                             "right answer, so it cannot be timed instead")};
+  const std::optional<PracticeTarget> target = practice_target_of(context);
+  if (context.exercise.is_practice() && !target) {
+    return {.check = without_practice_target()};
   }
+  Speed speed{.pass_mark = target ? target->speedup : context.exercise.manifest.speed.pass_mark,
+              .cores = timing_cores(context),
+              .against_stub = target.has_value()};
   std::vector<double> busy_cores;
   const auto measure = [&](Side side, int pair) {
     const ProgramRun run =
@@ -158,6 +174,9 @@ SpeedResult time_against_reference(const CheckContext& context, const fs::path& 
     }
     if (side == Side::reference) {
       speed.bytes_per_call = run.transcript.times[2];
+    }
+    // A stub may be serial on purpose, so a handout can only look at the answer's threads.
+    if (side == (target ? Side::answer : Side::reference)) {
       busy_cores.push_back(sample.busy_cores);
     }
     return sample;
@@ -167,6 +186,10 @@ SpeedResult time_against_reference(const CheckContext& context, const fs::path& 
     on_waiting();
   });
   try {
+    if (target && target->speedup == 0) {
+      speed.comparison = time_alone(context, answer, target->seconds);
+      return {.check = conclude_practice_time(speed, *target, timing_hardware(context))};
+    }
     speed.comparison = compare_speed(measure, speed.pass_mark, is_enough);
   } catch (const BenchmarkFailed& failure) {
     // With the same bench.cpp the reference reports its time, so the answer changed what is run.
@@ -178,13 +201,18 @@ SpeedResult time_against_reference(const CheckContext& context, const fs::path& 
     }
     return {.check = concluded(Check::speed, {failure.finding})};
   }
-  if (context.model.timed_on_all_cores && !speed.against_stub && shared_one_core(busy_cores)) {
+  const bool was_serial = context.model.timed_on_all_cores && shared_one_core(busy_cores);
+  if (target) {
+    return {.check = conclude_practice(speed, *target, timing_hardware(context), was_serial),
+            .speed = speed};
+  }
+  if (was_serial) {
     return {.check =
                 inconclusive(Check::speed,
                              "this machine is too busy for threads to run in parallel; try again "
                              "when it is quiet")};
   }
-  return {.check = conclude_speed(speed, context.exercise.manifest), .speed = speed};
+  return {.check = conclude_speed(speed), .speed = speed};
 }
 
 Descriptor wait_for_timing_lock(

@@ -19,9 +19,14 @@ struct SpeedResult {
 int timing_cores(const CheckContext& context);
 std::vector<int> cores_for_timing(const CheckContext& context, int count);
 
-CheckResult conclude_speed(const Speed& speed, const Manifest& manifest);
+CheckResult conclude_speed(const Speed& speed);
 
-// `on_waiting` is called while another grader on this machine is timing.
+// `shortfall` is the factor by which the answer must become faster.
+CheckResult too_slow(const std::string& figures, double shortfall, bool is_estimated);
+CheckResult unaccounted_time();
+
+// `on_waiting` is called while another grader on this machine is timing. In a handout, `reference`
+// is the stub, and the answer is judged by the practice target.
 SpeedResult time_against_reference(const CheckContext& context, const fs::path& answer,
                                    const fs::path& reference,
                                    const std::function<void()>& on_waiting,

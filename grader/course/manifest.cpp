@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "course/language.hpp"
+#include "course/practice_target.hpp"
 #include "course/yaml_field.hpp"
 
 namespace forkjoin {
@@ -35,10 +36,17 @@ void read_points(const Field& field, Manifest& manifest) {
 }
 
 SpeedMarks read_speed(const Field& field) {
-  const Strings keys = {"pass_mark", "points_from"};
+  const bool is_handout = field.node.IsMap() && field.node["practice_targets"];
+  const Strings keys =
+      is_handout ? Strings{"practice_targets"} : Strings{"pass_mark", "points_from"};
   const auto marks = field.members(keys + Strings{"advice_for"}, keys);
-  SpeedMarks speed{.pass_mark = marks.at("pass_mark").number(0.01, 1),
-                   .points_from = marks.at("points_from").number(0, 1)};
+  SpeedMarks speed{.pass_mark = 1};
+  if (is_handout) {
+    speed.practice_targets = read_practice_targets(marks.at("practice_targets"));
+  } else {
+    speed.pass_mark = marks.at("pass_mark").number(0.01, 1);
+    speed.points_from = marks.at("points_from").number(0, 1);
+  }
   if (speed.points_from >= speed.pass_mark) {
     field.reject("'points_from' must be below 'pass_mark'");
   }

@@ -1,7 +1,9 @@
 // Reads and validates exercise.yaml.
 #pragma once
 
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "course/bottleneck.hpp"
@@ -10,12 +12,32 @@
 
 namespace forkjoin {
 
+enum class TargetSource : std::uint8_t {
+  measured,
+  estimated,  // By the GPU simulator.
+  minimum,    // Nothing was timed, so this is the least that the pass mark can need.
+};
+
+// What a pass mark came to on one machine. A handout has these, since it has no reference.
+struct PracticeTarget {
+  TargetSource source = TargetSource::minimum;
+  double speedup = 0;  // Over the stub. 0 if the stub cannot be timed.
+  double seconds = 0;  // Of one call. 0 for a minimum.
+  int cores = 0;       // 0 unless threads were timed.
+  std::string machine;
+};
+
 struct SpeedMarks {
   // Both are ratios to the reference's speed.
   double pass_mark = 0;
   double points_from = 0;
 
   std::vector<Bottleneck> advice_for;  // Those that the exercise's advice for too-slow fits.
+
+  int most_cores = 16;  // Pass marks are calibrated up to this many.
+
+  // Only in a handout, where they replace the two ratios. The list may be empty.
+  std::optional<std::vector<PracticeTarget>> practice_targets;
 };
 
 struct Manifest {

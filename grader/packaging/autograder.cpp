@@ -1,5 +1,6 @@
 #include "packaging/autograder.hpp"
 
+#include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
 #include "course/answer.hpp"
@@ -8,6 +9,23 @@
 #include "packaging/course_copy.hpp"
 
 namespace forkjoin {
+namespace {
+
+void add_partial_credit(const PartialCredit& credit, YAML::Node& entry) {
+  if (credit.race_penalty < 100) {
+    entry["race_penalty"] = fmt::format("{}%", credit.race_penalty);
+  }
+  for (const TestGroup& group : credit.groups) {
+    YAML::Node written;
+    written["name"] = group.name;
+    written["tests"] = group.patterns;
+    written["points"] = fmt::to_string(group.points);
+    written["stub_passes"] = group.stub_passes;
+    entry["test_groups"].push_back(written);
+  }
+}
+
+}  // namespace
 
 void write_autograder(const Assignment& assignment, const fs::path& sources, const fs::path& zip) {
   const TemporaryFolder scratch;
@@ -19,7 +37,7 @@ void write_autograder(const Assignment& assignment, const fs::path& sources, con
   if (assignment.seed) {
     file["seed"] = *assignment.seed;
   }
-  for (const auto& [exercise, hidden_tests, accepts_estimate] : assignment.exercises) {
+  for (const auto& [exercise, hidden_tests, accepts_estimate, credit] : assignment.exercises) {
     const Exercise copy_of_exercise = copy_exercise(exercise, top / "course");
     for (const std::string& name : read_answer(exercise, exercise.reference()).names()) {
       copy_tree(exercise.solution_folder() / name, copy_of_exercise.solution_folder() / name);
@@ -37,6 +55,7 @@ void write_autograder(const Assignment& assignment, const fs::path& sources, con
       }
       entry["hidden_tests"] = copy.string();
     }
+    add_partial_credit(credit, entry);
     file["exercises"].push_back(entry);
   }
   write_file(top / "assignment.yaml", YAML::Dump(file) + "\n");

@@ -6,10 +6,31 @@
 #include <algorithm>
 
 #include "backends/estimate/card_file.hpp"
+#include "course/practice_target.hpp"
 #include "support/encoding.hpp"
 
 namespace forkjoin {
 namespace {
+
+YAML::Node practice_targets_yaml(const std::vector<PracticeTarget>& targets) {
+  YAML::Node list(YAML::NodeType::Sequence);
+  for (const PracticeTarget& target : targets) {
+    YAML::Node entry;
+    entry["source"] = name_of(target.source);
+    for (const auto& [key, value] : {std::pair("speedup_over_stub", target.speedup),
+                                     {"seconds", target.seconds},
+                                     {"cores", target.cores}}) {
+      if (value > 0) {
+        entry[key] = fmt::format("{:.6g}", value);
+      }
+    }
+    if (!target.machine.empty()) {
+      entry["machine"] = target.machine;
+    }
+    list.push_back(entry);
+  }
+  return list;
+}
 
 std::string assigned_manifest(const Exercise& exercise) {
   const Manifest& manifest = exercise.manifest;
@@ -19,8 +40,14 @@ std::string assigned_manifest(const Exercise& exercise) {
     root["points"][name_of(check)] = fmt::format("{:.10g}", points);
   }
   root.remove("optional");
-  root.remove("speed");
-  if (manifest.has(Check::speed)) {
+  if (!manifest.has(Check::speed)) {
+    root.remove("speed");
+    root.remove("simd");
+  } else if (manifest.speed.practice_targets) {
+    root["speed"].remove("pass_mark");
+    root["speed"].remove("points_from");
+    root["speed"]["practice_targets"] = practice_targets_yaml(*manifest.speed.practice_targets);
+  } else {
     root["speed"]["pass_mark"] = fmt::to_string(manifest.speed.pass_mark);
     root["speed"]["points_from"] = fmt::to_string(manifest.speed.points_from);
   }

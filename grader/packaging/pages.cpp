@@ -1,7 +1,9 @@
 #include "packaging/pages.hpp"
 
+#include <algorithm>
 #include <map>
 
+#include "support/encoding.hpp"
 #include "support/markdown.hpp"
 
 namespace forkjoin {
@@ -56,6 +58,73 @@ std::string without_dead_links(std::string_view page, const fs::path& folder) {
     kept.erase(std::min(offset, kept.size()), length);
   }
   return kept;
+}
+
+std::string with_passage_replaced(std::string_view page, std::string_view start,
+                                  std::string_view replacement) {
+  const MarkdownNode tree = parse_markdown(page);
+  std::string edited(page);
+  const std::vector<const MarkdownNode*> headings = tree.find_all({Markup::heading});
+  const auto heading = std::ranges::find(headings, start, &MarkdownNode::plain_text);
+  if (heading != headings.end()) {
+    const std::size_t end = heading + 1 == headings.end() ? page.size() : heading[1]->begin;
+    return edited.replace((*heading)->end, end - (*heading)->end,
+                          "\n" + std::string(replacement) + "\n\n");
+  }
+  for (const MarkdownNode* paragraph : tree.find_all({Markup::paragraph})) {
+    // What comes before the words on their line is the marker of a list's item.
+    const std::size_t begin = page.find(start, paragraph->begin);
+    if (begin < page.find('\n', paragraph->begin)) {
+      return edited.replace(begin, paragraph->end - begin, std::string(replacement) + "\n");
+    }
+  }
+  if (const std::size_t row = page.find("\n| " + std::string(start)); row < page.size()) {
+    return edited.replace(row + 1, page.find('\n', row + 1) - row - 1, replacement);
+  }
+  return edited;
+}
+
+std::string without_listings_from(std::string_view page, std::string_view folder) {
+  const std::vector<MarkdownNode> blocks = parse_markdown(page).children;
+  std::string kept(page);
+  for (std::size_t i = blocks.size(); i-- > 1;) {
+    const MarkdownNode& comment = blocks[i - 1];
+    if (blocks[i].kind == Markup::code_block && comment.literal.starts_with("<!-- listing:") &&
+        contains(comment.literal, folder)) {
+      kept.replace(comment.begin, blocks[i].end - comment.begin,
+                   "*This handout leaves out the listing, which is part of a solution.*\n");
+    }
+  }
+  return kept;
+}
+
+std::string markdown_literal(std::string_view text) {
+  const std::string line = join(words_of(printable(text)), " ");
+  // At the start of a line, these would begin a list or underline a heading.
+  const std::size_t marker = line.find_first_not_of("0123456789");
+  std::string escaped;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const std::string_view letter(&line[i], 1);
+    if (contains("\\`*_[]<>|#&~$", letter) || (i == marker && contains("-+=.)", letter))) {
+      escaped += '\\';
+    }
+    escaped += letter;
+  }
+  return escaped;
+}
+
+std::string markdown_literal_lines(std::string_view text) {
+  std::string escaped;
+  const char* separator = "";
+  for (const std::string& line : lines_of(trim(text))) {
+    if (trim(line).empty()) {
+      separator = "\n\n";
+    } else {
+      escaped += separator + markdown_literal(line);
+      separator = "  \n";
+    }
+  }
+  return escaped;
 }
 
 }  // namespace forkjoin

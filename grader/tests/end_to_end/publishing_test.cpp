@@ -1,4 +1,5 @@
 // What an instructor gives to others: a handout, a check in CI, and Gradescope's autograder.
+#include "assignment/unicode.hpp"
 #include "intake/archive.hpp"
 #include "tests/end_to_end/answers.hpp"
 
@@ -43,7 +44,8 @@ TEST(Handout, TakesFromAnExercisesFolderOnlyWhatTheExerciseUses) {
   }
   cli.write("hw.yaml", "private: private\nexercises: [{id: product, hidden_tests: " +
                            (original / "hidden.cpp").string() + "}]\n");
-  const Outcome outcome = cli.forkjoin({"handout", "--assignment", "hw.yaml", "--out", "hw"});
+  const Outcome outcome =
+      cli.forkjoin(words_of("handout --assignment hw.yaml --out hw --no-timing"));
   EXPECT_CONTAINS(outcome.output, "hidden.cpp~: no file of its exercise refers to it");
   for (const std::string& name : used + unused) {
     EXPECT_EQ(fs::exists(cli.folder() / "hw" / exercise / name), std::ranges::count(used, name))
@@ -51,9 +53,77 @@ TEST(Handout, TakesFromAnExercisesFolderOnlyWhatTheExerciseUses) {
   }
 
   cli.write("private/chapters/01-fixtures/notes.cpp", "// hidden.cpp");
-  EXPECT_CONTAINS(cli.forkjoin({"handout", "--assignment", "hw.yaml", "--out", "leak"}).errors,
-                  "chapters/01-fixtures/notes.cpp would give");
+  EXPECT_CONTAINS(
+      cli.forkjoin(words_of("handout --assignment hw.yaml --out leak --no-timing")).errors,
+      "chapters/01-fixtures/notes.cpp would give");
   EXPECT_FALSE(fs::exists(cli.folder() / "leak"));
+}
+
+TEST(Handout, HasNoPrivateDataNoAnswersAndNoRatioToAReference) {
+  NEEDS(!find_program("git").empty(), "handouts (git is not installed)");
+  const CliFixture cli(source_folder());
+  cli.write("hw.yaml", R"(
+exercises:
+  - {id: loop-order, pass_mark: 0.3}
+  - tensor-attention
+  - id: amdahl
+    test_groups: [{name: Simple cases, tests: "SpeedupOf*Cases", points: 2}]
+deadline: 2027-02-12 23:59 Europe/Berlin
+extensions: {zebedee: 2027-03-19 12:00}
+overrides: [{student: zebedee, score: 1, reason: Quodlibet.}]
+)");
+  const Outcome made = cli.forkjoin(words_of("handout --assignment hw.yaml --out hw --no-timing"));
+  ASSERT_TRUE(made.succeeded()) << made.errors;
+  const fs::path handout = cli.folder() / "hw";
+  EXPECT_CONTAINS(read_file(handout / "README.md"), "2027-02-12 23:59 Europe/Berlin (UTC+01:00)");
+  for (const char* name : {"teaching", "solutions", "grader/benchmarks", "grader/tests",
+                           "docs/performance.md", "docs/similarity.md"}) {
+    EXPECT_FALSE(fs::exists(handout / name)) << name;
+  }
+  const Pattern ratio(R"((\dx|times( as \w+ as| the speed of)?|ratios? to)\s+the\s+reference)"
+                      R"(|reference( solution)?'s\s+(speed|time)|pass_mark: |points_from: )");
+  for (const fs::path& file : Paths(fs::recursive_directory_iterator(handout), {})) {
+    if (file.extension() == ".md" || file.extension() == ".yaml") {
+      const std::string text = read_file(file);
+      EXPECT_EQ(ratio.find_all(text), Strings()) << file;
+      for (const char* secret :
+           {"zebedee", "2027-03-19", "Quodlibet", "SpeedupOf*", "listing: ../../solutions/"}) {
+        EXPECT_FALSE(contains(text, secret)) << file << " has " << secret;
+      }
+    }
+  }
+  const Outcome listed = CliFixture(handout).forkjoin({"list"});
+  EXPECT_TRUE(listed.succeeded()) << listed.errors;
+  // The stub is slower than 0.15 of the reference, so a pass mark of 0.3 needs twice its speed.
+  EXPECT_CONTAINS(read_file(handout / "exercises/02-memory/loop-order/README.md"),
+                  "2.00x the stub");
+}
+
+TEST(Handout, OfAProjectHasOnlyItsRubric) {
+  NEEDS(!find_program("git").empty(), "handouts (git is not installed)");
+  const CliFixture cli(source_folder());
+  const fs::path project = source_folder() / "teaching/plans/project/project.yaml";
+  ASSERT_TRUE(cli.forkjoin({"handout", "--assignment", project, "--out", "hw"}).succeeded());
+  EXPECT_EQ(entries_of(cli.folder() / "hw"), Paths{cli.folder() / "hw/README.md"});
+  EXPECT_CONTAINS(read_file(cli.folder() / "hw/README.md"), "**report.pdf**");
+  expect_refusal(cli.forkjoin({"gradescope", "--assignment", project, "--out", "a.zip"}),
+                 "needs an exercise");
+}
+
+TEST(Handout, EstimatesAGpuExercisesTargetThatTheReferenceMeets) {
+  NEEDS(!find_program("git").empty(), "handouts (git is not installed)");
+  NEEDS(!this_machine().tools().nvcc.empty(), "estimated targets (nvcc is not installed)");
+  NEEDS(!this_machine().uses_gpu(DeviceChoice::automatic), "estimated targets (a GPU is timed)");
+  const CliFixture cli(source_folder());
+  ASSERT_TRUE(cli.forkjoin(words_of("handout --exercises saxpy --out hw")).succeeded());
+  const CliFixture student(cli.folder() / "hw");
+  const auto check = [&](const char* file) {
+    return student.forkjoin({"check", "saxpy", "--file", source_folder() / file}).output;
+  };
+  const std::string reference = check("solutions/12-kernels/saxpy/saxpy.cu");
+  EXPECT_CONTAINS(reference, "✓ speed");
+  EXPECT_CONTAINS(reference, "passed   6/10, 4 unassessed");
+  EXPECT_CONTAINS(check("grader/tests/speeds/saxpy/tiny_blocks.cu"), "too-slow   6/10");
 }
 
 TEST(CheckInCi, TakesOnlyTheStudentsFileAndPointsAtItsLine) {
