@@ -36,7 +36,16 @@ constexpr MutationOperator change_initial_value{
         "difference is carried forward."};
 
 constexpr MutationOperator narrow_type{
-    .name = "narrow-type", .weight = 2, .if_wrong = "Some of the values do not fit in 32 bits."};
+    .name = "narrow-type",
+    .weight = 1,
+    .if_wrong = "Some of the values do not fit in 32 bits, or other code expects the wider type."};
+
+constexpr MutationOperator longer_range{
+    .name = "longer-range",
+    .weight = 1,
+    .if_wrong =
+        "The end of a range is already one past its last element. The algorithm now also processes "
+        "an element that is not part of the input."};
 
 constexpr MutationOperator overwrite_total{
     .name = "overwrite",
@@ -150,14 +159,36 @@ void mutate_accumulators(MutationSearch& search) {
     }
     search.add(change_initial_value, "`" + code[name] + "` starts at 1",
                {code.replace(equals + 1, "1")});
-    if (code.is(name - 1, "int64_t uint64_t") && code.is(use + 1, "+=")) {
-      search.add(narrow_type, "`" + code[name] + "` has 32 bits instead of 64",
-                 {code.replace(name - 1, replace_all(code[name - 1], "64", "32"))});
-    }
   }
   for (const std::size_t i : search.places_of("+=")) {
     if (code.is(code.parent(i), "{")) {
       search.add(overwrite_total, "`+=` becomes `=`", {code.replace(i, "=")});
+    }
+  }
+}
+
+void narrow_types(MutationSearch& search) {
+  const TokenList& code = search.code;
+  for (const std::size_t i : search.places_of("int64_t uint64_t")) {
+    // The tests declare the parameters of the task's functions, and a functor's are the answer's.
+    const bool is_of_functor = code.has_sequence(code.parent(i) - 3, "operator ( )");
+    if (code.function_body(i) < code.size() || is_of_functor) {
+      const std::string narrow = replace_all(code[i], "64", "32");
+      search.add(narrow_type, fmt::format("this `{}` becomes `{}`", code[i], narrow),
+                 {code.replace(i, narrow)});
+    }
+  }
+}
+
+// Arguments of the form `first, first + count`.
+void lengthen_ranges(MutationSearch& search) {
+  const TokenList& code = search.code;
+  for (const std::size_t comma : search.places_of(",")) {
+    if (code.is_name(comma - 1) && code[comma - 1] == code[comma + 1] && code.is(comma + 2, "+") &&
+        code.is(comma + 4, ", )")) {
+      search.add(longer_range,
+                 "the range " + code.quote({comma - 1, comma + 4}) + " has one more element",
+                 {code.append(comma + 3, " + 1")});
     }
   }
 }
@@ -196,6 +227,8 @@ void find_expression_mutations(MutationSearch& search) {
   remove_conditions(search);
   remove_rounding(search);
   mutate_accumulators(search);
+  narrow_types(search);
+  lengthen_ranges(search);
   mutate_arithmetic(search);
 }
 

@@ -1,4 +1,4 @@
-// Operators on CUDA's launches, shuffles and shared memory.
+// Operators on CUDA's launches, shuffles and shared memory, and on Thrust's policies.
 #include <fmt/format.h>
 
 #include "quiz/operators.hpp"
@@ -56,6 +56,14 @@ constexpr MutationOperator forget_block{
     .if_wrong =
         "`threadIdx` counts only within a block. Without the block's offset, all blocks "
         "compute the same indices."};
+
+constexpr MutationOperator host_policy{
+    .name = "host-policy",
+    .weight = 8,
+    .lesson = "11-thrust#raw-pointers-and-execution-policies",
+    .if_wrong =
+        "The policy says where the algorithm runs. It now runs on the CPU, which cannot access "
+        "arrays in the GPU's memory."};
 
 // The index of the token after `NAME` in its first declaration of the form `TYPE NAME = ...`.
 std::size_t initialiser_of(const MutationSearch& search, const std::string& name) {
@@ -154,6 +162,12 @@ void find_kernel_mutations(MutationSearch& search) {
   mutate_launches(search);
   mutate_shuffles(search);
   remove_block_offsets(search);
+  for (const std::size_t i : search.places_of("thrust")) {
+    if (code.has_sequence(i, "thrust :: device ,")) {
+      search.add(host_policy, "`thrust::device` becomes `thrust::host`",
+                 {code.replace(i + 2, "host")});
+    }
+  }
   for (const std::size_t i : search.places_of("__shared__")) {
     if (code.starts_statement(i)) {
       search.add(unshare_memory, "`__shared__` is removed",

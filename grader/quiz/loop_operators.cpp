@@ -104,7 +104,7 @@ void run_loop_backwards(MutationSearch& search, const CountedLoop& loop) {
   // With a branch, the order may matter in a case that the tests lack, such as a tie.
   if (!code.is(loop.relation, "<") || (step != "++" + counter && step != counter + "++") ||
       is_under_directive || code.has(loop.first, "& | ^") || loop.counter == loop.header.begin ||
-      code.has(loop.body, "if ? break return continue while #pragma")) {
+      code.has(loop.body, "if ? break return continue while #pragma lock pthread_mutex_lock")) {
     return;
   }
   search.add(reverse_loop, "the loop over `" + counter + "` runs backwards",

@@ -16,10 +16,18 @@ namespace forkjoin {
 namespace {
 
 constexpr double factor_for_own_chapter = 2;
+constexpr double factor_for_general_operator = 0.25;  // It has no lesson of its own.
 constexpr double factor_for_line_of_stub = 0.25;
+constexpr double factor_for_input_and_output = 0.1;
 constexpr double factor_after_attempt = 0.3;
 constexpr double factor_after_same_operator = 0.05;
 constexpr double factor_after_same_line = 0.1;
+
+// A whole program has many such lines, and they are not what its exercise is about.
+bool is_input_or_output(const std::string& line) {
+  static const Strings names = words_of("argc argv scanf printf std::cin cout cerr exit(");
+  return std::ranges::any_of(names, [&](const std::string& name) { return contains(line, name); });
+}
 
 std::set<std::string> trimmed_stub_lines(const Exercise& exercise) {
   std::set<std::string> lines;
@@ -54,10 +62,12 @@ MutationDraw::MutationDraw(std::vector<Mutation> mutations, const Exercise& exer
     double weight = mutation.kind.weight / count_by_operator[mutation.kind.name];
     if (before(mutation.kind.lesson, "#") == exercise.chapter) {
       weight *= factor_for_own_chapter;
+    } else if (mutation.kind.lesson.empty()) {
+      weight *= factor_for_general_operator;
     }
-    if (given.contains(std::string(trim(lines.at(mutation.file).at(mutation.line - 1))))) {
-      weight *= factor_for_line_of_stub;
-    }
+    const std::string line(trim(lines.at(mutation.file).at(mutation.line - 1)));
+    weight *= given.contains(line) ? factor_for_line_of_stub : 1;
+    weight *= is_input_or_output(line) ? factor_for_input_and_output : 1;
     const double fraction =
         seeded_fraction(seed, fmt::format("{} {}", exercise.id, entries_.size()));
     entries_.push_back({std::move(mutation), weight / -std::log(fraction)});

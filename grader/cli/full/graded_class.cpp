@@ -103,12 +103,12 @@ Assignment assignment_of_results(Context& context, const QuizArguments& argument
   Strings graded;
   for (const Result& result :
        reported.students.empty() ? std::vector<Result>() : reported.students[0].results) {
-    graded.push_back(present_name(context.exercises(), result.exercise));
+    graded.push_back(result.exercise);
     if (std::ranges::count(assignment.ids(), graded.back()) == 0) {
-      throw UsageError(fmt::format(
-          "{} has results for '{}', which is not in {}; name the class's assignment file with "
-          "--assignment",
-          display_path(results), result.exercise, source.file.value_or("the course")));
+      throw UsageError(
+          fmt::format("{} has results for '{}', which is not in {}; name the class's assignment "
+                      "file with --assignment, or run `forkjoin grade` again",
+                      display_path(results), result.exercise, source.file.value_or("the course")));
     }
   }
   if (!arguments.name.empty() && std::ranges::count(graded, arguments.name) == 0) {

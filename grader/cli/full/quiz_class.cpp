@@ -112,9 +112,10 @@ class ClassQuiz {
   }
 
   std::string key_of(const GradedStudent& student) const {
-    std::string all = fmt::format("{} {} {} {} {} {} {}", context_.tools().version, seed_,
-                                  arguments_.questions, parsed_.timing, student.label(),
-                                  assignment_.title, student.without_files.size());
+    std::string all =
+        fmt::format("{} {} {} {} {} {} {} {}", context_.tools().version, arguments_.grading.device,
+                    seed_, arguments_.questions, parsed_.timing, student.label(), assignment_.title,
+                    student.without_files.size());
     for (const auto& [assigned, file] : student.passing) {
       all += assigned->exercise.id + digest_of_answer(assigned->exercise, file) +
              digest(try_read_file(assigned->exercise.tests()).value_or("")) +
