@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "classroom/html_parts.hpp"
 #include "classroom/similar_code.hpp"
 #include "support/encoding.hpp"
 
@@ -64,7 +65,7 @@ std::string students_in(const SimilarEntry& entry, std::size_t most) {
 }
 
 std::string evidence_of(const similarity::Match& match) {
-  return match.is_weak ? "<span class=\"badge short\">weak</span> too little code to tell"
+  return match.is_weak ? "<span class=\"badge short\">weak</span> too short to tell"
                        : count_of(match.symbols, "token") + " match";
 }
 
@@ -74,19 +75,14 @@ std::string entry_table(const std::vector<SimilarEntry>& entries,
   std::string rows;
   for (std::size_t i = 0; i < links.size(); ++i) {
     const SimilarEntry& entry = entries[i];
-    rows += fmt::format(
-        "<tr><td>{}</td><td><b>{:.2f}</b></td><td>{}</td><td>{}</td><td>{}</td><td>{}</td>"
-        "<td>{}</td></tr>\n",
-        i + 1, entry.match->score, entry.exercise->exercise,
-        students_in(entry, most_names_in_a_row),
-        entry.right().source.empty() ? "each other" : origin_of(entry.right()),
-        evidence_of(*entry.match),
-        links[i] ? fmt::format("<a href=\"{}#pair-{}\">Compare</a>", *links[i], i + 1) : "");
+    rows += html_row(
+        {std::to_string(i + 1), fmt::format("<b>{:.2f}</b>", entry.match->score),
+         entry.exercise->exercise, students_in(entry, most_names_in_a_row),
+         entry.right().source.empty() ? "each other" : origin_of(entry.right()),
+         evidence_of(*entry.match),
+         links[i] ? fmt::format("<a href=\"{}#pair-{}\">Compare</a>", *links[i], i + 1) : ""});
   }
-  return rows.empty() ? ""
-                      : "<div class=\"wide\"><table>\n<tr><th></th><th>Score</th><th>Exercise</th>"
-                        "<th>Students</th><th>Similar to</th><th>Evidence</th><th></th></tr>\n" +
-                            rows + "</table></div>\n";
+  return html_table({"", "Score", "Exercise", "Students", "Similar to", "Evidence", ""}, rows);
 }
 
 std::string side_by_side(const SimilarEntry& entry, std::size_t rank) {
@@ -144,20 +140,18 @@ std::string exercise_table(const ClassSimilarity& found) {
   std::string rows;
   for (const ExerciseSimilarity& exercise : found.exercises) {
     const auto count = [&](similarity::Origin origin) {
-      return std::ranges::count(exercise.documents, origin, &similarity::Document::origin);
+      return std::to_string(
+          std::ranges::count(exercise.documents, origin, &similarity::Document::origin));
     };
     if (exercise.problem.empty()) {
-      rows += fmt::format("<tr><td>{}</td><td>{}</td><td>{}</td><td>{}</td><td>{}</td></tr>\n",
-                          exercise.exercise, count(similarity::Origin::student),
-                          count(similarity::Origin::published), count(similarity::Origin::earlier),
-                          exercise.comparison.matches.size());
+      rows += html_row({exercise.exercise, count(similarity::Origin::student),
+                        count(similarity::Origin::published), count(similarity::Origin::earlier),
+                        std::to_string(exercise.comparison.matches.size())});
     }
   }
-  return rows.empty() ? ""
-                      : "<h2>What was compared</h2>\n<div class=\"wide\"><table>\n<tr><th>Exercise"
-                        "</th><th>Students' answers</th><th>Our answers</th><th>Earlier years' "
-                        "answers</th><th>Entries</th></tr>\n" +
-                            rows + "</table></div>\n";
+  const Strings headings = {"Exercise", "Students' answers", "Our answers",
+                            "Earlier years' answers", "Entries"};
+  return rows.empty() ? "" : html_section("What was compared", html_table(headings, rows));
 }
 
 }  // namespace
@@ -192,29 +186,17 @@ std::string similarity_page(const ClassSimilarity& found, const std::string& tit
         "sources has the code.</p>\n",
         entries.size());
   }
-  return fmt::format(R"(<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{0}: similar answers</title>
-<style>
-{1}{2}</style>
-</head>
-<body>
-<h1>{0}: similar answers</h1>
-<p class="faint">Not for students: it shows names, code and our solutions.
+  return html_page(
+      title + ": similar answers", style_sheet + side_by_side_style,
+      fmt::format(R"(<p class="faint">Not for students: it shows names, code and our solutions.
 <a href="report.html">Back to the report</a></p>
-{3}<main id="list">
-{4}<p>The score is the share of one answer's own code that the other has too, from 0 to 1. Names,
+{}<main id="list">
+{}<p>The score is the share of one answer's own code that the other has too, from 0 to 1. Names,
 layout, the order of statements and added code do not count.</p>
-{5}{6}{7}</main>
-</body>
-</html>
+{}{}{}</main>
 )",
-                     escape_markup(title), style_sheet, side_by_side_style, views,
-                     similarity_caution, limits_of_comparison(found), list, exercise_table(found));
+                  views, similarity_caution, limits_of_comparison(found), list,
+                  exercise_table(found)));
 }
 
 }  // namespace forkjoin

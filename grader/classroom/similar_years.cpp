@@ -79,7 +79,7 @@ AnswersByExercise answers_in_results(const fs::path& results, const Assignment& 
   return answers;
 }
 
-// Of each submission, the latest answer. Whose it is and when it came do not have to be certain.
+// Every file that could be an answer. Whose it is and when it came do not have to be certain.
 AnswersByExercise answers_in_download(const Machine& machine, const fs::path& path,
                                       const Assignment& assignment, const fs::path& results) {
   AnswersByExercise answers;
@@ -87,15 +87,18 @@ AnswersByExercise answers_in_download(const Machine& machine, const fs::path& pa
   for (const Delivery& delivery :
        read_download(machine, path, assignment, is_student, results).deliveries) {
     const Owner& owner = delivery.owner;
+    std::vector<const Attempt*> attempts;
+    for (const Attempt& attempt : delivery.attempts) {
+      attempts.push_back(&attempt);
+    }
     for (const Assigned& assigned : assignment.exercises) {
-      std::optional<SubmittedAnswer> answer;
-      for (std::size_t i = delivery.attempts.size(); !answer && i-- > 0;) {
-        answer = answer_in(delivery.attempts[i], assigned.exercise, assignment);
-      }
-      if (answer) {
-        answers[assigned.exercise.id].push_back(
-            {.authors = {{owner.id, owner.name.empty() ? owner.id : owner.name}},
-             .files = files_of(*answer, assigned.exercise)});
+      for (std::size_t i = 0; i < attempts.size(); ++i) {
+        for (const SubmittedAnswer& answer :
+             answers_by_rule(attempts, i, assigned.exercise, assignment)) {
+          answers[assigned.exercise.id].push_back(
+              {.authors = {{owner.id, owner.name.empty() ? owner.id : owner.name}},
+               .files = files_of(answer, assigned.exercise)});
+        }
       }
     }
   }

@@ -58,12 +58,13 @@ Fragments distinct_fragments(const Fragments& fragments) {
   return distinct;
 }
 
-std::uint64_t unordered_hash(const Fragments& fragments) {
-  std::uint64_t sum = 0;
+std::vector<std::uint64_t> sorted_hashes(const Fragments& fragments) {
+  std::vector<std::uint64_t> hashes;
   for (const Fragment& fragment : fragments) {
-    sum += hash_of_symbols(fragment.data(), fragment.size());
+    hashes.push_back(hash_of_symbols(fragment.data(), fragment.size()));
   }
-  return sum;
+  std::ranges::sort(hashes);
+  return hashes;
 }
 
 std::size_t symbols_in(const Fragments& fragments) {

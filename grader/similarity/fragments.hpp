@@ -24,8 +24,8 @@ Fragments without_k_grams(const Fragments& fragments, const KGrams& excluded);
 // Each different fragment once, and none that is too short to match. Long ones are cut in pieces.
 Fragments distinct_fragments(const Fragments& fragments);
 
-// The same for any order of the same fragments.
-std::uint64_t unordered_hash(const Fragments& fragments);
+// A hash of each, sorted: the same for any order of the same fragments.
+std::vector<std::uint64_t> sorted_hashes(const Fragments& fragments);
 
 std::size_t symbols_in(const Fragments& fragments);
 

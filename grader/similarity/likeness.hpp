@@ -9,7 +9,7 @@
 namespace forkjoin::similarity {
 
 // With fewer distinctive symbols, independent answers are often alike.
-constexpr std::size_t enough_symbols = 80;
+constexpr std::size_t enough_symbols = 60;
 
 struct Likeness {
   double score = 0;
@@ -28,7 +28,11 @@ class LikenessTable {
   std::optional<Likeness> between(std::size_t first, std::size_t second) const;
 
  private:
+  bool is_part_of(std::size_t part, std::size_t whole) const;
+
   const std::vector<Variant>& variants_;
+  std::vector<bool>
+      may_be_extended_;             // Long enough for another answer that contains it to be listed.
   std::vector<std::size_t> sizes_;  // Of the distinctive code.
   // For each variant, the share of its code that is in each of the others.
   std::vector<std::map<std::size_t, double>> distinctive_shares_;

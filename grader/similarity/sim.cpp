@@ -15,7 +15,7 @@
 namespace forkjoin::similarity {
 namespace {
 
-std::string sim_input(const Fragments& fragments, const char* separator) {
+void write_input(const fs::path& file, const Fragments& fragments, const char* separator) {
   std::string text;
   for (const Fragment& fragment : fragments) {
     for (const Symbol& symbol : fragment) {
@@ -23,7 +23,8 @@ std::string sim_input(const Fragments& fragments, const char* separator) {
     }
     text.append(separator).append("\n");
   }
-  return text;
+  write_file(file, text);
+  fs::permissions(file, fs::perms::others_read, fs::perm_options::add);  // SIM may be `nobody`.
 }
 
 // SIM's time grows faster than the number of pairs, so it is given few files at a time.
@@ -58,7 +59,7 @@ Sim::Sim(const Machine& machine) : machine_(machine) {
 }
 
 std::size_t Sim::add_query(const Fragments& fragments) {
-  write_file(folder_.path() / fmt::format("q{}", queries_.size()), sim_input(fragments, "stop"));
+  write_input(folder_.path() / fmt::format("q{}", queries_.size()), fragments, "stop");
   Query& query = queries_.emplace_back(Query{.symbols = symbols_in(fragments)});
   for (const Fragment& fragment : fragments) {
     for (const Symbol& symbol : fragment) {
@@ -70,7 +71,7 @@ std::size_t Sim::add_query(const Fragments& fragments) {
 }
 
 std::size_t Sim::add_text(const Fragments& fragments) {
-  write_file(folder_.path() / fmt::format("t{}", texts_), sim_input(fragments, "next"));
+  write_input(folder_.path() / fmt::format("t{}", texts_), fragments, "next");
   return texts_++;
 }
 
@@ -97,6 +98,10 @@ std::string Sim::run_sim(const Strings& options, const Numbers& queries,
     const std::string message = printable(before(trim(outcome.errors), "\n").substr(0, 200));
     throw SimFailure(
         fmt::format("{} failed{}{}", program_.string(), message.empty() ? "" : ": ", message));
+  }
+  // It goes on without a file that it cannot open, and then exits with 0.
+  if (contains(outcome.output, ">>>>") || !contains(outcome.output, "Total input")) {
+    throw SimFailure(program_.string() + " did not read its input");
   }
   return std::move(outcome.output);
 }

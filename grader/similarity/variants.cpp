@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <unordered_map>
 
 #include "sandbox/process.hpp"
@@ -32,6 +33,7 @@ Preparation::Preparation(const std::vector<Document>& documents, const BaseCode&
     not_distinctive_.merge(k_grams_in({file}));
   }
   const NormalForm stub = normal_form_of(base.stub);
+  stub_statements_ = sorted_hashes(stub.statements);
   std::map<std::uint64_t, std::size_t> by_fingerprint;
   for (std::size_t i = 0; i < documents.size(); ++i) {
     throw_if_interrupted();
@@ -66,16 +68,17 @@ Variant Preparation::variant_of(const NormalForm& form) const {
   }
   variant.written = distinct_fragments(without_k_grams(variant.whole, of_stub_));
   variant.distinctive = distinct_fragments(without_k_grams(variant.written, not_distinctive_));
-  variant.statements_hash = unordered_hash(form.statements);
+  variant.statements = sorted_hashes(form.statements);
+  variant.has_new_statement = !std::ranges::includes(stub_statements_, variant.statements);
   return variant;
 }
 
 // Copies count once, so that code does not become common by being copied often.
 void Preparation::exclude_common_code() {
-  std::unordered_set<std::uint64_t> different;
+  std::set<std::vector<std::uint64_t>> different;
   std::unordered_map<std::uint64_t, std::size_t> counts;
   for (const Variant& variant : variants_) {
-    if (!variant.students.empty() && different.insert(variant.statements_hash).second) {
+    if (!variant.students.empty() && different.insert(variant.statements).second) {
       for (const std::uint64_t gram : k_grams_of(variant.distinctive)) {
         ++counts[gram];
       }

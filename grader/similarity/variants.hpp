@@ -12,10 +12,11 @@ struct Variant {
   std::vector<std::size_t> students;
   std::vector<std::size_t> others;
   Fragments whole;
-  Fragments written;                  // Without the stub's code.
-  Fragments distinctive;              // Nor what was taught, nor what most of a large class has.
-  std::uint64_t statements_hash = 0;  // The same for any order of the statements.
-  bool is_cut = false;                // It has more than `most_symbols`.
+  Fragments written;      // Without the stub's code.
+  Fragments distinctive;  // Nor what was taught, nor what most of a large class has.
+  std::vector<std::uint64_t> statements;  // Their sorted hashes.
+  bool has_new_statement = false;  // If not, it only reorders or leaves out some of the stub's.
+  bool is_cut = false;             // It has more than `most_symbols`.
 };
 
 class Preparation {
@@ -34,6 +35,7 @@ class Preparation {
   void exclude_common_code();
 
   Names used_outside_ = {"main"};
+  std::vector<std::uint64_t> stub_statements_;
   KGrams of_stub_;
   KGrams not_distinctive_;
   std::vector<Variant> variants_;
