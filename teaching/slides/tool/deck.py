@@ -115,7 +115,9 @@ def fill_slide(slide: Slide, blocks: list[Node], lesson: Lesson) -> None:
     for block in blocks:
         name = "".join(classes_of(block)) if block["t"] == "Div" else ""
         if name == "notes":
-            slide.notes += block["c"][1]
+            if slide.notes:
+                raise DeckError("it has notes twice: start the next slide with `###` and a space")
+            slide.notes = block["c"][1]
             continue
         if name == "left":
             rows.append([block["c"][1]])
@@ -217,7 +219,8 @@ def check_examples(markdown: str, lesson: Lesson) -> list[str]:
 
 def read_deck(file: Path, lesson: Lesson) -> Deck:
     problems: list[str] = []
-    markdown = expand_by_slide(file.read_text("utf-8-sig"), lesson, problems)
+    text = "".join(line.rstrip() + "\n" for line in file.read_text("utf-8-sig").splitlines())
+    markdown = expand_by_slide(text, lesson, problems)
     deck = Deck(file.stem, [], parse(markdown))
     if not problems:
         read_slides(deck, lesson, problems)

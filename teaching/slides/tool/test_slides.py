@@ -114,7 +114,7 @@ class Course(unittest.TestCase):
 
 class Output(Course):
     def test_a_deck_saved_on_windows_gives_all_three_files(self) -> None:
-        built, said = self.build("\ufeff" + DECK.replace("\n", "\r\n"))
+        built, said = self.build("\ufeff" + DECK.replace("\n", " \r\n"))
         self.assertTrue(built, said)
         presentation: Element = Presentation(str(self.output / "01-twice.pptx"))
         self.assertEqual(presentation.slide_width * 9, presentation.slide_height * 16)
@@ -154,6 +154,9 @@ class Checks(Course):
 
     def test_a_slide_without_notes(self) -> None:
         self.assert_refused(DECK.replace("Last words.", ""), '"Everything else": it has no notes')
+
+    def test_a_heading_that_markdown_does_not_recognise(self) -> None:
+        self.assert_refused(DECK.replace("### Every", "###\u00a0Every"), "it has notes twice")
 
     def test_a_source_file_that_changed(self) -> None:
         self.write("chapters/01-twice/twice.cpp", SOURCE.replace("2 * x", "x + x"))

@@ -4,8 +4,8 @@ function Math(formula)
   if formula.mathtype == "InlineMath" then
     -- As in TeX, "log" stands apart from its neighbours.
     local spaced = formula.text:gsub("(%w) *\\log", "%1\\,\\log"):gsub("\\log_2 ", "\\log_2\\,")
-    formula = pandoc.Math("InlineMath", spaced)
-    local html = pandoc.write(pandoc.Pandoc({ pandoc.Plain({ formula }) }), "html")
+    local document = pandoc.Pandoc({ pandoc.Plain({ pandoc.Math("InlineMath", spaced) }) })
+    local html = pandoc.write(document, "html", { html_math_method = "plain" })
     if not html:find("$", 1, true) then
       return pandoc.read(html, "html").blocks[1].content[1].content
     end
