@@ -64,6 +64,17 @@ def rename_all(source: str, generator: random.Random) -> str:
     return rename_these(source, declared_names(source), generator)
 
 
+def rename_functions(source: str, generator: random.Random) -> str:
+    """And types, macros and variables. Even the names that the tests call are changed."""
+    code = without_comments(source)
+    functions = set(re.findall(r"[\w>*&] (\w+)\([^;{]*\)[ a-z]*\{", code))
+    others = set(re.findall(r"\b(?:struct|class|using|typename|define) (\w+)[ >(]", code))
+    for name in sorted((functions | others) - NOT_A_NAME - {"namespace", "alignas"}):
+        if not name.startswith("__") and f"std::{name}" not in code:
+            source = re.sub(rf"\b{name}\b(?!\.h)", new_name(generator), source)
+    return rename_all(source, generator)
+
+
 def reformat(source: str, generator: random.Random) -> str:
     pieces = []
     for line in without_comments(source).replace("\\\n", " ").splitlines():
@@ -154,7 +165,8 @@ def rewrite(source: str, generator: random.Random) -> str:
 
 DISGUISES: dict[str, Disguise] = {
     "one-name": rename_one,
-    "all-names": rename_all,
+    "variables": rename_all,
+    "all-names": rename_functions,
     "layout": reformat,
     "order": reorder,
     "dead-lines": add_dead_lines,

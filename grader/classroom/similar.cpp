@@ -65,9 +65,10 @@ ClassSimilarity compare_class(const Machine& machine, const Assignment& assignme
       unchecked[found.problem].push_back(found.exercise);
     }
     for (const std::size_t document : found.comparison.cut) {
+      const similarity::Author& author = found.documents[document].authors[0];
       all.warnings.push_back(fmt::format(
           "{}, {}: the answer is so long that only its beginning was checked for similarity.",
-          found.documents[document].authors[0].id, found.exercise));
+          name_and_id({.id = author.id, .name = author.name}), found.exercise));
     }
   }
   for (const auto& [problem, exercises] : unchecked) {

@@ -37,8 +37,7 @@ constexpr const char* similarity_caution =
 std::string authors_of(const similarity::Document& document) {
   Strings names;
   for (const similarity::Author& author : document.authors) {
-    names.push_back(author.name == author.id ? author.id
-                                             : fmt::format("{} ({})", author.name, author.id));
+    names.push_back(name_and_id({.id = author.id, .name = author.name}));
   }
   return escape_markup(names.size() == 1 ? names[0] : "the team of " + listed_in_words(names));
 }

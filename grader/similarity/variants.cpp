@@ -52,7 +52,13 @@ Preparation::Preparation(const std::vector<Document>& documents, const BaseCode&
 }
 
 Variant Preparation::prepare_again(const Document& document) const {
-  return variant_of(normal_form_of(document.files));
+  const NormalForm form = normal_form_of(document.files);
+  Variant variant = variant_of(form);
+  if (symbols_in(form.statements) <= most_symbols) {
+    variant.written = without_k_grams(form.statements, of_stub_);
+    variant.distinctive = without_k_grams(variant.written, not_distinctive_);
+  }
+  return variant;
 }
 
 NormalForm Preparation::normal_form_of(const std::vector<SourceFile>& files) const {

@@ -26,7 +26,7 @@ class Preparation {
   // The stub itself is not among them.
   const std::vector<Variant>& variants() const { return variants_; }
 
-  // The fragments of its variant, with the places that they have in this document.
+  // The fragments of its variant, at every place that they have in this document.
   Variant prepare_again(const Document& document) const;
 
  private:
