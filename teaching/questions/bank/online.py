@@ -11,7 +11,6 @@ from bank.template import Template
 
 # A platform may read "1,234" as 1.234, depending on the student's language.
 HOW_TO_TYPE = "Type only the number, with no unit and no separator between thousands."
-BANDWIDTH_UNIT = "1 GB/s is $10^9$ bytes per second."
 
 
 @dataclass(frozen=True)
@@ -23,10 +22,8 @@ class Pool:
 
 
 def question_html(question: Question) -> str:
-    text = to_html(question.text)
-    notes = [BANDWIDTH_UNIT] if "GB/s" in text and "10<sup>9</sup>" not in text else []
-    notes += [HOW_TO_TYPE] if question.kind == "numeric" else []
-    return text + to_html([" ".join(notes)] if notes else [])
+    notes = [HOW_TO_TYPE] if question.kind == "numeric" else []
+    return to_html([*question.text, *notes])
 
 
 def solution_html(template: Template, question: Question) -> str:

@@ -6,16 +6,15 @@ from bank.question import Question, letter
 from bank.template import Template
 
 
-def preview(template: Template, variant: int, question: Question) -> str:
+def preview(template: Template, variant: int, question: Question, *, answer: bool) -> str:
     choices = [f"  {letter(at)}. {one.text}" for at, one in enumerate(question.choices)]
     parts = [
         f"== {template.id}, variant {variant}, {plural(template.points, 'point')}",
         to_text(question.text),
         "\n".join(choices),
-        f"Answer: {question.answer()}",
-        to_text(question.solution),
-        reference(template),
     ]
+    if answer:
+        parts += [f"Answer: {question.answer()}", to_text(question.solution), reference(template)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 

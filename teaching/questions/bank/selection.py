@@ -39,7 +39,8 @@ def find_templates(option: str, ids: Sequence[str]) -> list[Template]:
     known = {template.id: template for template in all_templates()} if ids else {}
     for wanted in ids:
         if wanted not in known:
-            similar = difflib.get_close_matches(wanted, known, n=1)
+            containing = [one for one in known if wanted in one]
+            similar = containing or difflib.get_close_matches(wanted, known, n=1)
             advice = f"Did you mean {similar[0]}?" if similar else "--list shows them."
             raise UsageError(f"{option}: there is no template '{wanted}'. {advice}")
     return [known[wanted] for wanted in ids]

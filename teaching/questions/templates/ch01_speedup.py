@@ -119,9 +119,9 @@ def karp_flatt_diagnosis(draw: Draw) -> Question:
 
 @template("Gustafson's law", points=2)
 def scaled_speedup(draw: Draw) -> Question:
-    p = draw.choice([16, 24, 32, 48, 64, 96, 128, 256])
+    p = draw.choice([4, 6, 8, 12, 16, 24])
     total = draw.choice([40, 50, 80, 100, 200, 250])
-    serial = draw.integer(2, total // 5)
+    serial = draw.integer(2, total // 3)
     f_p = Fraction(serial, total)
     return numeric(
         f"A run on {p} cores takes {total} s. For {serial} s of this time, one core executes "
@@ -130,10 +130,10 @@ def scaled_speedup(draw: Draw) -> Question:
         gustafson(f_p, p),
         f"The fraction $f_p = {serial} / {total} = {num(f_p)}$ refers to the parallel run, so "
         f"Gustafson's law applies: $S = f_p + (1 - f_p) p = {num(f_p)} + {num(1 - f_p)} * {p} = "
-        f"{num(gustafson(f_p, p), 1)}$.",
+        f"{num(gustafson(f_p, p), 2)}$.",
         given={"p": p, "total": total, "serial": serial},
-        decimals=1,
-        mistakes=[amdahl(f_p, p), p],
+        decimals=2,
+        mistakes=[amdahl(f_p, p), p, (1 - f_p) * p],
     )
 
 

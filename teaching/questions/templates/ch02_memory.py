@@ -17,6 +17,7 @@ from bank import (
     require,
     template,
 )
+from templates.quantities import DECIMAL_GB
 
 
 def hits_of(lines: Sequence[int], sets: int, ways: int, *, lru: bool = True) -> list[bool]:
@@ -39,8 +40,9 @@ def cache_misses(draw: Draw) -> Question:
     sets, line_bytes = draw.choice([2, 4]), draw.choice([16, 32, 64])
     crowded = draw.integer(0, sets - 1)
     used = [crowded + sets * tag for tag in draw.sample(range(4), 3)]
-    used += [(crowded + 1) % sets + sets * tag for tag in draw.sample(range(4), 2)]
-    lines = [draw.choice(used) for _ in range(12)]
+    other_tags = draw.sample(range(4), draw.integer(1, 4))
+    used += [(crowded + 1) % sets + sets * tag for tag in other_tags]
+    lines = [draw.choice(used) for _ in range(draw.integer(10, 14))]
     addresses = [line * line_bytes + draw.integer(0, line_bytes - 4, 4) for line in lines]
     require(max(addresses) < 1000)
     hits = hits_of(lines, sets, 2)
@@ -135,7 +137,8 @@ def lines_in_flight(draw: Draw) -> Question:
         f"A loop follows {lists} independent linked lists, and advances each by one node in every "
         "iteration. Each node fills one cache line of 64 bytes, and is loaded from DRAM with a "
         f"latency of {latency} ns. The core can have at most {most} cache misses in flight, and "
-        "prefetching does not help. What is the highest rate at which the loop can read from DRAM?",
+        "prefetching does not help. What is the highest rate at which the loop can read from DRAM? "
+        f"{DECIMAL_GB}",
         bandwidth,
         f"Each list is one dependency chain, so $min({lists}, {most}) = {in_flight}$ lines are in "
         f"flight. By Little's law, the rate is ${in_flight} * 64 / {latency} = "
@@ -160,7 +163,7 @@ def roofline_bound(draw: Draw) -> Question:
         f"`{name}` in a separate output array. All arrays are far larger than the caches, which "
         "use write-back and write-allocate. The core has a peak of "
         f"{peak} GFLOP/s and a DRAM bandwidth of {bandwidth} GB/s, for reads and writes together. "
-        "What upper bound on the kernel's speed does the roofline model give?",
+        f"What upper bound on the kernel's speed does the roofline model give? {DECIMAL_GB}",
         bound,
         f"An FMA counts as 2 FLOPs. With write-allocate the output is transferred twice, so an "
         f"index moves $({inputs} + 2) * {size} = {traffic}$ bytes, and $I = {2 * fmas} / "

@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from bank import Code, Draw, Question, count, listed, multiple, num, numeric, require, template
+from templates.quantities import DECIMAL_GB
 from templates.scheduling import indexed_table
 
 
@@ -64,7 +65,7 @@ def layout_traffic(draw: Draw) -> Question:
         f"with no padding. A loop reads {used} of the fields of every particle, and writes "
         f"nothing. The data come from DRAM in cache lines of 64 bytes, at {bandwidth} GB/s, and "
         "this alone determines the time. How much time does the loop save with a structure of "
-        "arrays instead of an array of structures?",
+        f"arrays instead of an array of structures? {DECIMAL_GB}",
         structs - arrays,
         f"A struct has {4 * fields} bytes, which is less than a line, so the loop needs every line "
         f"of the array of structures. That takes {num(structs, 2)} ms for "

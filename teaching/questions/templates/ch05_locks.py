@@ -50,33 +50,16 @@ def lock_order(draw: Draw) -> Question:
     )
 
 
-def semaphore_state(permits: int, calls: str, *, remembers: bool = True) -> tuple[int, int]:
-    """The count and the number of blocked threads after calls of acquire (A) and release (R)."""
-    blocked = 0
-    for call in calls:
-        if call == "A":
-            permits, blocked = (permits - 1, blocked) if permits else (0, blocked + 1)
-        elif blocked:
-            blocked -= 1
-        elif remembers:
-            permits += 1
-    return permits, blocked
-
-
 @template("Semaphores", points=1)
 def semaphore_permits(draw: Draw) -> Question:
     permits = draw.integer(1, 4)
     calls = "".join(draw.choice("AAARR") for _ in range(draw.integer(8, 11)))
-    state = semaphore_state(permits, calls)
     balance = permits + calls.count("R") - calls.count("A")
-    wrong = [
-        semaphore_state(permits, calls, remembers=False),
-        semaphore_state(0, calls),
-        (balance, -balance) if balance < 0 else (permits, 0),
-    ]
+    # Four consecutive balances, of which the right one may be any.
+    lowest = balance - draw.integer(0, 3)
 
-    def describe(permits: int, blocked: int) -> str:
-        return f"The count is ${permits}$, with {plural(blocked, 'blocked thread')}."
+    def state(of: int) -> str:
+        return f"The count is {max(of, 0)}, with {plural(max(-of, 0), 'blocked thread')}."
 
     return single(
         [
@@ -85,11 +68,11 @@ def semaphore_permits(draw: Draw) -> Question:
             "What is the state when every thread that can continue has done so?",
             Code(", ".join(calls)),
         ],
-        describe(*state),
-        [describe(*one) for one in wrong],
+        state(balance),
+        [state(other) for other in range(lowest, lowest + 4) if other != balance],
         f"The semaphore remembers every release, so there are ${permits} + {calls.count('R')}$ "
-        f"permits for {calls.count('A')} calls of `acquire`. A call without a permit blocks, and "
-        f"the count is never negative. {describe(*state)}",
+        f"permits for {plural(calls.count('A'), 'call')} of `acquire`. A call without a permit "
+        f"blocks, and the count is never negative. {state(balance)}",
         given={"permits": permits, "calls": calls},
     )
 

@@ -167,8 +167,11 @@ def greedy_bounds(draw: Draw) -> Question:
     p = draw.choice([4, 8, 16, 32])
     share, span = draw.sample(range(40, 401, 20), 2)
     low, high = max(share, span), share + span
-    times = [min(share, span), low - 10, low + 10, high - 10, high + 20, high + low // 2]
+    # Other books give the tighter bound (W - D) / p + D. No choice lies between the two.
+    tighter = high - Fraction(span, p)
+    times = [min(share, span), low - 10, low + 10, tighter // 10 * 10, high + 20, high + low // 2]
     times += [(share + span) // 2, 2 * low]
+    times = [time for time in times if not tighter < time <= high]
     return multiple(
         f"A task graph has the work $W = {num(p * share)}$ ms and the span $D = {span}$ ms. A "
         f"greedy scheduler runs it on {p} workers, and scheduling takes no time. Which of these "

@@ -75,9 +75,9 @@ def recursive_sum_bound(draw: Draw) -> Question:
     return count(
         f"A function reduces {num(n)} elements. If it gets more than {leaf} elements, it reduces "
         f"the two halves in parallel, and then takes {combine} steps to combine their results. "
-        f"Otherwise it runs a serial loop that takes one step per element. Nothing else takes "
-        f"time. What upper bound on the number of steps does the greedy scheduling theorem give "
-        f"for {p} processors? Round the bound down.",
+        "Otherwise it runs a serial loop that takes one step per element. Nothing else takes "
+        "time. The greedy scheduling theorem bounds the number of steps by $W / p + D$, for the "
+        f"work $W$ and the span $D$. What is this bound for {p} processors, rounded down?",
         bound,
         f"The recursion has {levels} levels of splits, and {num(2**levels - 1)} splits in total. "
         f"So $W = {num(n)} + {combine} * {num(2**levels - 1)} = {num(work)}$, and $D = {leaf} + "

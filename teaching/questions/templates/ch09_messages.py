@@ -20,6 +20,7 @@ from bank import (
     template,
 )
 from templates.interleaving import interleavings
+from templates.quantities import DECIMAL_GB, DECIMAL_UNITS
 from templates.scheduling import dynamic_shares, finishing_time, indexed_table, share_table
 
 
@@ -35,7 +36,7 @@ def aggregation_speedup(draw: Draw) -> Question:
         f"A link follows the Hockney model, with a latency of {num(latency)} µs and a bandwidth of "
         f"{bandwidth} GB/s. A rank sends {num(messages)} messages of {doubles} doubles (8 bytes "
         f"each), one after another and with no overlap. You combine every {batch} messages into "
-        "one, at no cost. What is the speed-up of the communication?",
+        f"one, at no cost. What is the speed-up of the communication? {DECIMAL_GB}",
         speedup,
         f"The link transfers {num(1000 * bandwidth)} bytes per µs. A short message takes $alpha + "
         f"beta m = {num(latency)} + {num(transfer)}$ µs, and a combined one takes "
@@ -88,9 +89,9 @@ def bisection_time(draw: Draw) -> Question:
     time = Fraction(p // 2 * megabytes, width * link)
     return numeric(
         f"The {num(p)} nodes of a {network} have links that carry {link} GB/s in each direction. "
-        f"Every node in one half of the machine sends {megabytes} MB ($10^6$ bytes each) to a "
-        "partner in the other half. For the worst choice of halves, what lower bound on the time "
-        "does the bisection bandwidth give?",
+        f"Every node in one half of the machine sends {megabytes} MB to a partner in the other "
+        "half. For the worst choice of halves, what lower bound on the time does the bisection "
+        f"bandwidth give? {DECIMAL_UNITS}",
         time,
         f"The bisection width is {width}, so the bisection bandwidth is {num(width * link)} GB/s. "
         f"The ${p // 2} * {megabytes}$ MB that cross it take at least {num(time, 1)} ms.",

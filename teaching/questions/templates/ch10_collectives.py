@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from bank import Code, Draw, Question, Table, count, listed, num, numeric, require, single, template
+from templates.quantities import DECIMAL_GB
 from templates.scheduling import indexed_table
 
 
@@ -85,8 +86,8 @@ def allreduce_time(draw: Draw) -> Question:
     p, latency, bandwidth = 2**levels, draw.integer(1, 5), draw.choice([2, 4, 5, 10, 20])
     size = 128_000 * draw.choice([1, 2, 5, 10, 25])
     algorithms = {
-        "a butterfly": (levels, size),
-        "a ring": (2 * (p - 1), size // p),
+        "a butterfly, in which partners exchange the whole array": (levels, size),
+        "a reduce-scatter and then an allgather, each on a ring": (2 * (p - 1), size // p),
         "a reduction and then a broadcast, each on a binomial tree": (2 * levels, size),
     }
     name = draw.choice(list(algorithms))
@@ -96,7 +97,7 @@ def allreduce_time(draw: Draw) -> Question:
         f"An allreduce of an array of {num(size)} bytes on {p} ranks uses {name}. Messages "
         f"follow the Hockney model, with a latency of {latency} µs and a bandwidth of {bandwidth} "
         "GB/s. In one communication round, each rank can send one message and receive one. Ignore "
-        "the time of the additions. How long does the allreduce take?",
+        f"the time of the additions. How long does the allreduce take? {DECIMAL_GB}",
         rounds * each,
         f"There are {rounds} rounds, with messages of $m = {num(message)}$ bytes. A round takes "
         f"$alpha + beta m = {latency} + {num(each - latency)}$ µs, so the total is "
@@ -104,6 +105,7 @@ def allreduce_time(draw: Draw) -> Question:
         given={"p": p, "link": (latency, bandwidth), "size": size, "name": name},
         decimals=1,
         unit="µs",
+        mistakes=[rounds * (each - latency), (rounds + 2) * each],
     )
 
 
@@ -155,13 +157,14 @@ def halo_time(draw: Draw) -> Question:
         "the cells directly above, below, left and right of it. A halo exchange makes one shift "
         "for each direction in which ranks have neighbours, one after another. A shift takes as "
         f"long as one message, with a latency of {latency} µs and a bandwidth of {bandwidth} GB/s. "
-        "How long does one halo exchange take?",
+        f"How long does one halo exchange take? {DECIMAL_GB}",
         time,
         f"There are {messages} shifts, with messages of {num(cells)} cells. They take ${messages} "
         f"* ({latency} + {num(8 * cells)} / {num(1000 * bandwidth)}) = {num(time, 2)}$ µs.",
         given={"p": p, "n": n, "link": (latency, bandwidth), "tiles": tiles},
         decimals=1,
         unit="µs",
+        mistakes=[time - messages * latency, time - (messages - 1) * latency],
     )
 
 

@@ -6,31 +6,34 @@ from itertools import accumulate, groupby
 
 from bank import Code, Draw, Question, count, listed, num, numeric, require, single, template
 from templates.gpu_model import DEVICE_BANDWIDTHS, PCIE_BANDWIDTHS
-from templates.quantities import DECIMAL_UNITS, TYPE_BYTES, commas, sum_of
+from templates.quantities import DECIMAL_GB, DECIMAL_UNITS, TYPE_BYTES, commas, sum_of
 
 
 @template("Transform, reduce, scan, sort and stream compaction", points=1)
 def compaction_scan(draw: Draw) -> Question:
-    values = [draw.integer(1, 20) for _ in range(8)]
-    limit = draw.integer(6, 14)
-    flags = [int(value > limit) for value in values]
-    require(3 <= sum(flags) <= 5)
-
-    def exclusive(items: list[int]) -> str:
-        return commas(accumulate(items[:-1], initial=0))
-
-    kept = [value * flag for value, flag in zip(values, flags, strict=True)]
-    return single(
-        f"A parallel stream compaction keeps the elements that are greater than {limit}. Its input "
-        f"is {commas(values)}. A scan computes one number for each element, and each element that "
-        "is kept is then copied to the index that its number gives. Indices start at 0. What is "
-        "the output of the scan?",
-        exclusive(flags),
-        [commas(accumulate(flags)), exclusive([1 - flag for flag in flags]), exclusive(kept)],
-        f"A transform gives 1 for each element that is kept: {commas(flags)}. An element's index "
-        "in the output is the number of earlier elements that are kept, which is the exclusive "
-        f"scan of these flags: {exclusive(flags)}.",
-        given={"values": values, "limit": limit},
+    values = [draw.integer(1, 20) for _ in range(10)]
+    limit, kind = draw.integer(6, 14), draw.choice(["inclusive", "exclusive"])
+    kept = [value for value in values if value > limit]
+    require(4 <= len(kept) <= 7)
+    index = draw.integer(2, len(kept) - 1)
+    terms = kept[: index + 1] if kind == "inclusive" else kept[:index]
+    code = Code(f"""
+        const auto end = thrust::copy_if(in.begin(), in.end(), out.begin(), is_large);
+        thrust::{kind}_scan(out.begin(), end, out.begin());
+    """)
+    return count(
+        [
+            f"The device vector `in` holds {commas(values)}, and `out` has the same size. "
+            f"`is_large` is true for the values that are greater than {limit}. What is "
+            f"`out[{index}]` after these calls?",
+            code,
+        ],
+        sum(terms),
+        f"`copy_if` keeps {listed(kept)}, in this order and without gaps. An {kind} scan "
+        f"{'includes' if kind == 'inclusive' else 'leaves out'} the element at the index itself, "
+        f"so `out[{index}]` is ${sum_of(terms)} = {sum(terms)}$.",
+        given={"values": values, "limit": limit, "kind": kind, "index": index},
+        mistakes=[sum(values[:index]), sum(values[: index + 1])],
     )
 
 
@@ -92,8 +95,8 @@ def break_even_length(draw: Draw) -> Question:
         f"The host's cores sum an array of `{element}` ({size} bytes each) at {host} GB/s, with no "
         f"fixed cost. On the GPU, a call of `thrust::reduce` has a fixed cost of {overhead} µs, "
         f"and in addition reads the array at {num(device)} GB/s. Each processor already has the "
-        "array in its own memory. At which length of the array do both take the same time? Use "
-        "1 GB = $10^9$ bytes.",
+        "array in its own memory. At which length of the array do both take the same time? "
+        f"{DECIMAL_GB}",
         kilobytes / size,
         f"A rate of 1 GB/s is 1 kB per µs. For $m$ kB, the times are equal if $m / {host} = "
         f"{overhead} + m / {num(device)}$. This gives $m = {num(kilobytes, 1)}$, and "
@@ -177,8 +180,8 @@ def batching_speedup(draw: Draw) -> Question:
         f"{num(columns)} columns. A loop on the host calls `thrust::transform` once for each "
         "column, which reads and writes each element of that column once. A call takes "
         f"{overhead} µs, plus the time to move its bytes at {num(bandwidth)} GB/s, and calls do "
-        "not overlap. What is the speed-up if one call processes the whole matrix instead? Use "
-        "1 GB = $10^9$ bytes.",
+        "not overlap. What is the speed-up if one call processes the whole matrix instead? "
+        f"{DECIMAL_GB}",
         loop / batched,
         f"Both versions move 8 bytes for each element, which takes {num(traffic, 1)} µs in total. "
         f"The loop takes ${num(columns)} * {overhead} + {num(traffic, 1)} = {num(loop, 1)}$ µs, "

@@ -17,7 +17,7 @@ from bank import (
     template,
 )
 from templates.gpu_model import DEVICE_BANDWIDTHS, SM_COUNTS, WARP
-from templates.quantities import TYPE_BYTES, ceil_div
+from templates.quantities import DECIMAL_GB, TYPE_BYTES, ceil_div
 
 
 @template("Two and three dimensions", points=2)
@@ -95,11 +95,14 @@ def grid_stride_owner(draw: Draw) -> Question:
     n = draw.integer(5 * total, 9 * total) // 100 * 100
     element = draw.integer(total, n - 1)
     first = element % total
-
-    def owner(block: int, thread: int) -> str:
-        return f"Thread {thread} of block {block}"
-
     block, thread = divmod(first, threads)
+    # The results of a block distribution, and of consecutive elements in different blocks.
+    other_block, other_thread = draw.choice(
+        [divmod(element // ceil_div(n, total), threads), (first % blocks, first // blocks)]
+    )
+    right, *wrong = (
+        f"Thread {t} of block {b}" for t in (thread, other_thread) for b in (block, other_block)
+    )
     return single(
         [
             f"This loop is the body of a kernel that is launched with `<<<{blocks}, {threads}>>>`, "
@@ -114,12 +117,8 @@ def grid_stride_owner(draw: Draw) -> Question:
                 """
             ),
         ],
-        owner(block, thread),
-        [
-            owner(*divmod(element, threads)),  # One element for each thread.
-            owner(*divmod(element // ceil_div(n, total), threads)),  # A block distribution.
-            owner(first % blocks, first // blocks),  # Consecutive elements in different blocks.
-        ],
+        right,
+        wrong,
         f"The grid has {num(total)} threads, so the element belongs to the thread with the global "
         f"index {element} mod {total} = {first}. Since ${first} = {block} * {threads} + {thread}$, "
         f"this is thread {thread} of block {block}.",
@@ -186,7 +185,7 @@ def effective_bandwidth(draw: Draw) -> Question:
         f"A kernel executes `{statement}` for each of {millions} million indices, on arrays of "
         f"`{element}` ({TYPE_BYTES[element]} bytes each). It takes {num(time)} ms. A copy within "
         f"device memory reaches {num(copy)} GB/s on this GPU, counting its reads and its writes. "
-        "What percentage of that is the kernel's effective bandwidth? Use 1 GB = $10^9$ bytes.",
+        f"What percentage of that is the kernel's effective bandwidth? {DECIMAL_GB}",
         percent,
         f"For each index, the kernel reads {plural(reads, 'element')} and writes one, so it "
         f"moves {num(megabytes)} MB in total. Its effective bandwidth is ${num(megabytes)} / "

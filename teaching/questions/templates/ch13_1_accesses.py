@@ -141,6 +141,8 @@ def bank_conflict(draw: Draw) -> Question:
     )
     index = index_text(variable, stride, offset)
     ways = wavefronts(word * stride + offset for word in range(words))
+    # Most strides have no conflict, so keep only half of those.
+    require(ways > 1 or draw.flip())
     divisor = math.gcd(stride, BANKS)
     return count(
         f"A kernel declares `__shared__ float s[2048]`. {BANK_RULE} The first warp of a "
@@ -150,8 +152,8 @@ def bank_conflict(draw: Draw) -> Question:
         f"The lanes read {words} different words, with a stride of {stride}. "
         + ("Lanes that read the same word do not conflict. " if words < WARP else "")
         + f"The greatest common divisor of the stride and 32 is {divisor}, so the words are "
-        f"assigned in turn to {plural(BANKS // divisor, 'bank')}. The most words in one bank, and "
-        f"therefore the number of wavefronts, is {ways}.",
+        f"distributed round-robin over {plural(BANKS // divisor, 'bank')}. The most words in one "
+        f"bank, and therefore the number of wavefronts, is {ways}.",
         given={"index": index},
     )
 

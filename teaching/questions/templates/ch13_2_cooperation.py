@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from bank import Code, Draw, Question, Table, count, listed, num, numeric, require, template
 from templates.gpu_model import BANK_RULE, SM_COUNTS, WARP, wavefronts
-from templates.quantities import ceil_div, sum_of
+from templates.quantities import DECIMAL_GB, ceil_div, sum_of
 
 # The loop over the levels, the thread's element i, and the condition for taking part.
 TREES = {
@@ -182,7 +182,7 @@ def bandwidth_in_flight(draw: Draw) -> Question:
         f"{warps} resident warps of 32 threads. Each thread always has {loads} "
         f"{'load' if loads == 1 else 'independent loads'} of a `{element}` ({size} bytes) in "
         f"flight. A load has a latency of {latency} ns, and the DRAM can deliver up to {num(peak)} "
-        "GB/s. What bandwidth does the kernel reach? Use 1 GB = $10^9$ bytes.",
+        f"GB/s. What bandwidth does the kernel reach? {DECIMAL_GB}",
         rate,
         f"There are ${sms} * {warps} * 32 * {loads} * {size} = {num(in_flight)}$ bytes in flight. "
         f"By Little's law, the bandwidth is ${num(in_flight)} / {latency} = {num(rate, 0)}$ bytes "

@@ -18,7 +18,7 @@ from bank import (
     template,
 )
 from templates.gpu_model import DEVICE_BANDWIDTHS, PCIE_BANDWIDTHS
-from templates.quantities import DECIMAL_UNITS, TYPE_BYTES, commas, sum_of
+from templates.quantities import DECIMAL_GB, DECIMAL_UNITS, TYPE_BYTES, commas, sum_of
 
 
 @template("Events", points=3)
@@ -130,16 +130,23 @@ def csr_starts(draw: Draw) -> Question:
     matrix = [[draw.integer(1, 9) if c in row else 0 for c in range(size)] for row in patterns]
     starts = list(accumulate(lengths, initial=0))
     by_column = [sum(column in row for row in patterns) for column in range(size)]
+    # Half of the choices count by columns, and half lack the first or the last offset.
+    part = draw.choice([slice(1, None), slice(-1)])
+    right, *wrong = (
+        commas(offsets[shown])
+        for offsets in (starts, list(accumulate(by_column, initial=0)))
+        for shown in (slice(None), part)
+    )
     return single(
         [
             "This matrix is stored in CSR format, with indices that start at 0. What does the "
             "array `starts`, the row offsets, hold?",
             Code("\n".join("  ".join(map(str, row)) for row in matrix)),
         ],
-        commas(starts),
-        map(commas, [starts[:-1], sorted(set(starts)), accumulate(by_column, initial=0), lengths]),
+        right,
+        wrong,
         f"The rows have {listed(lengths)} entries. `starts` holds the position at which each row "
-        f"begins, followed by the number of entries: {commas(starts)}. The empty row begins at the "
+        f"begins, followed by the number of entries: {right}. The empty row begins at the "
         "position at which it ends.",
         given={"matrix": matrix},
     )
@@ -157,7 +164,7 @@ def spmv_time(draw: Draw) -> Question:
         f"each. Its values, and the vectors $x$ and $y$, have the type `{element}` ({size} bytes). "
         "Its column indices and row offsets have 4 bytes each. An SpMV computes $y = A x$. It "
         "reads the three arrays of the matrix and $x$ from DRAM exactly once, and writes $y$ once. "
-        f"How long does that take at {num(bandwidth)} GB/s? Use 1 GB = $10^9$ bytes.",
+        f"How long does that take at {num(bandwidth)} GB/s? {DECIMAL_GB}",
         time,
         "For each row, the values, the column indices, the row offset, $x$ and $y$ take "
         f"${sum_of(parts)} = {sum(parts)}$ bytes. The total is {num(millions * sum(parts))} MB, "

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from bank import Draw, Question, Table, multiple, num, numeric, require, template
 from templates.gpu_model import DEVICE_BANDWIDTHS
+from templates.quantities import DECIMAL_GB
 
 
 @template("Serial speed first", points=2)
@@ -134,8 +135,7 @@ def strips_or_squares(draw: Draw) -> Question:
         "rank sends one message with one row or column of its cells to each rank with which it "
         f"shares an edge. It sends its messages one after another, and each takes {latency} µs "
         f"plus the time for its bytes at {bandwidth} GB/s. For an inner rank, which has the most "
-        "neighbours, what is the time with strips divided by the time with squares? Use "
-        "1 GB = $10^9$ bytes.",
+        f"neighbours, what is the time with strips divided by the time with squares? {DECIMAL_GB}",
         strips / squares,
         f"A strip sends 2 messages of {num(8 * n)} bytes, which take {num(strips, 3)} µs. A square "
         f"has the side {num(n // root)}, and sends 4 messages of {num(8 * n // root)} bytes, which "

@@ -137,8 +137,9 @@ def mesi_requests(draw: Draw) -> Question:
     require(len(wrong) >= 3)
     steps = [f"core {core} {action}" for core, action in accesses]
     return single(
-        "Three cores have private caches, which use the MESI protocol on a bus. A cache line "
-        "starts in no cache, and is never evicted. The cores access it in this order: "
+        "Three cores have private caches, which use the MESI protocol on a bus with the requests "
+        "BusRd, BusRdX and BusUpgr. A core never fetches a line of which it has a valid copy. A "
+        "cache line starts in no cache, and is never evicted. The cores access it in this order: "
         f"{', '.join(steps)}. Which requests are sent on the bus in total?",
         right,
         wrong[:4],

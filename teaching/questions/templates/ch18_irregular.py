@@ -6,7 +6,7 @@ from itertools import accumulate, combinations
 
 from bank import Code, Draw, Question, Table, count, listed, num, numeric, require, template
 from templates.gpu_model import DEVICE_BANDWIDTHS
-from templates.quantities import ceil_div, commas, sum_of
+from templates.quantities import DECIMAL_GB, ceil_div, commas, sum_of
 
 
 def power_law_offsets(draw: Draw) -> list[int]:
@@ -182,8 +182,7 @@ def radix_sort_traffic(draw: Draw) -> Question:
         f"A GPU sorts {millions} million keys of {key_bits} bits with an LSD radix sort, whose "
         f"digits have at most {digit_bits} bits. {method} Each of these kernels reads every key "
         "from DRAM once, and all accesses are coalesced. Ignore the traffic for the counts and "
-        f"their scans. What is the shortest possible time at {num(bandwidth)} GB/s? Use "
-        "1 GB = $10^9$ bytes.",
+        f"their scans. What is the shortest possible time at {num(bandwidth)} GB/s? {DECIMAL_GB}",
         time,
         f"The sort needs {passes} passes. A histogram reads the array, and a scatter reads and "
         f"writes it, so the array of {num(megabytes)} MB is transferred "

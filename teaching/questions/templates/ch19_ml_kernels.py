@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from bank import Draw, Question, Table, count, listed, num, numeric, require, single, template
 from templates.gpu_model import DEVICE_BANDWIDTHS
-from templates.quantities import commas, sum_of
+from templates.quantities import DECIMAL_GB, commas, sum_of
 
 ELL = "\N{SCRIPT SMALL L}"
 
@@ -121,9 +121,14 @@ def contraction_shape(draw: Draw) -> Question:
     first, second, third = ("".join(draw.shuffled(indices)) for indices in (a, b, result))
     einsum = f"{first},{second}->{third}"
     batches, m, n, k = (math.prod(sizes[one] for one in kind) for kind in kinds.values())
-
-    def shape(times: int, rows: int, columns: int, terms: int) -> str:
-        return f"A batch of {times}, with $M = {rows}$, $N = {columns}$ and $K = {terms}$"
+    # The choices combine a mistake in K with an independent one in the other sizes.
+    other_k = draw.choice([k * sizes[alone], k * batches, sizes[alone]])
+    other_shape = draw.choice([(1, m * batches, n * batches), (batches, n, m)])
+    right, *wrong = (
+        f"A batch of {times}, with $M = {rows}$, $N = {columns}$ and $K = {terms}$"
+        for times, rows, columns in [(batches, m, n), other_shape]
+        for terms in (k, other_k)
+    )
 
     def named(kind: str) -> str:
         return listed(f"`{one}`" for one in kinds[kind])
@@ -134,13 +139,8 @@ def contraction_shape(draw: Draw) -> Question:
         "summed within one operand is summed first. What remains is a batch of multiplications of "
         "an $M * K$ matrix from the first operand by a $K * N$ matrix from the second. What is its "
         "shape?",
-        shape(batches, m, n, k),
-        [
-            shape(batches, m, n, k * sizes[alone]),
-            shape(1, m, n, k * batches),
-            shape(1, m * batches, n * batches, k),
-            shape(batches, k, n, m),
-        ],
+        right,
+        wrong,
         f"`{alone}` appears in only one operand and not in the result, so it is summed first. "
         f"`{batch}` appears in all three tensors, and is the batch index. The first operand and "
         f"the result share {named('rows')}, so $M = {m}$. The second operand and the result share "
@@ -162,7 +162,7 @@ def quantised_token_rate(draw: Draw) -> Question:
         f"bits and packed without gaps. Each group of {group} weights also has one FP16 scale. For "
         "each token that it generates, the model reads all codes and scales from DRAM once, at "
         f"{num(bandwidth)} GB/s. Nothing else takes time. How many tokens does it generate in one "
-        "second? Use 1 GB = $10^9$ bytes.",
+        f"second? {DECIMAL_GB}",
         rate,
         f"With its share of the scale, a weight takes ${bits} + 16 / {group} = {num(per_weight)}$ "
         f"bits. The model has {num(gigabytes)} GB, so the rate is ${num(bandwidth)} / "

@@ -81,11 +81,13 @@ def team_and_thread(draw: Draw) -> Question:
     chunk = threads * draw.choice([2, 4, 8])
     n = teams * chunk * draw.integer(3, 6)
     i = draw.integer(teams * chunk, n - 1)
-
-    def owner(team: int, thread: int) -> str:
-        return f"Thread {thread} of team {team}"
-
     team, thread = i // chunk % teams, i % threads
+    # The results of a block distribution, and of exchanging the two schedules.
+    other_team = draw.choice([i // (n // teams), i % teams])
+    other_thread = draw.choice([i % chunk // (chunk // threads), i // chunk % threads])
+    right, *wrong = (
+        f"Thread {a} of team {b}" for a in (thread, other_thread) for b in (team, other_team)
+    )
     return single(
         [
             f"This loop runs with exactly {teams} teams of {threads} threads. Teams, and the "
@@ -104,12 +106,8 @@ def team_and_thread(draw: Draw) -> Question:
             ),
             "`dist_schedule` is the schedule of `distribute`, and `schedule` is that of `for`.",
         ],
-        owner(team, thread),
-        [
-            owner(i // (n // teams), thread),  # One block for each team.
-            owner(team, i % chunk // (chunk // threads)),  # One block for each thread.
-            owner(i % teams, i // chunk % threads),  # The two levels are exchanged.
-        ],
+        right,
+        wrong,
         f"`distribute` divides the iterations among the teams. Iteration {i} is in chunk "
         f"{i // chunk}, which goes to team {i // chunk} mod {teams} = {team}. `for` then divides "
         f"that chunk among the team's threads. The iteration is at position {i % chunk} of the "
@@ -218,7 +216,7 @@ def data_region_speedup(draw: Draw) -> Question:
         f"ms. The speed-up is {num(before / after, 1)}.",
         given={"steps": steps, "every": every, "kernel": kernel, "copy": (grid, pcie)},
         decimals=1,
-        mistakes=[before / (steps * kernel)],
+        mistakes=[before / (steps * kernel), before / (after - copy)],
     )
 
 
@@ -233,7 +231,7 @@ def longest_path(order: list[int]) -> list[int]:
 
 @template("The elimination tree", points=3)
 def elimination_tree_height(draw: Draw) -> Question:
-    n = draw.integer(8, 11)
+    n = draw.integer(7, 14)
     order = draw.shuffled(range(1, n + 1))
     root = order[-1]
     require(3 <= root <= n - 2)

@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 
 from bank import Draw, Question, Table, count, num, numeric, require, template
-from templates.quantities import DECIMAL_UNITS, sum_of
+from templates.quantities import DECIMAL_GB, DECIMAL_UNITS, sum_of
 
 
 def message_cost(latency: int, bandwidth: int) -> str:
@@ -39,7 +39,7 @@ def receive_displacement(draw: Draw) -> Question:
 
 @template("The cost of an all-to-all exchange", points=2)
 def all_to_all_time(draw: Draw) -> Question:
-    p, megabytes = draw.choice([16, 32, 64, 128, 256, 512]), draw.choice([50, 100, 400, 1000, 4000])
+    p, megabytes = draw.choice([8, 16, 32, 64]), draw.choice([50, 100, 400, 1000, 4000])
     latency, bandwidth = draw.choice([1, 2, 3, 5]), draw.choice([1, 5, 10, 25])
     part = Fraction(megabytes * 10**6, p**2)
     message = latency + part / (1000 * bandwidth)
@@ -56,7 +56,7 @@ def all_to_all_time(draw: Draw) -> Question:
         given={"p": p, "bytes": megabytes * 10**6, "network": (latency, bandwidth)},
         decimals=0,
         unit="µs",
-        mistakes=[time - (p - 2) * latency],
+        mistakes=[time - (p - 2) * latency, time + message],
     )
 
 
@@ -76,7 +76,7 @@ def summa_time(draw: Draw) -> Question:
         "then every rank multiplies the two. These three parts do not overlap. A broadcast uses a "
         f"binomial tree, and a message {message_cost(latency, bandwidth)}. A rank computes at "
         f"{rate} GFLOP/s, where a multiply-add counts as two FLOPs. How long does the whole "
-        "multiplication take? Use 1 GB = $10^9$ bytes.",
+        f"multiplication take? {DECIMAL_GB}",
         time,
         f"A block has {side} × {side} doubles, so a message takes {num(message, 1)} µs. A "
         f"broadcast to {root} ranks has {rounds} communication rounds. Multiplying two blocks "
@@ -86,7 +86,10 @@ def summa_time(draw: Draw) -> Question:
         given={"n": root * side, "root": root, "rate": rate, "network": (latency, bandwidth)},
         decimals=2,
         unit="ms",
-        mistakes=[root * (2 * message + multiplication) / 1000],
+        mistakes=[
+            root * (2 * message + multiplication) / 1000,
+            time - Fraction(root * 2 * rounds * latency, 1000),
+        ],
     )
 
 
@@ -143,7 +146,7 @@ def chain_broadcast_time(draw: Draw) -> Question:
         given={"p": p, "pieces": pieces, "bytes": megabytes * 10**6, "link": (latency, bandwidth)},
         decimals=0,
         unit="µs",
-        mistakes=[time + copy, time - copy],
+        mistakes=[time + copy, time - copy, (p - 2 + pieces) * (copy - latency)],
     )
 
 

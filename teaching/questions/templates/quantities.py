@@ -1,4 +1,4 @@
-"""Rounding, units and lists of numbers, for the templates of chapters 11 to 22.
+"""Rounding, units and lists of numbers, which several chapters share.
 
 The units are chosen so that no conversion is needed: MB divided by GB/s is ms, kB divided by GB/s
 is µs, and bytes divided by GB/s is ns.
@@ -6,6 +6,7 @@ is µs, and bytes divided by GB/s is ns.
 
 from collections.abc import Iterable
 
+DECIMAL_GB = "Use 1 GB = $10^9$ bytes."
 DECIMAL_UNITS = "Use 1 MB = $10^6$ bytes and 1 GB = $10^9$ bytes."
 TYPE_BYTES = {"float": 4, "double": 8}
 

@@ -58,6 +58,8 @@ class TasksTest(AnswerTest):
                 time = int(choice.text.split()[0])
                 idle = p * time - work
                 self.assertEqual(choice.right, time >= span and 0 <= idle <= p * span)
+                # The tighter bound, for which one worker is always busy, gives the same answer.
+                self.assertEqual(choice.right, time >= span and 0 <= idle <= (p - 1) * span)
 
     def test_event_loop_time_with_generators(self) -> None:
         def job(before: int, wait: int, after: int, blocks: bool) -> Iterator[tuple[int, int]]:

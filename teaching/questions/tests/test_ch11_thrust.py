@@ -14,15 +14,15 @@ def right_numbers(question: Question) -> list[int]:
 
 
 class ThrustTest(AnswerTest):
-    def test_the_scan_gives_the_lengths_of_a_serial_output(self) -> None:
+    def test_compaction_and_scan_in_one_serial_loop(self) -> None:
         for question in variants(chapter.compaction_scan):
-            output: list[int] = []
-            for value, position in zip(
-                question.given["values"], right_numbers(question), strict=True
-            ):
-                self.assertEqual(position, len(output))
-                if value > question.given["limit"]:
-                    output.append(value)
+            values, limit, kind, index = question.given.values()
+            total, output = 0, []
+            for value in values:
+                if value > limit:
+                    output.append(total + value if kind == "inclusive" else total)
+                    total += value
+            self.assert_value(question, output[index])
 
     def test_the_permutation_reads_the_keys_in_a_stable_order(self) -> None:
         for question in variants(chapter.sorting_permutation):

@@ -198,6 +198,9 @@ class CommandTest(unittest.TestCase):
             "--versions 27": "from 1 to 26",
             "--variants 2.5": "from 1 to 200",
             "--seed a/b": "'a/b' is not",
+            "--templates amdahl": "Did you mean 01-amdahl-speedup?",
+            "--out=": "the name of the folder is empty",
+            "--no-answers": "it needs --preview",
             "--formats docx": "'docx' is not one of",
         }.items():
             code, output = self.export(options)
@@ -219,6 +222,14 @@ class CommandTest(unittest.TestCase):
         )
         for expected in ["a<b&&c", "Name:", "Question 6", "Version A, page 1 of"]:
             self.assertIn(expected, text)
+
+    def test_a_preview_without_answers_says_how_to_see_them(self) -> None:
+        options = ["--preview", "--templates=01-efficiency"]
+        asked = self.run_main(*options, "--no-answers")[1]
+        question, _, seed = asked.partition("To see the answers, replace --no-answers with ")
+        self.assertNotIn("Answer:", question)
+        answered = self.run_main(*options, *seed.strip(".\n").split())[1]
+        self.assertIn(f"{question}Answer: ", answered)
 
     def test_the_questions_do_not_depend_on_the_order_of_sets_or_on_the_selection(self) -> None:
         options = ["--preview", "--seed=3", "--variants=3"]

@@ -4,6 +4,7 @@ import os
 import re
 import unittest
 from html import unescape
+from itertools import product
 
 from bank.catalogue import HERE, headings_of, lesson_folders, templates_of
 from bank.markup import Code, to_html, to_text
@@ -15,6 +16,22 @@ CHAPTERS = [int(one) for one in os.environ.get("QUESTION_CHAPTERS", "").split()]
 
 def templates() -> list[Template]:
     return [one for chapter in CHAPTERS for one in templates_of(chapter)]
+
+
+def length(choice: str, _: list[str]) -> list[float]:
+    return [len(choice)]
+
+
+def numbers(choice: str, _: list[str]) -> list[float]:
+    return [float(one) for one in re.findall(r"\d+(?:\.\d+)?", choice)]
+
+
+def likeness(choice: str, choices: list[str]) -> list[float]:
+    """Distractors that each change one part of the answer make it the most typical choice."""
+    pairs = (
+        zip(choice.split(), other.split(), strict=False) for other in choices if other != choice
+    )
+    return [sum(a == b for words in pairs for a, b in words)]
 
 
 class TemplateTest(unittest.TestCase):
@@ -42,7 +59,30 @@ class TemplateTest(unittest.TestCase):
                 self.assertEqual(len({one.kind for one in questions}), 1)
                 answers = [(one.value, sorted(one.right_choices())) for one in questions]
                 most_common = max(map(answers.count, answers))
-                self.assertLessEqual(most_common, len(answers) * 0.6, "One guess is too good.")
+                self.assertLessEqual(most_common, len(answers) * 0.45, "One guess is too good.")
+
+    def test_the_form_of_the_choices_does_not_reveal_the_answer(self) -> None:
+        for template in templates():
+            questions = variants(template)
+            if questions[0].kind != "single":
+                continue
+            for score, pick in product([length, numbers, likeness], [min, max]):
+                with self.subTest(template.id, guess=f"{pick.__name__} {score.__name__}"):
+                    wins = 0.0
+                    for question in questions:
+                        texts = [choice.text for choice in question.choices]
+                        scores = [score(text, texts) for text in texts]
+                        right = scores[texts.index(question.right_choices()[0])]
+                        wins += (right == pick(scores)) / scores.count(right)
+                    self.assertLessEqual(wins, len(questions) * 0.6)
+
+    def test_a_computation_with_gigabytes_defines_them(self) -> None:
+        # Moodle and Canvas show a question without the notes on top of the printed exam.
+        for template in templates():
+            question = variants(template)[0]
+            text = to_text(question.text)
+            if question.kind == "numeric" and "GB/s" in text:
+                self.assertRegex(text, r"1\sGB\s=\s\$10\^9\$", template.id)
 
     def test_choices_are_distinct_and_some_but_not_all_are_right(self) -> None:
         for template in templates():
