@@ -11,7 +11,7 @@
 
 namespace forkjoin {
 
-// The key of the subset that has every test, which shows whether a race is the only fault.
+// The key of the subset of nearly every test, which shows whether a race is the only fault.
 constexpr const char* all_tests_key = "all";
 
 // Groups that name the same tests have the same key.

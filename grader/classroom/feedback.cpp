@@ -35,7 +35,7 @@ Strings remarks_on_credit(const Mark& mark) {
   }
   if (credit.without_race == Verdict::passed) {
     remarks.push_back(
-        fmt::format("Apart from the race, the answer passes the tests, which is worth {}.",
+        fmt::format("The tests pass in a run where the race changes no result. That is worth {}.",
                     format_points(credit.before_penalty)));
   } else if (credit.without_race != Verdict::race) {
     remarks.push_back(

@@ -59,8 +59,8 @@ std::string html_items(const StudentGrades& grades) {
   std::set<const WrittenAnswer*> shown;  // Several questions may share a file.
   for (const ItemMark& mark : grades.items) {
     const RubricItem& item = *mark.item;
-    view += fmt::format("<h3>{} {}</h3>\n", escape_markup(full_title(item)),
-                        grades.is_held() ? "" : format_item_score(mark));
+    view += fmt::format("<h3>{}{}</h3>\n", escape_markup(full_title(item)),
+                        grades.is_held() ? "" : ": " + format_item_score(mark));
     for (const std::string& text : {item.question, item.description}) {
       view += text.empty() ? "" : "<p class=\"faint\">" + escape_markup(text) + "</p>\n";
     }

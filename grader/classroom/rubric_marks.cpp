@@ -178,13 +178,21 @@ void set_item_marks(Gradebook& book, MarksRecord& record, const Decisions& decis
 
 Strings unused_marks(const Gradebook& book, const MarksRecord& record) {
   std::map<std::string, std::size_t> counts;
+  // After a change of id or team, the sheet brings a mark to the new id.
+  const auto has_moved = [&](const MarkKey& key) {
+    return std::ranges::any_of(book.work->students, [&](const Submission& student) {
+      return std::ranges::count(student.aliases + Strings{student.id}, key.student) > 0 &&
+             record.cells_of({student.graded_as, key.item, key.version}).contains(points_column);
+    });
+  };
   for (const auto& [key, edits] : record.marks) {
     if (!record.cells_of(key).contains(points_column)) {
       continue;
     }
     if (std::ranges::count(book.assignment->rubric, key.item, &RubricItem::id) == 0) {
       ++counts[fmt::format("the item '{}', which is no longer in the rubric", key.item)];
-    } else if (std::ranges::count(book.work->students, key.student, &Submission::graded_as) == 0) {
+    } else if (std::ranges::count(book.work->students, key.student, &Submission::graded_as) == 0 &&
+               !has_moved(key)) {
       ++counts[fmt::format("{}, who is no longer marked under that id", key.student)];
     }
   }

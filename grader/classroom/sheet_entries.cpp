@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "assignment/person_name.hpp"
 #include "assignment/unicode.hpp"
@@ -50,7 +51,8 @@ bool may_stand_for(const ShownNumber& shown, const std::string& id) {
 
 // Empty, `no_mark`, or a number in our own spelling.
 std::string points_in(const std::string& cell, const RubricItem* item) {
-  static const Pattern number(R"(([-+\u2212]?) ?([0-9]{1,9}(?:[.,][0-9]*)?|[.,][0-9]+))");
+  static const Pattern number(
+      R"(([-+\u2212]?) ?([0-9]{1,9}(?:[.,][0-9]*)?(?:e[-+]?0?[0-9])?|[.,][0-9]+))");
   if (cell.empty() || lower_case(cell) == no_mark) {
     return lower_case(cell);
   }
@@ -97,15 +99,19 @@ std::string EntryReader::student_in(const SheetRow& row) const {
       fitting.push_back(student);
     }
   }
-  if (const auto former = std::ranges::find_if(former_ids_, fits);
-      former != former_ids_.end() && fitting.empty()) {
-    return *former;
-  }
   if (row.id.empty()) {
     throw UsageError("there is no id");
   }
-  if (fitting.empty()) {
-    fitting = {&find_student(book_.work->students, row.id)};
+  try {
+    if (fitting.empty()) {
+      fitting = {&find_student(book_.work->students, row.id)};
+    }
+  } catch (const UnknownStudent&) {
+    const auto former = std::ranges::find_if(former_ids_, fits);
+    if (former == former_ids_.end()) {
+      throw;
+    }
+    return *former;
   }
   const auto [first, last] = by_name_.equal_range(name_key(row.name));
   std::vector<const Submission*> named;
@@ -204,7 +210,7 @@ SheetEntry EntryReader::read(const SheetRow& row) const {
   const auto found = std::ranges::find(rubric, entry.key.item, &RubricItem::id);
   const RubricItem* const item = found == rubric.end() ? nullptr : &*found;
   std::string& points = entry.typed.at(points_column);
-  attempt([&] { points = points_in(points, item); });
+  attempt([&] { points = points_in(std::exchange(points, ""), item); });
   if (const auto number = leading_number<double>(points);
       number && item != nullptr && (*number < 0 || *number > item->points)) {
     entry.range_problem =

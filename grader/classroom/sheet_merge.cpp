@@ -181,14 +181,24 @@ Strings merge_sheets(const fs::path& results, const Gradebook& book, MarksRecord
     merger.read(file);
   }
   const MarksRecord earlier = std::exchange(record, merger.merged());
-  const std::size_t lost = count_lost_marks(earlier, record);
-  if (lost == 0) {
-    return {};
+  Strings notices;
+  if (const std::size_t lost = count_lost_marks(earlier, record); lost > 0) {
+    notices.push_back(
+        fmt::format("{} had lost {} since the last run, and was filled in again from state/. To "
+                    "withdraw a mark, "
+                    "write '{}' as its points.",
+                    sheet_name, count_of(lost, "mark"), no_mark));
   }
-  return {fmt::format(
-      "{} had lost {} since the last run, and was filled in again from state/. To withdraw a mark, "
-      "write '{}' as its points.",
-      sheet_name, count_of(lost, "mark"), no_mark)};
+  const auto has_lost_comment = [&](const MarkKey& key) {
+    return earlier.cells_of(key).contains(comment_column) &&
+           !record.cells_of(key).contains(comment_column);
+  };
+  if (const auto removed = std::ranges::count_if(earlier.rows, has_lost_comment); removed > 0) {
+    notices.push_back(fmt::format(
+        "Removed from the sheet, and so from the feedback: {}. state/marks.json has the text.",
+        count_of(removed, "comment")));
+  }
+  return notices;
 }
 
 }  // namespace forkjoin

@@ -37,6 +37,12 @@ TestSubset tests_of_group(const TestGroup& group, const Exercise& exercise, cons
   return subset;
 }
 
+// Those of the explorer look for the schedule that fails. Large ones run for so long that threads
+// are preempted even on one core.
+bool is_failed_by_any_race(const ListedTest& test) {
+  return check_of_test(test.name) == Check::schedules || test.name.starts_with("Large.");
+}
+
 // A test that failed in the whole run fails its groups, even if it passes only by luck when they
 // run. The limits of time and memory are for a whole run, so they blame no one test.
 std::optional<Verdict> failure_in_whole_run(const Result& result, const Exercise& exercise,
@@ -133,9 +139,8 @@ void run_test_groups(const Machine& machine, const Job& job, const TestSubsets& 
       return {.verdict = Verdict::inconclusive};
     }
     TestSubset subset = subsets.at(key);
-    if (key == all_tests_key) {  // These tests exist to show what a race does.
-      std::erase_if(subset,
-                    [](const auto& test) { return check_of_test(test.name) == Check::schedules; });
+    if (key == all_tests_key) {
+      std::erase_if(subset, is_failed_by_any_race);
     }
     const auto failure =
         has_race ? std::nullopt

@@ -98,8 +98,9 @@ Field parse_yaml(std::string_view bytes, const std::string& name, const std::str
     place.reject(fmt::format("nested too deeply to be read; see {}", manual));
   } catch (const YAML::Exception& error) {
     const Field place{{}, name, file, manual, std::max(1, error.mark.line + 1)};
-    place.reject(fmt::format("not valid YAML ({}); indent with spaces, and quote text with a colon",
-                             error.msg));
+    place.reject(fmt::format(
+        "not valid YAML ({}); indent with spaces, and quote text with a colon or a question mark",
+        error.msg));
   }
 }
 

@@ -10,7 +10,8 @@
 namespace forkjoin {
 namespace {
 
-constexpr int tries_on_one_core = 2;
+// Preemption can still lose an update, most of all on a busy machine.
+constexpr int tries_on_one_core = 10;
 
 bool looks_for_races(Check check) {
   return check == Check::races || check == Check::schedules;

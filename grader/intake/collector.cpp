@@ -100,6 +100,9 @@ void Collector::take(const ArchiveEntry& entry, const EntryOrigin& origin) {
       if (std::ranges::none_of(parts, is_hidden) && language_in_name(parts.back()) &&
           exercise_named_in(entry.path, assignment_->course) != nullptr) {
         note_unreadable(entry, origin);
+      } else if (std::ranges::none_of(parts, is_hidden) && entry.kind == EntryKind::file &&
+                 is_named_document(entry.path, *assignment_)) {
+        add_document(entry, origin);  // LaTeX may have put it in a build folder.
       }
     } else if (entry.kind == EntryKind::unreadable_folder) {
       throw BadArchive("check its permissions");
@@ -147,6 +150,13 @@ void Collector::take_source(const ArchiveEntry& entry, const EntryOrigin& origin
     return;
   }
   DeliveredFile file = read_code(entry, origin);
+  if (may_be_document(entry.path,
+                      *assignment_)) {  // Such as amdahl.txt. An entry is read only once.
+    add_document({.path = entry.path,
+                  .kind = entry.kind,
+                  .read = [&](const auto& take) { take(file.source); }},
+                 origin);
+  }
   if (exercise == nullptr || is_assigned || is_begun(file.source, *exercise)) {
     attempt_of(origin).files.push_back(std::move(file));
   }

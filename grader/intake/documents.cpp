@@ -54,14 +54,15 @@ bool is_named_document(const std::string& path, const Assignment& assignment) {
 }
 
 bool may_be_document(const std::string& path, const Assignment& assignment) {
-  static const Pattern other_use(R"((cmakelists|licen[cs]e|requirements|changelog|~\$).*)");
+  static const Pattern other_use(
+      R"((cmakelists|licen[cs]e|requirements|changelog|makefile|dockerfile|~\$).*|forkjoin)");
   const std::string extension = extension_in(path);
   const std::string name = fs::path(path).filename();
   const auto is_asked_for = [&](const RubricItem& item) {
     return item.is_written() && extension_in(item.file) == extension;
   };
   return std::ranges::any_of(assignment.rubric, &RubricItem::is_written) &&
-         (is_passive_extension(extension) || extension.starts_with(".htm") ||
+         (is_passive_extension(extension) || extension.starts_with(".htm") || extension.empty() ||
           std::ranges::any_of(assignment.rubric, is_asked_for)) &&
          !is_code_name(name) && !other_use.matches(name) && !is_page_of_course(path, assignment);
 }

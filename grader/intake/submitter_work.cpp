@@ -59,7 +59,7 @@ void add_evidence(Delivery& delivery, const SubmitterContext& context) {
 
 // Leaves the fresh deliveries, with what they inherit, or else the remembered ones.
 void combine_deliveries(std::vector<Delivery>& deliveries, const SubmitterContext& context,
-                        Strings& warnings) {
+                        const Submission& work, Strings& warnings) {
   std::vector<Delivery> remembered;
   std::vector<Delivery> fresh;
   for (Delivery& delivery : deliveries) {
@@ -71,7 +71,7 @@ void combine_deliveries(std::vector<Delivery>& deliveries, const SubmitterContex
     if (later != remembered.end()) {
       warnings.push_back(
           fmt::format("The work of {} in {} is later than this download's, and stands.",
-                      now.owner.id, display_path(later->download)));
+                      name_and_id(work), display_path(later->download)));
     }
     return later != remembered.end();
   });
@@ -241,7 +241,7 @@ std::vector<Delivery> read_submitter_work(std::vector<Delivery> deliveries,
   for (Delivery& delivery : deliveries) {
     add_evidence(delivery, context);
   }
-  combine_deliveries(deliveries, context, warnings);
+  combine_deliveries(deliveries, context, work, warnings);
   work.is_remembered = deliveries[0].is_remembered;
   for (const Delivery& delivery : deliveries) {
     work.refusal = work.refusal.empty() ? delivery.refusal : work.refusal;
@@ -250,7 +250,7 @@ std::vector<Delivery> read_submitter_work(std::vector<Delivery> deliveries,
         warnings.push_back(fmt::format(
             "Commit {} of {} has dates on both sides of the deadline, as after a rebase or when it "
             "is backdated.",
-            attempt.commit, delivery.owner.id));
+            attempt.commit, name_and_id(work)));
       }
     }
   }

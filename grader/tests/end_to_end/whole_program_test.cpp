@@ -183,7 +183,8 @@ TEST_F(WholeProgram, HiddenCasesCountAndAreNotShown) {
 
 TEST_F(WholeProgram, CaseFilesArePublishedWithTheirTests) {
   assign_hidden_cases();
-  const Outcome handout = cli.forkjoin({"handout", "--assignment", "hw.yaml", "--out", "hw"});
+  const Outcome handout =
+      cli.forkjoin({"handout", "--assignment", "hw.yaml", "--out", "hw", "--no-timing"});
   ASSERT_EQ(handout.code, 0) << handout.errors;
   EXPECT_EQ(entries_of(cli.folder() / "hw/exercises/02-programs/total/cases").size(), 5U);
 
