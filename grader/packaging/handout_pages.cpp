@@ -78,7 +78,9 @@ std::string points_in_words(double points) {
   return format_points(points) + (points == 1 ? " point" : " points");
 }
 
-std::string partial_credit_rules(const PartialCredit& credit) {
+std::string partial_credit_rules(const Assigned& assigned) {
+  const PartialCredit& credit = assigned.credit;
+  const Manifest& manifest = assigned.exercise.manifest;
   std::string text;
   if (!credit.groups.empty()) {
     text +=
@@ -90,6 +92,9 @@ std::string partial_credit_rules(const PartialCredit& credit) {
           fmt::format("| {} | {} |\n", markdown_literal(group.name), format_points(group.points));
     }
     text += "\n";
+  }
+  if (manifest.model == "serial" || points_for_correctness(manifest) == 0) {
+    return text;
   }
   if (credit.race_penalty < 100) {
     text += fmt::format(
@@ -146,8 +151,8 @@ std::string exercises_section(const Assignment& assignment) {
                         exercise.task().lexically_relative(exercise.root).string(),
                         markdown_literal(exercise.manifest.title),
                         format_points(exercise.manifest.max_score()));
-    if (assigned.credit.is_offered()) {
-      credit += fmt::format("### `{}`\n\n{}", exercise.id, partial_credit_rules(assigned.credit));
+    if (const std::string rules = partial_credit_rules(assigned); !rules.empty()) {
+      credit += fmt::format("### `{}`\n\n{}", exercise.id, rules);
     }
   }
   return fmt::format(R"(## Exercises
@@ -249,7 +254,7 @@ std::string assigned_task(std::string_view task, const Assigned& assigned) {
   } else {
     section += ", and is not timed.\n\n";
   }
-  section += partial_credit_rules(assigned.credit);
+  section += partial_credit_rules(assigned);
   const std::size_t hints = start_of_hints(task);
   return fmt::format("{}\n\n{}{}", trim(task.substr(0, hints)), section, task.substr(hints));
 }
