@@ -3,15 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
-#include <future>
-#include <mutex>
 
 #include "classroom/credit.hpp"
 #include "classroom/test_groups.hpp"
 #include "grading/combine.hpp"
 #include "report/terminal.hpp"
 #include "support/error.hpp"
+#include "support/parallel.hpp"
 
 namespace forkjoin {
 namespace {
@@ -57,32 +55,12 @@ void test_one(const Machine& machine, const Store& store, const Job& job,
   store.save(job, result);
 }
 
-void for_each_in_parallel(const std::vector<Job>& jobs, const std::string& phase,
-                          const MarkingOptions& options,
-                          const std::function<void(const Job&)>& process) {
-  std::atomic<std::size_t> next = 0;
-  std::mutex reporting;
-  std::size_t done = 0;
+void run_phase(const std::vector<Job>& jobs, const std::string& phase,
+               const MarkingOptions& options, const std::function<void(const Job&)>& process) {
   options.on_progress(phase, 0, jobs.size());
-  const auto work = [&] {
-    try {
-      for (std::size_t i = next++; i < jobs.size(); i = next++) {
-        process(jobs[i]);
-        const std::scoped_lock lock(reporting);
-        options.on_progress(phase, ++done, jobs.size());
-      }
-    } catch (...) {
-      next = jobs.size();  // Such as a full disk: the others stop too.
-      throw;
-    }
-  };
-  std::vector<std::future<void>> workers;
-  while (workers.size() < std::min(options.workers, jobs.size())) {
-    workers.push_back(std::async(std::launch::async, work));
-  }
-  for (std::future<void>& worker : workers) {
-    worker.get();
-  }
+  for_each_in_parallel(
+      jobs.size(), options.workers, [&](std::size_t i) { process(jobs[i]); },
+      [&](std::size_t done) { options.on_progress(phase, done, jobs.size()); });
 }
 
 void time_all(const Machine& machine, const Store& store, std::vector<Job> jobs,
@@ -115,7 +93,7 @@ void run_all_test_groups(const Machine& machine, const Store& store, std::vector
       subsets[job.assigned] = find_test_groups(machine, *job.assigned, options);
     }
   }
-  for_each_in_parallel(jobs, "partial credit", options, [&](const Job& job) {
+  run_phase(jobs, "partial credit", options, [&](const Job& job) {
     if (std::optional<Result> result = store.load_current(job)) {
       run_test_groups(machine, job, subsets.at(job.assigned), options, *result);
       store.save(job, *result);
@@ -199,8 +177,8 @@ std::size_t mark(const Machine& machine, const Store& store, const std::vector<J
       untested.push_back(job);
     }
   }
-  for_each_in_parallel(untested, "testing", options,
-                       [&](const Job& job) { test_one(machine, store, job, options); });
+  run_phase(untested, "testing", options,
+            [&](const Job& job) { test_one(machine, store, job, options); });
   if (options.timing) {
     time_all(machine, store, due, options);
   }

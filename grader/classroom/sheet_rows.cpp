@@ -79,11 +79,11 @@ SheetRow read_sheet_row(const Strings& cells, const Strings& columns, std::strin
 }
 
 // An empty row, a total or a note. Each mark's row has an item and a version.
-bool is_not_a_mark(const SheetRow& row, const Strings& cells) {
+bool is_not_a_mark(const SheetRow& row) {
   const bool has_no_mark =
       row.typed.at(points_column).empty() && typed_in(row.typed, comment_column).empty();
   return row.item.empty() && row.version.empty() &&
-         (has_no_mark || is_filler_row(row.id, row.name, cells));
+         (has_no_mark || is_filler_row(row.id, row.name, {row.id, row.name}));
 }
 
 void add_sheet_rows(const Table& table, std::size_t header, const std::string& name,
@@ -92,7 +92,7 @@ void add_sheet_rows(const Table& table, std::size_t header, const std::string& n
   const Strings columns = distinct_columns(table[header], place_of(header));
   for (std::size_t i = header + 1; i < table.size(); ++i) {
     SheetRow row = read_sheet_row(table[i], columns, place_of(i));
-    if (table[i] != table[header] && !is_not_a_mark(row, table[i])) {
+    if (table[i] != table[header] && !is_not_a_mark(row)) {
       rows.push_back(std::move(row));
     }
   }

@@ -25,7 +25,7 @@ TEST_F(ClassOfTwoFiles, EveryFileIsGradedAndAChangeToOneRegrades) {
   cli.write("class/bo_12_503_time.c", known("time.c"));
   cli.write("class/cy_13_504_time.cpp", "#include <vector>\n");
   cli.write("class/cy_13_505_tally.c", known("tally.c"));
-  EXPECT_CONTAINS(grade().output, "13, time: time.cpp was graded as if it were time.c");
+  EXPECT_CONTAINS(grade().output, "cy (13), time: time.cpp was graded as if it were time.c");
   EXPECT_EQ(totals(), "11=0 12=0 13=0 ");
   EXPECT_CONTAINS(output("out/feedback/11.txt"), "tally.c:6");
   EXPECT_CONTAINS(output("out/feedback/12.txt"), "there is no file tally.c");

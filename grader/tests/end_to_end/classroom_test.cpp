@@ -55,7 +55,7 @@ TEST_F(Classroom, ARerunGradesOnlyWhatChangedAndKeepsOverrides) {
   cli.write("class/bo_2_13_product-1.cpp", product_answer(right));
   const Outcome again = grade({"--student", "bo"});
   EXPECT_CONTAINS(again.errors, "Graded 1 file;");
-  EXPECT_CONTAINS(again.output, "2, product: wrong-answer 0/20 -> passed 20/20");
+  EXPECT_CONTAINS(again.output, "bo (2), product: wrong-answer 0/20 -> passed 20/20");
 }
 
 TEST_F(Classroom, AKilledRunResumes) {
