@@ -21,13 +21,13 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[2]
 GRADER = os.environ.get("FORKJOIN", str(ROOT / "forkjoin"))
 
-# At least one exercise of each model that needs no further package.
+# At least one exercise of each model but cluster, offload and cuda-libraries.
 SAMPLE = [
     *("amdahl", "loop-order"),
     *("racy-sum", "channel", "publish-flag", "atomic-max"),
     *("trapezoid", "task-sort", "prefix-sum"),
     *("mpi-ring", "odd-even-sort", "hybrid-heat"),
-    *("block-reduce", "transpose", "thrust-pi"),
+    *("block-reduce", "transpose", "fused-transform"),
 ]
 
 

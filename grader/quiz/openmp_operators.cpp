@@ -159,7 +159,7 @@ void remove_clause_items(MutationSearch& search, const TokenList& words, std::si
                        : TokenRange{items[i].begin - 1, items[i].end};
     }
     std::vector<SourceEdit> edits = {words.erase(removed)};
-    const std::string name = words[items[i].begin];
+    const std::string& name = words[items[i].begin];
     if (words.has(words.all(), "none") && !words.is(clause, "depend")) {
       edits.push_back(words.append(words.size() - 1, " shared(" + name + ")"));
     }

@@ -132,15 +132,16 @@ bool describe_survivor(const MutationOperator& kind, const Result& original, con
     question.answer = Prediction::costly;
     return true;
   }
-  // Between these two, a timing says neither that the speed is the same nor that it is not.
+  // Between this and `least_slowdown`, the mutant is neither as fast nor clearly slower.
   constexpr double same_speed = 1.25;
   const double ratio = question.time_ratio.value_or(1);
   if (changed.verdict == Verdict::too_slow || ratio > same_speed ||
       (changed.speed && changed.verdict == Verdict::inconclusive)) {
     return false;
   }
+  constexpr double usual_noise = 1.05;
+  question.may_be_slower = !question.time_ratio || ratio > usual_noise;
   if (!question.time_ratio) {
-    question.is_cost_measured = false;
     question.evidence +=
         has_speed_check(changed) ? " Its speed was not measured." : " This exercise is not timed.";
   }

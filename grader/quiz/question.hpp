@@ -34,7 +34,7 @@ struct QuizQuestion {
   std::optional<Finding> finding;
   std::string evidence;              // Which check found it, or which checks passed, in sentences.
   std::optional<double> time_ratio;  // The changed answer's time over the original's.
-  bool is_cost_measured = true;
+  bool may_be_slower = false;        // It is still right, and no timing shows that it is as fast.
   std::string why;
   std::string lesson;  // A page and an anchor, from the course's folder. May be empty.
 };

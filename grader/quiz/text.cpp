@@ -47,6 +47,9 @@ std::string describe_answer(const QuizQuestion& question) {
   for (const Prediction seen : question.also_seen) {
     others.push_back(fmt::format("({})", info_of(seen).letter));
   }
+  if (question.may_be_slower) {
+    return text + " The checks do not rule out that it is slower, so (b) counts too.";
+  }
   return others.empty() ? text : text + " The grader also saw " + listed_in_words(others) + ".";
 }
 
@@ -88,7 +91,7 @@ std::string format_answer(const QuizQuestion& question, const Quiz& quiz, const 
 
 bool is_right_prediction(const QuizQuestion& question, Prediction predicted) {
   return predicted == question.answer || question.also_seen.contains(predicted) ||
-         (predicted == Prediction::costly && !question.is_cost_measured);
+         (predicted == Prediction::costly && question.may_be_slower);
 }
 
 std::string judge_prediction(const QuizQuestion& question, Prediction predicted,
@@ -96,9 +99,7 @@ std::string judge_prediction(const QuizQuestion& question, Prediction predicted,
   if (!is_right_prediction(question, predicted)) {
     return style.bad("That is not what the grader found.");
   }
-  const bool was_seen = predicted == question.answer || question.also_seen.contains(predicted);
-  return style.good(was_seen ? "Right."
-                             : "It is still right. It may be slower too: it was not timed.");
+  return style.good("Right.");
 }
 
 std::optional<Prediction> parse_prediction(std::string_view typed) {

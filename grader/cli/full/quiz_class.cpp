@@ -6,11 +6,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
-#include <future>
 #include <nlohmann/json.hpp>
 
 #include "classroom/marking.hpp"
+#include "classroom/store.hpp"
 #include "cli/full/graded_class.hpp"
 #include "quiz/quiz_json.hpp"
 #include "quiz/selection.hpp"
@@ -22,6 +21,7 @@
 #include "support/digest.hpp"
 #include "support/encoding.hpp"
 #include "support/error.hpp"
+#include "support/parallel.hpp"
 
 namespace forkjoin {
 namespace {
@@ -173,25 +173,10 @@ class ClassQuiz {
     const std::size_t cores = context_.machine().cores().numbers.size();
     ProgressBar progress;
     progress("students", 0, due.size());
-    std::atomic<std::size_t> next = 0;
-    std::mutex reporting;
-    std::size_t done = 0;
-    const auto work = [&] {
-      try {
-        for (std::size_t i = next++; i < due.size(); i = next++) {
-          examine(*due[i]);
-          const std::scoped_lock lock(reporting);
-          progress("students", ++done, due.size());
-        }
-      } catch (...) {
-        next = due.size();
-        throw;
-      }
-    };
-    std::vector<std::future<void>> workers(
-        std::min(due.size(), arguments_.jobs > 0 ? arguments_.jobs : cores));
-    std::ranges::generate(workers, [&] { return std::async(std::launch::async, work); });
-    std::ranges::for_each(workers, &std::future<void>::get);
+    for_each_in_parallel(
+        due.size(), arguments_.jobs > 0 ? arguments_.jobs : cores,
+        [&](std::size_t i) { examine(*due[i]); },
+        [&](std::size_t done) { progress("students", done, due.size()); });
   }
 
   // Returns what quiz.json has.
