@@ -67,8 +67,11 @@ UNRELATED_PATHS = (
     "grader/classroom/",
     "grader/intake/",
     "grader/packaging/",
+    "grader/quiz/",
+    "grader/similarity/",
     "grader/study/",
     "grader/tests/",
+    "teaching/",
 )
 
 

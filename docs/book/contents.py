@@ -51,3 +51,10 @@ def manual_pages() -> list[Path]:
     text = (ROOT / "README.md").read_text(encoding="utf-8")
     pages = sorted((ROOT / "docs").glob("*.md"))
     return sorted(pages, key=lambda page: text.rfind(f"({name_of(page)})") % len(text))
+
+
+def teaching_pages() -> list[Path]:
+    """The index, the plans, and the manuals of the slides and of the question bank."""
+    folder = ROOT / "teaching"
+    pages = [*folder.glob("plans/**/*.md"), *folder.glob("*/README.md"), folder / "README.md"]
+    return sorted(set(pages), key=lambda page: (page.parent, page.name != "README.md", page))

@@ -17,6 +17,7 @@ from contents import (
     name_of,
     solution_of,
     tasks_of,
+    teaching_pages,
     title_of,
 )
 
@@ -27,11 +28,16 @@ UNSEARCHED = "---\nsearch:\n  exclude: true\n---\n"
 # Code comes first, so that nothing inside it is taken for a link.
 LINK = re.compile(
     r"(?:<!-- listing: (?P<listing>\S+) -->\n(?P<opening> *```\w+)(?P<rest>.*?```))"
-    r"|```.*?```|`[^`]*`|\]\((?P<target>[^)#:\s]+)(?P<anchor>#[^)\s]*)?\)",
+    r"|````.*?````|```.*?```|`[^`]*`|\]\((?P<target>[^)#:\s]+)(?P<anchor>#[^)\s]*)?\)",
     re.DOTALL,
 )
 
 Entry = str | dict[str, "str | list[Entry]"]
+
+
+def is_page(path: Path) -> bool:
+    """A slide deck is in pandoc's Markdown, so the site shows it as a source file."""
+    return path.suffix == ".md" and not path.match("teaching/slides/[0-9]*")
 
 
 def address_of(path: Path) -> str:
@@ -39,7 +45,7 @@ def address_of(path: Path) -> str:
     name = re.sub(r"(^|/)\.(?=\w)", r"\1dot-", name_of(path))
     if path.is_dir():
         return posixpath.normpath(f"{name}/README.md")
-    return name if path.suffix in {".md", *PICTURES} else f"{name}.md"
+    return name if is_page(path) or path.suffix in PICTURES else f"{name}.md"
 
 
 def entry(id: str, title: str, page: Path) -> Entry:
@@ -65,6 +71,7 @@ def navigation() -> list[Entry]:
         *course,
         "chapters/glossary.md",
         {"Manual": manual},
+        {"Teaching": [name_of(page) for page in teaching_pages()]},
         {"Solutions": solutions},
     ]
 
@@ -85,9 +92,10 @@ def markdown_of(path: Path) -> str:
     text = path.read_text(encoding="utf-8")
     if path.name == "README.md" and path.with_name("exercise.yaml").exists():
         return with_pass_mark(text, path)
-    if path.suffix == ".md":
+    if is_page(path):
         # A search should not give an answer away.
-        return UNSEARCHED + text if path.is_relative_to(ROOT / "solutions") else text
+        has_answers = path.is_relative_to(ROOT / "solutions") or path.name == "key.md"
+        return UNSEARCHED + text if has_answers else text
     owner = next(folder for folder in path.parents if (folder / "README.md").exists())
     back = posixpath.relpath(owner / "README.md", path.parent)
     language = LANGUAGES.get(path.suffix, path.suffix[1:] or "text")
@@ -133,6 +141,7 @@ def on_files(files: Files, config: MkDocsConfig) -> Files:
     patterns = ["README.md", "docs/*.md", "chapters/**/*.md"]
     patterns += ["exercises/*/*/README.md", "solutions/*/*/README.md"]
     waiting = [page for pattern in patterns for page in ROOT.glob(pattern)]
+    waiting += teaching_pages()
     while waiting:
         path = waiting.pop()
         if files.get_file_from_path(address_of(path)) is None:
