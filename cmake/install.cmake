@@ -33,9 +33,9 @@ install(FILES "${staging_folder}/forkjoin" DESTINATION bin)
 
 # The course, and all that it takes to build the grader again: handouts are made of these.
 # A handout has no solutions, and is installed too when its image is built.
-install(DIRECTORY chapters exercises solutions docs cmake docker .devcontainer
+install(DIRECTORY chapters exercises solutions docs teaching cmake docker .devcontainer
         DESTINATION ${course_folder} OPTIONAL
-        REGEX "\\.sh$|/docs/book/(build|check)$" PERMISSIONS ${open_to_all}
+        REGEX "\\.sh$|/(docs/book|teaching/.*)/(build|check|export|python)$" PERMISSIONS ${open_to_all}
         REGEX "/(\\.cache|__pycache__)$" EXCLUDE)
 install(DIRECTORY grader DESTINATION ${course_folder}
         PATTERN "*.sh" PERMISSIONS ${open_to_all}

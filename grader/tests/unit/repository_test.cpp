@@ -20,8 +20,9 @@ Paths files_in(const Strings& folders, const Strings& extensions) {
 }
 
 Paths all_pages() {
-  Paths pages = files_in({"chapters", "exercises", "solutions", "docs"}, {".md"});
-  for (const char* name : {"README.md", "CHANGELOG.md", "CONTRIBUTING.md"}) {
+  Paths pages = files_in({"chapters", "exercises", "solutions", "docs", "teaching/plans"}, {".md"});
+  for (const char* name : {"README.md", "CHANGELOG.md", "CONTRIBUTING.md", "teaching/README.md",
+                           "teaching/questions/README.md"}) {
     pages.push_back(source_folder() / name);
   }
   return pages;

@@ -172,8 +172,7 @@ TEST(Calibration, FlagsWhatIsNotClearlySeparated) {
 TEST(SpeedSummary, RatiosHaveAThirdDecimalBesideAVeryLowPassMark) {
   Speed speed{.comparison = {.judgement = Judgement::too_slow, .ratio = {0.0031, 0.0024, 0.0042}},
               .pass_mark = 0.02};
-  EXPECT_EQ(conclude_speed(speed).summary,
-            "0.003x the reference (0.002 to 0.004), pass mark 0.02");
+  EXPECT_EQ(conclude_speed(speed).summary, "0.003x the reference (0.002 to 0.004), pass mark 0.02");
   speed.pass_mark = 0.4;
   EXPECT_CONTAINS(conclude_speed(speed).summary, "0.00x the reference");
 }
