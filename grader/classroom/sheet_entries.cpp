@@ -210,7 +210,13 @@ SheetEntry EntryReader::read(const SheetRow& row) const {
   const auto found = std::ranges::find(rubric, entry.key.item, &RubricItem::id);
   const RubricItem* const item = found == rubric.end() ? nullptr : &*found;
   std::string& points = entry.typed.at(points_column);
-  attempt([&] { points = points_in(std::exchange(points, ""), item); });
+  const std::string cell = std::exchange(points, "");
+  const bool is_confirmed = cell.size() > 1 && cell.ends_with(confirmation);
+  attempt([&] {
+    points =
+        points_in(std::string(trim(cell.substr(0, cell.size() - (is_confirmed ? 1 : 0)))), item) +
+        (is_confirmed ? confirmation : "");
+  });
   if (const auto number = leading_number<double>(points);
       number && item != nullptr && (*number < 0 || *number > item->points)) {
     entry.range_problem =

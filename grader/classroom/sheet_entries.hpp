@@ -15,6 +15,8 @@ namespace forkjoin {
 
 // In the column of points, it withdraws a mark.
 constexpr const char* no_mark = "none";
+// After the points, it lets the row replace what is stored, even if the row may be an old one.
+constexpr const char* confirmation = "!";
 
 struct SheetEntry {
   std::string place;

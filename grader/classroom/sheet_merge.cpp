@@ -1,3 +1,8 @@
+// A cell is an edit if it differs both from the stored mark and from what its file had in the last
+// run. An edit may replace a stored mark or comment only if its author can have seen that. There
+// are three signs that they have not: the value is one that was replaced earlier, the file is a
+// copy that did not have the stored value, or the file has lost other marks. Then a person must
+// decide.
 #include "classroom/sheet_merge.hpp"
 
 #include <fmt/format.h>
@@ -25,8 +30,34 @@ struct PlacedValue {
   std::string place;
 };
 
-// By row and column.
-using PlacedValues = std::map<MarkKey, std::map<std::string, PlacedValue>>;
+using PlacedCells = std::map<std::string, PlacedValue>;  // By column.
+using PlacedValues = std::map<MarkKey, PlacedCells>;
+
+std::string quoted_cell(const std::string& text) {
+  return "'" + join(words_of(text), " ") + "'";
+}
+
+// As it is stored.
+std::string value_to_store(const std::string& column, const std::string& typed) {
+  if (column != points_column) {
+    return typed;
+  }
+  const std::string points(before(typed, confirmation));
+  return points == no_mark ? "" : points;
+}
+
+// Whether the column had that value, in place of another if it is empty.
+bool had_value(const std::vector<MarkEdit>& edits, const std::string& column,
+               const std::string& value) {
+  bool was_filled = false;
+  for (const MarkEdit& edit : edits) {
+    was_filled |= edit.cells.contains(column);
+    if (was_filled && typed_in(edit.cells, column) == value) {
+      return true;
+    }
+  }
+  return false;
+}
 
 class SheetMerger {
  public:
@@ -49,6 +80,10 @@ class SheetMerger {
         problems_.push_back(fmt::format("{}: {}", row.place, error.what()));
       }
     }
+    const bool has_lost_marks = std::ranges::any_of(values, [&](const auto& row) {
+      return lacks_stored_points(row.first, row.second) &&
+             !value_before(name, row.first, points_column).empty();
+    });
     std::map<MarkKey, TypedCells>& sheet = sheets_[name];
     for (const auto& [key, cells] : values) {
       TypedCells& now = sheet[key];
@@ -57,15 +92,19 @@ class SheetMerger {
           now[column] = cell.value;
         }
       }
-      find_edits(key, cells, name);
+      find_edits(key, cells, name, has_lost_marks);
     }
   }
 
   // Throws if any row was faulty.
   MarksRecord merged() const {
     if (!problems_.empty()) {
-      throw UsageError(fmt::format("the marks have {}, so none was taken:\n  {}",
-                                   count_of(problems_.size(), "problem"), join(problems_, "\n  ")));
+      const char* const remedy =
+          "\nIf a file is an old copy, move it away: the stored marks stay. Otherwise enter the "
+          "stored value in the row, or put '!' after its points, as in '2.5!', to replace that.";
+      throw UsageError(fmt::format("the marks have {}, so none was taken:\n  {}{}",
+                                   count_of(problems_.size(), "problem"), join(problems_, "\n  "),
+                                   has_doubts_ ? remedy : ""));
     }
     MarksRecord record = record_;
     record.sheets = sheets_;
@@ -110,42 +149,58 @@ class SheetMerger {
 
   static std::string disagreement(const MarkKey& key, const std::string& column,
                                   const std::string& value, const PlacedValue& other) {
-    const auto quoted = [](const std::string& text) {
-      return "'" + join(words_of(text), " ") + "'";
-    };
     return fmt::format("{}, {} has {} under '{}', but {} in {}; keep one", key.student, key.item,
-                       quoted(value), column, quoted(other.value), other.place);
+                       quoted_cell(value), column, quoted_cell(other.value), other.place);
   }
 
-  bool was_earlier_mark(const MarkKey& key, const std::string& points) const {
-    return record_.marks.contains(key) &&
-           std::ranges::any_of(record_.marks.at(key), [&](const MarkEdit& edit) {
-             return typed_in(edit.cells, points_column) == points;
-           });
+  bool lacks_stored_points(const MarkKey& key, const PlacedCells& cells) const {
+    return cells.at(points_column).value.empty() && record_.cells_of(key).contains(points_column);
   }
 
-  void find_edits(const MarkKey& key, const std::map<std::string, PlacedValue>& cells,
-                  const std::string& file) {
+  // Why an edit must be confirmed. It is empty if it need not be.
+  std::string doubt_about(const MarkKey& key, const std::string& column, const std::string& value,
+                          bool may_be_old) const {
+    if ((column != points_column && column != comment_column) || !record_.marks.contains(key)) {
+      return "";
+    }
+    const std::string stored = typed_in(record_.cells_of(key), column);
+    const std::string what = column == points_column ? "mark" : "comment";
+    const std::string shown = quoted_cell(value.empty() ? no_mark : value);
+    if (had_value(record_.marks.at(key), column, value)) {
+      return fmt::format("{} is a {} that has since been changed to {}", shown, what,
+                         quoted_cell(stored.empty() ? no_mark : stored));
+    }
+    return may_be_old && !stored.empty()
+               ? fmt::format("{} would replace the {} {}, which this copy may not have shown",
+                             shown, what, quoted_cell(stored))
+               : "";
+  }
+
+  void find_edits(const MarkKey& key, const PlacedCells& cells, const std::string& file,
+                  bool has_lost_marks) {
     const TypedCells stored = record_.cells_of(key);
-    const bool has_lost_points =
-        cells.at(points_column).value.empty() && stored.contains(points_column);
+    const std::string& points = cells.at(points_column).value;
     for (const auto& [column, cell] : cells) {
-      const bool is_points = column == points_column;
-      const std::string value = is_points && cell.value == no_mark ? "" : cell.value;
-      if (cell.value == value_before(file, key, column) || value == typed_in(stored, column) ||
-          (cell.value.empty() && has_lost_points)) {
+      const std::string value = value_to_store(column, cell.value);
+      const std::string earlier = value_before(file, key, column);
+      const bool may_be_old =
+          has_lost_marks ||
+          (file != sheet_name && value_to_store(column, earlier) != typed_in(stored, column));
+      if (cell.value == earlier || value == typed_in(stored, column) ||
+          (cell.value.empty() && (may_be_old || lacks_stored_points(key, cells)))) {
         continue;
       }
+      const std::string doubt = cell.value.empty() || points.ends_with(confirmation)
+                                    ? ""
+                                    : doubt_about(key, column, value, may_be_old);
       const auto [other, is_first] =
           edits_[key].try_emplace(column, PlacedValue{value, cell.place});
       if (!is_first && other->second.value != value) {
         problems_.push_back(cell.place + ": " + disagreement(key, column, value, other->second));
-      } else if (is_points && !value.empty() && !record_.sheets.contains(file) &&
-                 was_earlier_mark(key, value)) {
-        problems_.push_back(fmt::format(
-            "{}: {} is a mark that has since been changed. If this file is an old copy, move it "
-            "away; if not, enter that mark in {}",
-            cell.place, value, sheet_name));
+      } else if (!doubt.empty()) {
+        problems_.push_back(
+            fmt::format("{}: for {}, {}, {}", cell.place, key.student, key.item, doubt));
+        has_doubts_ = true;
       }
     }
   }
@@ -155,6 +210,7 @@ class SheetMerger {
   std::map<std::string, std::map<MarkKey, TypedCells>> sheets_;
   PlacedValues edits_;
   Strings problems_;
+  bool has_doubts_ = false;
 };
 
 // The marks that marks.csv had, that are still in force, and that it has no longer.
@@ -185,8 +241,7 @@ Strings merge_sheets(const fs::path& results, const Gradebook& book, MarksRecord
   if (const std::size_t lost = count_lost_marks(earlier, record); lost > 0) {
     notices.push_back(
         fmt::format("{} had lost {} since the last run, and was filled in again from state/. To "
-                    "withdraw a mark, "
-                    "write '{}' as its points.",
+                    "withdraw a mark, write '{}' as its points.",
                     sheet_name, count_of(lost, "mark"), no_mark));
   }
   const auto has_lost_comment = [&](const MarkKey& key) {

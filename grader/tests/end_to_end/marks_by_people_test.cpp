@@ -87,7 +87,52 @@ TEST_F(MarksByPeople, ASheetFromASpreadsheetIsMergedAndAnUnchangedCopyUndoesNoth
   grade();
   EXPECT_EQ(final_marks(), "007=2.5 30=0 7=6 ");
   fs::copy_file(cli.folder() / "out/marks-jo.csv", cli.folder() / "out/marks-old.csv");
-  EXPECT_CONTAINS(grade({}, "out", 2).errors, "marks-old.csv, row 2: 4 is a mark that has since");
+  EXPECT_CONTAINS(grade({}, "out", 2).errors,
+                  "marks-old.csv, row 2: for 7, essay, '4' is a mark that has since been changed");
+}
+
+TEST_F(MarksByPeople, AnOldSheetUnderItsOwnNameUndoesNoCorrectionUnlessItIsConfirmed) {
+  grade();
+  const auto correct = [&](const std::string& points, const std::string& comment) {
+    const std::string old = output("out/marks.csv");
+    enter("7", "essay", points, comment);
+    grade();
+    const std::string corrected = output("out/marks.csv");
+    cli.write("out/marks.csv", old);
+    const std::string errors = grade({}, "out", 2).errors;
+    cli.write("out/marks.csv", corrected);
+    return errors;
+  };
+  enter("7", "essay", "4", "Thin");
+  grade();
+  EXPECT_CONTAINS(correct("6", "Thin"), "'4' is a mark that has since been changed to '6'");
+  EXPECT_CONTAINS(correct("6", "Fair"), "'Thin' is a comment that has since been changed");
+  EXPECT_CONTAINS(correct("none", "Fair"), "'6' is a mark that has since been changed to 'none'");
+  enter("7", "essay", "4 !", "Thin");
+  grade();
+  EXPECT_EQ(final_marks(), "007= 30=0 7=4 ");
+  EXPECT_CONTAINS(output("out/marks.csv"), ",4,Thin,") << "a copy must not keep the confirmation";
+  enter("7", "essay", "11!");
+  EXPECT_CONTAINS(grade({}, "out", 2).errors, "is out of range");
+}
+
+TEST_F(MarksByPeople, ASecondMarkerReplacesNoMarkThatTheirCopyDidNotShow) {
+  grade();
+  const std::string blank = output("out/marks.csv");
+  enter("007", "essay", "8");
+  enter("7", "essay", "4");
+  grade();
+  cli.write("out/marks.csv", blank);
+  enter("7", "essay", "5");
+  EXPECT_CONTAINS(grade({}, "out", 2).errors, "'5' would replace the mark '4'");
+  fs::rename(cli.folder() / "out/marks.csv", cli.folder() / "out/marks-jo.csv");
+  EXPECT_CONTAINS(grade({}, "out", 2).errors, "'5' would replace the mark '4'");
+  cli.write("out/marks-jo.csv", "id,name,item,points\n7,Bo Baker,essay,5!\n");
+  grade();
+  EXPECT_EQ(final_marks(), "007=8 30=0 7=5 ");
+  cli.write("out/marks-jo.csv", "id,name,item,points\n7,Bo Baker,essay,6\n");
+  grade();
+  EXPECT_EQ(final_marks(), "007=8 30=0 7=6 ") << "the copy had the mark that it corrects";
 }
 
 TEST_F(MarksByPeople, EveryFaultyRowIsNamedAndNothingChanges) {
