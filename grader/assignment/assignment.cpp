@@ -32,9 +32,10 @@ void read_work_to_mark(const Field& root, const std::map<std::string, Field>& fi
   if (!has_rubric) {
     root.members({}, {"exercises"});
   }
+  const double race_penalty = read_race_penalty(fields, 100);
   if (fields.contains("exercises") && !(has_rubric && fields.at("exercises").node.IsNull())) {
-    assignment.exercises = read_exercises(fields.at("exercises"), assignment.course, folder,
-                                          read_race_penalty(fields, 100));
+    assignment.exercises =
+        read_exercises(fields.at("exercises"), assignment.course, folder, race_penalty);
   }
   if (has_rubric) {
     assignment.rubric = read_rubric(fields.at("rubric"), assignment.ids());

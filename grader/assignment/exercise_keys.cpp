@@ -86,6 +86,16 @@ fs::path read_hidden_tests(const Field& field, const Exercise& exercise, const f
   return file;
 }
 
+void require_points_for_correctness(const Field& field, const Exercise& exercise) {
+  if (points_for_correctness(exercise.manifest) == 0) {
+    field.reject(fmt::format(
+        "all the points of {0} are for speed, so '{1}' has none to give. Leave it out. To reward "
+        "an attempt, add an item with 'exercise: {0}' to the 'rubric'; to reward a smaller "
+        "speed-up, lower 'pass_mark'",
+        exercise.id, field.name));
+  }
+}
+
 Assigned read_settings(const Field& entry, const std::vector<Exercise>& course,
                        const fs::path& folder, double race_penalty) {
   const auto fields = entry.members({"id", "points", "pass_mark", "points_from", "speed",
@@ -110,10 +120,14 @@ Assigned read_settings(const Field& entry, const std::vector<Exercise>& course,
   if (fields.contains("hidden_tests")) {
     assigned.hidden_tests = read_hidden_tests(fields.at("hidden_tests"), assigned.exercise, folder);
   }
+  assigned.credit.race_penalty = read_race_penalty(fields, race_penalty);
+  if (fields.contains("race_penalty") && assigned.credit.race_penalty < 100) {
+    require_points_for_correctness(fields.at("race_penalty"), assigned.exercise);
+  }
   if (fields.contains("test_groups")) {
+    require_points_for_correctness(fields.at("test_groups"), assigned.exercise);
     assigned.credit.groups = read_test_groups(fields.at("test_groups"), assigned.exercise);
   }
-  assigned.credit.race_penalty = read_race_penalty(fields, race_penalty);
   return assigned;
 }
 

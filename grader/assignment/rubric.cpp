@@ -69,6 +69,9 @@ RubricItem read_rubric_item(const Field& entry, const Strings& exercises) {
   }
   item.points = std::round(100 * fields.at("points").number(0.01, 1000)) / 100;
   if (fields.contains("exercise")) {
+    if (exercises.empty()) {
+      fields.at("exercise").reject("the assignment has no 'exercises'; list this one there");
+    }
     item.exercise = fields.at("exercise").one_of(exercises);
   }
   if (fields.contains("file")) {

@@ -99,7 +99,8 @@ Field parse_yaml(std::string_view bytes, const std::string& name, const std::str
   } catch (const YAML::Exception& error) {
     const Field place{{}, name, file, manual, std::max(1, error.mark.line + 1)};
     place.reject(fmt::format(
-        "not valid YAML ({}); indent with spaces, and quote text with a colon or a question mark",
+        "not valid YAML ({}); indent with spaces, and quote text with a colon or a question mark, "
+        "or that starts with '*'",
         error.msg));
   }
 }

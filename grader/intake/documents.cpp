@@ -105,7 +105,7 @@ std::optional<std::string> text_of(const Document& document) {
 std::string safe_extension_of(const Document& document, const std::string& written_file) {
   static const Pattern simple(R"(\.[a-z0-9]{1,8})");
   static const Pattern active(R"(\.(x?html?|svg|csv|tsv))");
-  const std::string extension = extension_in(document.path);
+  std::string extension = extension_in(document.path);
   const bool is_asked_for = extension == extension_in(written_file) && !active.matches(extension);
   if (is_passive_extension(extension) || is_asked_for) {
     return extension;

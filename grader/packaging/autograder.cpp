@@ -11,8 +11,8 @@
 namespace forkjoin {
 namespace {
 
-void add_partial_credit(const PartialCredit& credit, YAML::Node& entry) {
-  if (credit.race_penalty < 100) {
+void add_partial_credit(const PartialCredit& credit, const Manifest& manifest, YAML::Node& entry) {
+  if (credit.race_penalty < 100 && points_for_correctness(manifest) > 0) {
     entry["race_penalty"] = fmt::format("{}%", credit.race_penalty);
   }
   for (const TestGroup& group : credit.groups) {
@@ -55,7 +55,7 @@ void write_autograder(const Assignment& assignment, const fs::path& sources, con
       }
       entry["hidden_tests"] = copy.string();
     }
-    add_partial_credit(credit, entry);
+    add_partial_credit(credit, exercise.manifest, entry);
     file["exercises"].push_back(entry);
   }
   write_file(top / "assignment.yaml", YAML::Dump(file) + "\n");

@@ -1,6 +1,8 @@
 // What an instructor gives to others: a handout, a check in CI, and Gradescope's autograder.
 #include "assignment/unicode.hpp"
+#include "backends/models.hpp"
 #include "intake/archive.hpp"
+#include "packaging/autograder.hpp"
 #include "tests/end_to_end/answers.hpp"
 
 namespace forkjoin {
@@ -153,6 +155,26 @@ TEST(Gradescope, TheZipHasItsScriptsAtTheRoot) {
                            "course/solutions/01-fixtures/product/product.cpp"}) {
     EXPECT_EQ(std::ranges::count(names, name), 1) << name;
   }
+}
+
+TEST(Gradescope, TheZipsAssignmentHasTheRacePenaltyWhereItCanApply) {
+  NEEDS(reads_archives(), "archives (libarchive is not installed)");
+  const std::vector<Exercise> course = load_exercises(source_folder(), model_names());
+  const TemporaryFolder folder;
+  const fs::path file = folder.path() / "hw.yaml";
+  write_file(file, "exercises: [loop-order, channel]\nrace_penalty: 40%\n");
+  write_autograder(load_assignment(file, course), source_folder(), folder.path() / "a.zip");
+  std::string packed;
+  for_each_entry(this_machine(), folder.path() / "a.zip", [&](const ArchiveEntry& entry) {
+    if (entry.path == "assignment.yaml") {
+      entry.read([&](std::string_view piece) {
+        packed += piece;
+        return true;
+      });
+    }
+  });
+  write_file(file, packed);
+  EXPECT_EQ(load_assignment(file, course).exercises.at(1).credit.race_penalty, 40);
 }
 
 TEST(Gradescope, ScoresSubmittedFilesAndNamesMissingOnes) {

@@ -42,6 +42,12 @@ TEST(Rubric, AMistakeInTheKeysIsNamedWithItsLine) {
             "either"},
            {"exercises: [amdahl]\nrubric:\n- {id: a, points: 2, exercise: amdal}", "'amdahl'?"},
            {"exercises: [amdahl]\nrace_penalty: 0.5", "hw.yaml:2: write 'race_penalty' with"},
+           {"rubric: [{id: a, points: 1}]\nrace_penalty: half", "'half' is not a percentage"},
+           {"rubric: [{id: a, points: 1, exercise: amdahl}]", "has no 'exercises'; list"},
+           {"exercises: [{id: loop-order, test_groups: [{name: a, tests: b, points: 1}]}]",
+            "add an item with 'exercise: loop-order'"},
+           {"exercises: [{id: loop-order, race_penalty: 50%}]", "'race_penalty' has none to give"},
+           {groups + "{name: a, tests: *Large, points: 1}", "or that starts with '*'"},
            {groups + "{name: a, tests: Large, points: 5}", "has 4 that are not for speed"},
            {groups + "{name: a, tests: [], points: 1}", "hw.yaml:4: 'tests' is empty"}}) {
     try {
