@@ -49,14 +49,16 @@ bool may_stand_for(const ShownNumber& shown, const std::string& id) {
          std::abs(value - shown.value) <= shown.error;
 }
 
-// Empty, `no_mark`, or a number in our own spelling.
+// Empty, `no_mark`, or a number in our own spelling, with the `confirmation` if the cell has it.
 std::string points_in(const std::string& cell, const RubricItem* item) {
   static const Pattern number(
       R"(([-+\u2212]?) ?([0-9]{1,9}(?:[.,][0-9]*)?(?:e[-+]?0?[0-9])?|[.,][0-9]+))");
-  if (cell.empty() || lower_case(cell) == no_mark) {
-    return lower_case(cell);
+  const std::string suffix = cell.ends_with(confirmation) ? confirmation : "";
+  const std::string text = lower_case(trim(cell.substr(0, cell.size() - suffix.size())));
+  if (cell.empty() || text == no_mark) {
+    return text + suffix;
   }
-  const auto parts = number.groups(cell);
+  const auto parts = number.groups(text);
   if (!parts) {
     throw UsageError(fmt::format(
         "'{}' is not a number of points; write one such as 2.5, or leave the cell empty", cell));
@@ -64,7 +66,7 @@ std::string points_in(const std::string& cell, const RubricItem* item) {
   const double size = leading_number<double>("0" + replace_all((*parts)[2], ",", ".")).value_or(0);
   const bool has_minus = !(*parts)[1].empty() && (*parts)[1] != "+";
   const bool is_deduction = item != nullptr && item->kind == ItemKind::deduction;
-  return format_points(has_minus && !is_deduction ? 0 - size : size);
+  return format_points(has_minus && !is_deduction ? 0 - size : size) + suffix;
 }
 
 }  // namespace
@@ -210,13 +212,7 @@ SheetEntry EntryReader::read(const SheetRow& row) const {
   const auto found = std::ranges::find(rubric, entry.key.item, &RubricItem::id);
   const RubricItem* const item = found == rubric.end() ? nullptr : &*found;
   std::string& points = entry.typed.at(points_column);
-  const std::string cell = std::exchange(points, "");
-  const bool is_confirmed = cell.size() > 1 && cell.ends_with(confirmation);
-  attempt([&] {
-    points =
-        points_in(std::string(trim(cell.substr(0, cell.size() - (is_confirmed ? 1 : 0)))), item) +
-        (is_confirmed ? confirmation : "");
-  });
+  attempt([&] { points = points_in(std::exchange(points, ""), item); });
   if (const auto number = leading_number<double>(points);
       number && item != nullptr && (*number < 0 || *number > item->points)) {
     entry.range_problem =

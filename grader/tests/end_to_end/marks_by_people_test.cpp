@@ -139,14 +139,14 @@ TEST_F(MarksByPeople, EveryFaultyRowIsNamedAndNothingChanges) {
   grade();
   const std::string sheet =
       "id,item,points,name\n31,essay,1\n30,esay,1\n30,essay,11\n7,essay,1\n"
-      "007,essay,1\n007,essay,2\n30,essay,1,Bo Baker\n30,essay,good\n";
+      "007,essay,1\n007,essay,2\n30,essay,1,Bo Baker\n30,essay,good!\n";
   cli.write("out/marks.csv", sheet);
   const std::string errors = grade({}, "out", 2).errors;
   for (const char* part :
        {"row 2: no student is called '31'", "row 3: the rubric has no item 'esay'",
         "row 4: 11 is out of range", "row 5: '7' could be Ada Archer (007) or Bo Baker (7)",
         "row 7: 007, essay has '2' under 'points', but '1' in out/marks.csv, row 6",
-        "row 8: the id is that of Cy Chen (30)", "row 9: 'good' is not a number"}) {
+        "row 8: the id is that of Cy Chen (30)", "row 9: 'good!' is not a number"}) {
     EXPECT_CONTAINS(errors, part);
   }
   EXPECT_EQ(output("out/marks.csv"), sheet);
