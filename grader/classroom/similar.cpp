@@ -94,8 +94,11 @@ std::vector<SimilarEntry> ranked_entries(const ClassSimilarity& found) {
 }
 
 Json similar_json(const ClassSimilarity& found) {
+  std::vector<SimilarEntry> entries = ranked_entries(found);
+  std::ranges::stable_sort(entries, std::greater(),
+                           [](const SimilarEntry& entry) { return entry.match->score; });
   Json list = Json::array();
-  for (const SimilarEntry& entry : ranked_entries(found)) {
+  for (const SimilarEntry& entry : entries) {
     Strings ids;
     for (const std::size_t document : entry.match->students) {
       ids.push_back(entry.exercise->documents[document].authors[0].id);

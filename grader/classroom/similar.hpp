@@ -36,10 +36,10 @@ struct SimilarEntry {
   const similarity::Document& right() const { return exercise->documents[match->right.document]; }
 };
 
-// The highest score first. The entries point into the argument.
+// In the order of ranks_before(). The entries point into the argument.
 std::vector<SimilarEntry> ranked_entries(const ClassSimilarity& found);
 
-// The field `similar` of results.json.
+// The field `similar` of results.json, with the highest score first.
 Json similar_json(const ClassSimilarity& found);
 
 // For the summary: a sentence for each exercise that has similar answers.

@@ -191,7 +191,7 @@ std::string similarity_page(const ClassSimilarity& found, const std::string& tit
 <a href="report.html">Back to the report</a></p>
 {}<main id="list">
 {}<p>The score is the share of one answer's own code that the other has too, from 0 to 1. Names,
-layout, the order of statements and added code do not count.</p>
+layout, the order of statements and added code do not count. Weak evidence is listed last.</p>
 {}{}{}</main>
 )",
                   views, similarity_caution, limits_of_comparison(found), list,

@@ -83,8 +83,15 @@ class MatchFinder {
     const bool is_published = std::ranges::any_of(variants_[own].others, [&](std::size_t number) {
       return documents_[number].origin == Origin::published;
     });
-    if (!is_published) {
-      add_among_students(students, students, *table_.between(own, own));
+    if (const std::optional<Likeness> same = table_.between(own, own); same && !is_published) {
+      add_among_students(students, students, *same);
+    }
+    // Nor is it news that two copies of a published answer resemble each other.
+    if (const auto published = originals.find({Origin::published, ""});
+        published != originals.end()) {
+      std::erase_if(classmates, [&](const Candidate& classmate) {
+        return classmate.likeness.closeness <= published->second.likeness.closeness;
+      });
     }
     std::ranges::stable_sort(classmates, std::greater(),
                              [](const Candidate& one) { return one.likeness.closeness; });
@@ -180,8 +187,8 @@ bool has_too_little_code(const std::vector<Document>& documents,
 }  // namespace
 
 bool ranks_before(const Match& first, const Match& second) {
-  return std::tuple(first.score, !first.is_weak, first.symbols) >
-         std::tuple(second.score, !second.is_weak, second.symbols);
+  return std::tuple(!first.is_weak, first.score, first.symbols) >
+         std::tuple(!second.is_weak, second.score, second.symbols);
 }
 
 Comparison compare_documents(const Machine& machine, const std::vector<Document>& documents,

@@ -29,7 +29,7 @@ struct Comparison {
   std::vector<std::size_t> cut;  // Documents that are so long that only a part was compared.
 };
 
-// By score, and then by the length of what matches.
+// Weak evidence comes last. Within each sort, by score and then by the length of what matches.
 bool ranks_before(const Match& first, const Match& second);
 
 // Throws SimFailure.

@@ -13,11 +13,6 @@
 namespace forkjoin::similarity {
 namespace {
 
-bool is_scalar_type(std::string_view token) {
-  return is_integer_type(token) || token == "float" || token == "double" || token == "bool" ||
-         token == "auto";
-}
-
 bool is_assignment(std::string_view token) {
   return token == "=" || token == "++" || token == "--" ||
          (token.size() == 2 && token[1] == '=' && !contains("=!<>", token.substr(0, 1)));

@@ -3,8 +3,6 @@
 #include <algorithm>
 
 namespace forkjoin::similarity {
-namespace {
-
 std::uint64_t hash_of_symbols(const Symbol* first, std::size_t count) {
   std::uint64_t hash = 0;
   for (std::size_t i = 0; i < count; ++i) {
@@ -12,8 +10,6 @@ std::uint64_t hash_of_symbols(const Symbol* first, std::size_t count) {
   }
   return hash;
 }
-
-}  // namespace
 
 KGrams k_grams_of(const Fragments& fragments) {
   KGrams grams;

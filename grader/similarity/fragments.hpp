@@ -16,6 +16,8 @@ constexpr std::size_t most_symbols = 20'000;
 using Fragments = std::vector<Fragment>;
 using KGrams = std::unordered_set<std::uint64_t>;
 
+std::uint64_t hash_of_symbols(const Symbol* first, std::size_t count);
+
 KGrams k_grams_of(const Fragments& fragments);
 
 // The longest parts that hold none of those k-grams. So any match in them is of other code.

@@ -9,13 +9,13 @@
 namespace forkjoin::similarity {
 
 // With fewer distinctive symbols, independent answers are often alike.
-constexpr std::size_t enough_symbols = 60;
+constexpr std::size_t enough_symbols = 70;
 
 struct Likeness {
   double score = 0;
   std::size_t symbols = 0;  // How many distinctive ones match.
   bool is_weak = false;
-  double closeness = 0;  // Both directions together. It chooses among the possible originals.
+  double closeness = 0;  // All the measures together. It chooses among the possible originals.
 };
 
 class LikenessTable {
@@ -31,8 +31,9 @@ class LikenessTable {
   bool is_part_of(std::size_t part, std::size_t whole) const;
 
   const std::vector<Variant>& variants_;
-  std::vector<bool>
-      may_be_extended_;             // Long enough for another answer that contains it to be listed.
+  std::vector<bool> is_published_;
+  // Whether it is long enough for another answer that contains it to be listed.
+  std::vector<bool> may_be_extended_;
   std::vector<std::size_t> sizes_;  // Of the distinctive code.
   // For each variant, the share of its code that is in each of the others.
   std::vector<std::map<std::size_t, double>> distinctive_shares_;

@@ -1,6 +1,7 @@
-// Every name that the author chose becomes one symbol, and so do all integer types, all strings and
-// all numbers but 0 and 1. Keywords and the names of libraries stay, since a copy cannot change
-// them. Qualifiers, casts, parentheses and commas are dropped.
+// Every name that the author chose becomes one symbol, and so does every number but 0 and 1, since
+// it can be given a name. All integer types are one symbol, and so are all strings. Keywords and
+// the names of libraries stay, since a copy cannot change them. Brackets, commas and `&` are
+// dropped.
 //
 // No header is read, so a name counts as the author's if it is ever used as only a variable or a
 // definition can be. The rule looks at a name's neighbours and not at its spelling. So where it
@@ -10,6 +11,8 @@
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
+
+#include "similarity/canonical.hpp"
 
 namespace forkjoin::similarity {
 namespace {
@@ -33,8 +36,10 @@ bool is_reserved(std::string_view token) {
                                    "float",  "for",   "nullptr",  "sizeof",   "switch",  "true",
                                    "void",   "while", "template", "try",      "catch",   "default",
                                    "struct", "class", "typename", "using",    "mutable", "alignas"};
-  return keywords.contains(token) || begins_expression(token) || is_gpu_index(token) ||
-         token.starts_with("MPI_");
+  // Without `std::`, these look like variables.
+  static const NameSet objects = {"nullopt", "cout", "cerr", "endl", "defer_lock", "adopt_lock"};
+  return keywords.contains(token) || objects.contains(token) || begins_expression(token) ||
+         is_gpu_index(token) || token.starts_with("MPI_") || token.starts_with("memory_order");
 }
 
 bool selects_member(std::string_view token) {
@@ -63,8 +68,10 @@ void note_name(const Statement& statement, std::size_t index, OwnNames& names) {
     }
     return;
   }
-  const bool may_be_type =
-      is_word(next) || next == "<" || next == "*" || next == "&" || next == "&&" || next == "::";
+  const bool is_template_argument =
+      (before == "<" && (next == ">" || next == ",")) || (before == "," && next == ">");
+  const bool may_be_type = is_template_argument || is_word(next) || next == "<" || next == "*" ||
+                           next == "&" || next == "&&" || next == "::";
   if (!may_be_type || before == "define" || before == "struct" || before == "class") {
     names.all.insert(name);
   }
@@ -100,20 +107,28 @@ bool is_own_name(const Statement& statement, std::size_t index, const OwnNames& 
 }
 
 bool is_dropped(std::string_view token) {
-  return (token.size() == 1 && contains("(){}],.", token)) || token == "->" || token == "this" ||
-         is_qualifier(token);
+  return (token.size() == 1 && contains("(){}],.&", token)) || token == "->" || token == "this" ||
+         token == "public" || is_qualifier(token);
 }
+
+constexpr std::string_view any_name = "name?";
 
 std::string_view class_of_token(std::string_view token) {
   if (token.back() == '"' || token.front() == '\'') {
     return "\"";
+  }
+  if (token == "scoped_lock" || token == "unique_lock") {
+    return "lock_guard";
+  }
+  if (token == "struct") {
+    return "class";
   }
   if (token[0] >= '0' && token[0] <= '9') {
     const std::string_view digits = token.substr(0, token.find_last_not_of("uUlLfF") + 1);
     if (digits == "0" || digits == "0.0" || digits == "1" || digits == "1.0") {
       return token.substr(0, 1);
     }
-    return "2";
+    return any_name;
   }
   return is_integer_type(token) ? "int" : token;
 }
@@ -133,46 +148,62 @@ class Normaliser {
       : names_(own_names_in(statements)) {}
 
   void add(const Statement& statement) {
-    constexpr std::uint64_t boundary = 0;
-    const Token& first = statement.tokens.front();
-    const Token& last = statement.tokens.back();
-    Fragment symbols = {{boundary, {first.file, first.offset, first.offset}}};
-    bool is_in_cast = false;
+    Lexemes words;
     for (std::size_t i = 0; i < statement.tokens.size(); ++i) {
-      const std::string_view text = statement.at(i);
-      is_in_cast = text == "static_cast" || (is_in_cast && text != "(");
-      if (!is_in_cast && !is_dropped(text)) {
-        add_token(statement, i, symbols);
+      const Token& token = statement.tokens[i];
+      if (is_word(token.text) && statement.at(i + 1) == "::" && !begins_expression(token.text)) {
+        continue;  // A namespace can have an alias, or be left out after `using`.
       }
+      words.push_back({token.text,
+                       {token.file, token.offset, token.offset + token.text.size()},
+                       is_word(token.text) && !is_integer_type(token.text) &&
+                           is_own_name(statement, i, names_)});
     }
-    if (symbols.size() > 1) {
-      const std::size_t end = last.offset + last.text.size();
-      symbols.push_back({boundary, {last.file, end, end}});
-      form_.statements.push_back(std::move(symbols));
-      form_.fingerprint = extend_hash(form_.fingerprint, statement.depth);
+    extend_fingerprint(words, statement.depth);
+    for (const Lexemes& form : canonical_forms(std::move(words), statement.kind)) {
+      add_symbols(form);
     }
   }
 
   NormalForm take() { return std::move(form_); }
 
  private:
-  void add_token(const Statement& statement, std::size_t index, Fragment& symbols) {
-    constexpr std::uint64_t any_name = 1;
-    const Token& token = statement.tokens[index];
-    const Passage place = {token.file, token.offset, token.offset + token.text.size()};
-    if (is_word(token.text) && !is_integer_type(token.text) &&
-        is_own_name(statement, index, names_)) {
+  void extend_fingerprint(const Lexemes& words, int depth) {
+    std::uint64_t& hash = form_.fingerprint;
+    const std::uint64_t before = hash;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      if (is_dropped(words[i].text)) {
+        continue;
+      }
       // A member is numbered apart from a variable of the same name, which may be renamed alone.
-      auto& numbers = selects_member(statement.at(index - 1)) ? members_ : variables_;
-      const std::size_t number = numbers.try_emplace(token.text, numbers.size()).first->second;
-      form_.fingerprint = extend_hash(form_.fingerprint, number);
-      symbols.push_back({any_name, place});
-      return;
+      auto& numbers = i > 0 && selects_member(words[i - 1].text) ? members_ : variables_;
+      hash =
+          extend_hash(hash, words[i].is_own_name
+                                ? numbers.try_emplace(words[i].text, numbers.size()).first->second
+                                : hash_of_spelling(words[i].text));
     }
-    form_.fingerprint = extend_hash(form_.fingerprint, hash_of_spelling(token.text));
-    // `unsigned long` is one type.
-    if (!is_integer_type(token.text) || !is_integer_type(statement.at(index - 1))) {
-      symbols.push_back({hash_of_spelling(class_of_token(token.text)), place});
+    hash = hash == before ? hash : extend_hash(hash, depth);
+  }
+
+  void add_symbols(const Lexemes& words) {
+    constexpr std::uint64_t boundary = 0;
+    Fragment symbols;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      const std::string_view text = words[i].text;
+      // `unsigned long` is one type.
+      const bool continues_type =
+          i > 0 && is_integer_type(text) && is_integer_type(words[i - 1].text);
+      if (!is_dropped(text) && !continues_type) {
+        symbols.push_back({hash_of_spelling(words[i].is_own_name ? any_name : class_of_token(text)),
+                           words[i].place});
+      }
+    }
+    if (!symbols.empty()) {
+      const Passage first = words.front().place;
+      const Passage last = words.back().place;
+      symbols.insert(symbols.begin(), {boundary, {first.file, first.begin, first.begin}});
+      symbols.push_back({boundary, {last.file, last.end, last.end}});
+      form_.statements.push_back(std::move(symbols));
     }
   }
 

@@ -205,6 +205,11 @@ bool is_integer_type(std::string_view token) {
   return types.contains(token);
 }
 
+bool is_scalar_type(std::string_view token) {
+  return is_integer_type(token) || token == "float" || token == "double" || token == "bool" ||
+         token == "auto";
+}
+
 bool is_qualifier(std::string_view token) {
   static const Spellings qualifiers = {"const",    "constexpr", "static",       "inline",
                                        "volatile", "explicit",  "noexcept",     "override",

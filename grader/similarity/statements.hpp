@@ -31,6 +31,7 @@ std::vector<Statement> split_statements(const std::vector<SourceFile>& files);
 // Whether it is spelt as an identifier or a keyword is.
 bool is_word(std::string_view token);
 bool is_integer_type(std::string_view token);
+bool is_scalar_type(std::string_view token);
 
 // Such as `const` or `static`: a word that can be added or removed without changing what code does.
 bool is_qualifier(std::string_view token);

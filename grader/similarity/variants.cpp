@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <unordered_map>
 
 #include "sandbox/process.hpp"
@@ -33,7 +32,7 @@ Preparation::Preparation(const std::vector<Document>& documents, const BaseCode&
     not_distinctive_.merge(k_grams_in({file}));
   }
   const NormalForm stub = normal_form_of(base.stub);
-  stub_statements_ = sorted_hashes(stub.statements);
+  stub_statements_ = stub.statements;
   std::map<std::uint64_t, std::size_t> by_fingerprint;
   for (std::size_t i = 0; i < documents.size(); ++i) {
     throw_if_interrupted();
@@ -75,16 +74,22 @@ Variant Preparation::variant_of(const NormalForm& form) const {
   variant.written = distinct_fragments(without_k_grams(variant.whole, of_stub_));
   variant.distinctive = distinct_fragments(without_k_grams(variant.written, not_distinctive_));
   variant.statements = sorted_hashes(form.statements);
-  variant.has_new_statement = !std::ranges::includes(stub_statements_, variant.statements);
+  variant.added = added_statements(form.statements, stub_statements_);
   return variant;
 }
 
-// Copies count once, so that code does not become common by being copied often.
+// Copies count once, even with a few changes, so that code does not become common by being copied
+// often.
 void Preparation::exclude_common_code() {
-  std::set<std::vector<std::uint64_t>> different;
+  std::vector<const Variant*> different;
   std::unordered_map<std::uint64_t, std::size_t> counts;
   for (const Variant& variant : variants_) {
-    if (!variant.students.empty() && different.insert(variant.statements).second) {
+    const auto is_original = [&](const Variant* other) {
+      return other->statements == variant.statements ||
+             near_duplicate_share(other->added, variant.added);
+    };
+    if (!variant.students.empty() && std::ranges::none_of(different, is_original)) {
+      different.push_back(&variant);
       for (const std::uint64_t gram : k_grams_of(variant.distinctive)) {
         ++counts[gram];
       }

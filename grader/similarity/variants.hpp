@@ -3,7 +3,7 @@
 
 #include "similarity/dead_code.hpp"
 #include "similarity/document.hpp"
-#include "similarity/fragments.hpp"
+#include "similarity/overlap.hpp"
 
 namespace forkjoin::similarity {
 
@@ -15,8 +15,8 @@ struct Variant {
   Fragments written;      // Without the stub's code.
   Fragments distinctive;  // Nor what was taught, nor what most of a large class has.
   std::vector<std::uint64_t> statements;  // Their sorted hashes.
-  bool has_new_statement = false;  // If not, it only reorders or leaves out some of the stub's.
-  bool is_cut = false;             // It has more than `most_symbols`.
+  StatementBag added;   // Empty if it only reorders or leaves out some of the stub's statements.
+  bool is_cut = false;  // It has more than `most_symbols`.
 };
 
 class Preparation {
@@ -35,7 +35,7 @@ class Preparation {
   void exclude_common_code();
 
   Names used_outside_ = {"main"};
-  std::vector<std::uint64_t> stub_statements_;
+  Fragments stub_statements_;
   KGrams of_stub_;
   KGrams not_distinctive_;
   std::vector<Variant> variants_;

@@ -206,9 +206,9 @@ TEST_F(SimilarAnswers, TheStubAndTheHintsDoNotCount) {
 
 TEST_F(SimilarAnswers, WhatMostOfALargeClassHasDoesNotCount) {
   for (unsigned seat = 10; seat < 22; ++seat) {
-    put(fmt::format("s{}/task.cpp", seat), answer(statements(6, 40) + statements(seat, 6)));
+    put(fmt::format("s{}/task.cpp", seat), answer(statements(6, 20) + statements(seat, 8)));
   }
-  put("copier/task.cpp", disguised(statements(6, 40) + statements(10, 6)));
+  put("copier/task.cpp", disguised(statements(6, 20) + statements(10, 8)));
   EXPECT_EQ(entries(), "copier+s10= 1");
 }
 
