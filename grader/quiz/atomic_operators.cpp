@@ -85,6 +85,13 @@ std::set<std::string> atomic_variables(const MutationSearch& search) {
     }
     if (code.is_name(name) && !code.is(name - 1, ">>")) {
       names.insert(code[name]);
+      // Further variables of the same declaration. In parentheses, a comma starts a parameter.
+      const std::size_t end = code.find_outside_brackets({name, code.size()}, ";");
+      if (!code.is(code.parent(name), "(") && !code.is(name + 1, "(")) {
+        for (const TokenRange declarator : code.split_at({name, end}, ",")) {
+          names.insert(code[declarator.begin]);
+        }
+      }
     }
   }
   return names;
@@ -95,9 +102,9 @@ void mutate_default_orders(MutationSearch& search) {
   // With several atomic variables, an algorithm can rely on the one order of all their operations
   // in ways that a bounded search misses. So only simple code is called harmless.
   constexpr std::size_t most_variables_in_simple_code = 2;
-  const std::size_t variables = atomic_variables(search).size();
+  const std::set<std::string> variables = atomic_variables(search);
   MutationOperator kind = weaken_order;
-  if (variables > 0 && variables <= most_variables_in_simple_code &&
+  if (!variables.empty() && variables.size() <= most_variables_in_simple_code &&
       !contains(code.text(code.all()), "*>")) {
     kind = harmless_if_passing(
         kind,
@@ -115,6 +122,16 @@ void mutate_default_orders(MutationSearch& search) {
       search.add(kind, fmt::format("this `{}` uses `memory_order_relaxed`", code[call.name]),
                  {code.append(call.whole.end - 2, std::string(operands == 0 ? "" : ", ") +
                                                       "std::memory_order_relaxed")});
+    }
+  }
+  for (const std::size_t equals : search.places_of("=")) {
+    const std::size_t name = equals - 1;
+    if (variables.contains(code[name]) && code.starts_statement(name)) {
+      const TokenRange store{name, code.statement_at(name).end - 1};
+      search.add(
+          kind, code.quote(store) + " uses `memory_order_relaxed`",
+          {code.replace(store, fmt::format("{}.store({}, std::memory_order_relaxed)", code[name],
+                                           code.text({equals + 1, store.end})))});
     }
   }
 }

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <iterator>
 
 #include "quiz/selection.hpp"
 
@@ -18,6 +19,12 @@ namespace {
 constexpr std::size_t attempts_per_question = 3;
 constexpr std::size_t attempts_for_a_timeout = 3;  // It has used its whole time limit.
 constexpr std::size_t attempts_at_harmless_change = 2;
+constexpr std::size_t most_spare_questions = 2;
+
+// So that a student cannot do well by always giving the exercise's usual answer.
+std::size_t most_alike_answers(std::size_t questions) {
+  return (questions / 2) + (questions % 2);
+}
 
 // Most quizzes have one harmless change, but a student cannot count on that.
 std::size_t harmless_questions_wanted(const Exercise& exercise, const QuizOptions& options) {
@@ -127,6 +134,10 @@ class QuizMaker {
     return make_question(exercise_, quiz_.answer, mutation, timed_original(), changed);
   }
 
+  std::size_t count_with_answer(Prediction answer) const {
+    return std::ranges::count(quiz_.questions, answer, &QuizQuestion::answer);
+  }
+
   void ask_questions() {
     std::vector<Mutation> mutations =
         list_mutations(machine_, exercise_, quiz_.answer, options_.device);
@@ -138,13 +149,13 @@ class QuizMaker {
     std::vector<QuizQuestion>& questions = quiz_.questions;
     const std::size_t harmless = harmless_questions_wanted(exercise_, options_);
     std::size_t harmless_attempts = 0;
+    std::vector<QuizQuestion> spares;  // Their answers are too frequent in the quiz already.
     while (questions.size() < options_.questions &&
            attempts_ < attempts_per_question * (options_.questions + 1)) {
+      const std::size_t still_right = count_with_answer(Prediction::still_right);
       const bool wants_harmless =
-          harmless_attempts < attempts_at_harmless_change * harmless &&
-          std::cmp_less(
-              std::ranges::count(questions, Prediction::still_right, &QuizQuestion::answer),
-              harmless);
+          (harmless_attempts < attempts_at_harmless_change * harmless && still_right < harmless) ||
+          (spares.size() == 1 && still_right == 0 && harmless_attempts == 0);
       harmless_attempts += wants_harmless ? 1 : 0;
       const std::optional<Mutation> mutation = draw.next(wants_harmless);
       if (!mutation) {
@@ -154,9 +165,14 @@ class QuizMaker {
           fmt::format("preparing question {} of {}", questions.size() + 1, options_.questions));
       if (std::optional<QuizQuestion> question = try_mutation(*mutation)) {
         draw.accept(*mutation);
-        questions.push_back(std::move(*question));
+        const bool is_frequent =
+            count_with_answer(question->answer) >= most_alike_answers(options_.questions);
+        (is_frequent && spares.size() < most_spare_questions ? spares : questions)
+            .push_back(std::move(*question));
       }
     }
+    spares.resize(std::min(spares.size(), options_.questions - questions.size()));
+    std::ranges::move(spares, std::back_inserter(questions));
     // In the file's order, which says nothing about the answers.
     std::ranges::stable_sort(questions, {}, [](const QuizQuestion& question) {
       return std::pair(question.file, question.lines.at(0).line);

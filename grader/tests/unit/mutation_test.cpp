@@ -55,6 +55,8 @@ const std::vector<OperatorCase> operator_cases = {
     {"threads", "weaken-memory-order", "x.store(1, std::memory_order::release);",
      "x.store(1, std::memory_order::relaxed);"},
     {"threads", "weaken-memory-order", "g(x.load());", "g(x.load(std::memory_order_relaxed));"},
+    {"threads", "weaken-memory-order", "static std::atomic<bool> a{true}, on = false; on = a > b;",
+     "static std::atomic<bool> a{true}, on = false; on.store(a > b, std::memory_order_relaxed);"},
     {"threads", "plain-update", "p->n.fetch_add(a + b);", "p->n.store(p->n.load() + (a + b));"},
     {"threads", "plain-update", "static std::atomic<long> n; n++;",
      "static std::atomic<long> n; n = n + 1;"},
