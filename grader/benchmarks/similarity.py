@@ -59,10 +59,10 @@ def published_answers(exercise: str, kind: str) -> list[Files]:
     ]
 
 
-def independent_answers(part: str) -> dict[str, list[Files]]:
+def independent_answers() -> dict[str, list[Files]]:
     return {
         file.stem: [as_answer(file.stem, text) for text in file.read_text().split("// ----\n")]
-        for file in sorted((INDEPENDENT / part).glob("*.txt"))
+        for file in sorted(INDEPENDENT.glob("*.txt"))
     }
 
 
@@ -155,11 +155,11 @@ def measure_references(grader: Grader, generator: random.Random) -> None:
     print(f"  {sum(len(e.students) for e in others)} of them with another than the reference")
 
 
-def measure_classmates(grader: Grader, generator: random.Random, part: str) -> None:
+def measure_classmates(grader: Grader, generator: random.Random) -> None:
     found: dict[str, dict[str, list[Entry]]] = {}
     for kind in DISGUISES:
         answers: Class = {}
-        for exercise, originals in independent_answers(part).items():
+        for exercise, originals in independent_answers().items():
             for number, files in enumerate(originals):
                 answers[f"author{number}", exercise] = files
                 answers[f"copier{number}", exercise] = disguised(files, kind, generator)
@@ -173,10 +173,10 @@ def measure_classmates(grader: Grader, generator: random.Random, part: str) -> N
             for student, exercise in answers
             if student.startswith("copier")
         }
-    print_detection(f"Disguised copies of a classmate that are listed with them ({part})", found)
+    print_detection("Disguised copies of a classmate that are listed with them", found)
 
 
-def measure_false_flags(grader: Grader, title: str, by_exercise: dict[str, list[Files]]) -> None:
+def measure_false_flags(grader: Grader, by_exercise: dict[str, list[Files]]) -> None:
     answers = {
         (f"s{number}", exercise): files
         for exercise, all_files in by_exercise.items()
@@ -184,7 +184,7 @@ def measure_false_flags(grader: Grader, title: str, by_exercise: dict[str, list[
     }
     entries = grader.compare(answers)
     pairs = sum(len(files) * (len(files) - 1) // 2 for files in by_exercise.values())
-    print(f"\n{title}")
+    print("\nIndependent answers that are listed")
     for what, total, listed in [
         ("pairs", pairs, [e for e in entries if not e.of]),
         ("answers, with a published one", len(answers), [e for e in entries if e.of]),
@@ -224,7 +224,7 @@ def measure_time(grader: Grader, generator: random.Random) -> None:
 
 
 def main() -> None:
-    parts = ["references", "tuning", "held_out", "alternatives", "time"]
+    parts = ["references", "classmates", "time"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--forkjoin", default=str(ROOT / "forkjoin"), help="the grader to run")
     parser.add_argument("--seed", type=int, default=1)
@@ -238,13 +238,9 @@ def main() -> None:
                 measure_references(grader, generator)
             elif part == "time":
                 measure_time(grader, generator)
-            elif part == "alternatives":
-                alternatives = {name: published_answers(name, part) for name in solution_folders()}
-                measure_false_flags(grader, "The course's alternatives, as a class", alternatives)
             else:
-                measure_classmates(grader, generator, part)
-                title = f"Independent answers that are listed ({part})"
-                measure_false_flags(grader, title, independent_answers(part))
+                measure_classmates(grader, generator)
+                measure_false_flags(grader, independent_answers())
 
 
 if __name__ == "__main__":

@@ -19,7 +19,6 @@ namespace {
 constexpr std::size_t attempts_per_question = 3;
 constexpr std::size_t attempts_for_a_timeout = 3;  // It has used its whole time limit.
 constexpr std::size_t attempts_at_harmless_change = 2;
-constexpr std::size_t most_spare_questions = 2;
 
 // So that a student cannot do well by always giving the exercise's usual answer.
 std::size_t most_alike_answers(std::size_t questions) {
@@ -155,7 +154,7 @@ class QuizMaker {
       const std::size_t still_right = count_with_answer(Prediction::still_right);
       const bool wants_harmless =
           (harmless_attempts < attempts_at_harmless_change * harmless && still_right < harmless) ||
-          (spares.size() == 1 && still_right == 0 && harmless_attempts == 0);
+          (!spares.empty() && still_right == 0 && harmless_attempts == 0);
       harmless_attempts += wants_harmless ? 1 : 0;
       const std::optional<Mutation> mutation = draw.next(wants_harmless);
       if (!mutation) {
@@ -167,8 +166,7 @@ class QuizMaker {
         draw.accept(*mutation);
         const bool is_frequent =
             count_with_answer(question->answer) >= most_alike_answers(options_.questions);
-        (is_frequent && spares.size() < most_spare_questions ? spares : questions)
-            .push_back(std::move(*question));
+        (is_frequent ? spares : questions).push_back(std::move(*question));
       }
     }
     spares.resize(std::min(spares.size(), options_.questions - questions.size()));
