@@ -4,6 +4,9 @@
 Nothing is compiled: each class is given to `grade --merge`, which only writes the reports. The
 copies are synthetic (disguises.py). The answers in independent_answers/ are model-written, from the
 task's page and the stub. docs/similarity.md has the figures.
+
+Each file in similarity_held_out/ has three such answers, then a model-written copy of the
+reference, then one of the first answer. Do not choose thresholds on them.
 """
 
 import argparse
@@ -21,6 +24,7 @@ from disguises import DISGUISES, add_live_lines, is_whole_statement, rename_all,
 
 ROOT = Path(__file__).resolve().parents[2]
 INDEPENDENT = Path(__file__).parent / "independent_answers"
+HELD_OUT = Path(__file__).parent / "similarity_held_out"
 CODE = {".c", ".cpp", ".cu", ".h", ".hpp"}
 TIMED = ["thread-pool", "prefix-sum", "mpi-work-queue", "cpu-matmul", "gpu-matmul"]
 
@@ -34,6 +38,7 @@ class Entry:
     students: list[str]
     of: str | None
     weak: bool
+    score: float
 
 
 @cache
@@ -59,10 +64,10 @@ def published_answers(exercise: str, kind: str) -> list[Files]:
     ]
 
 
-def independent_answers() -> dict[str, list[Files]]:
+def stored_answers(folder: Path) -> dict[str, list[Files]]:
     return {
         file.stem: [as_answer(file.stem, text) for text in file.read_text().split("// ----\n")]
-        for file in sorted(INDEPENDENT.glob("*.txt"))
+        for file in sorted(folder.glob("*.txt"))
     }
 
 
@@ -120,7 +125,10 @@ class Grader:
             if "imilarity" in warning:
                 raise SystemExit(warning)
         self.page_bytes = (results / "similarity.html").stat().st_size
-        return [Entry(e["exercise"], e["students"], e["of"], e["weak"]) for e in report["similar"]]
+        return [
+            Entry(e["exercise"], e["students"], e["of"], e["weak"], e["score"])
+            for e in report["similar"]
+        ]
 
 
 def print_detection(title: str, found: dict[str, dict[str, list[Entry]]]) -> None:
@@ -159,7 +167,7 @@ def measure_classmates(grader: Grader, generator: random.Random) -> None:
     found: dict[str, dict[str, list[Entry]]] = {}
     for kind in DISGUISES:
         answers: Class = {}
-        for exercise, originals in independent_answers().items():
+        for exercise, originals in stored_answers(INDEPENDENT).items():
             for number, files in enumerate(originals):
                 answers[f"author{number}", exercise] = files
                 answers[f"copier{number}", exercise] = disguised(files, kind, generator)
@@ -189,8 +197,35 @@ def measure_false_flags(grader: Grader, by_exercise: dict[str, list[Files]]) -> 
         ("pairs", pairs, [e for e in entries if not e.of]),
         ("answers, with a published one", len(answers), [e for e in entries if e.of]),
     ]:
-        print(f"  {len(listed)} of {total} {what}, {sum(e.weak for e in listed)} weak:", end=" ")
-        print(*[f"{e.exercise}/{'+'.join(e.students)}" for e in listed[:12]])
+        print(f"  {len(listed)} of {total} {what}, {sum(e.weak for e in listed)} weak")
+        for e in listed:
+            names = " and ".join([*e.students, e.of] if e.of else e.students)
+            print(f"    {e.exercise}: {names}, {e.score:.2f}{', weak' if e.weak else ''}")
+
+
+def measure_held_out(grader: Grader) -> None:
+    stored = stored_answers(HELD_OUT)
+    students = ["s0", "s1", "s2", "copier-of-reference", "copier-of-s0"]
+    entries = grader.compare(
+        {
+            (student, exercise): files
+            for exercise, answers in stored.items()
+            for student, files in zip(students, answers, strict=True)
+        }
+    )
+
+    def listed(of: str | None, *names: str) -> dict[str, list[Entry]]:
+        matches = [e for e in entries if e.of == of and set(names) <= set(e.students)]
+        return {exercise: [e for e in matches if e.exercise == exercise] for exercise in stored}
+
+    print_detection(
+        "Held-out copies that are listed with their originals",
+        {
+            "reference": listed("reference", "copier-of-reference"),
+            "classmate": listed(None, "s0", "copier-of-s0"),
+        },
+    )
+    measure_false_flags(grader, {exercise: answers[:3] for exercise, answers in stored.items()})
 
 
 def varied(source: str, generator: random.Random) -> str:
@@ -224,7 +259,7 @@ def measure_time(grader: Grader, generator: random.Random) -> None:
 
 
 def main() -> None:
-    parts = ["references", "classmates", "time"]
+    parts = ["references", "classmates", "held-out", "time"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--forkjoin", default=str(ROOT / "forkjoin"), help="the grader to run")
     parser.add_argument("--seed", type=int, default=1)
@@ -236,11 +271,13 @@ def main() -> None:
             generator = random.Random(arguments.seed)
             if part == "references":
                 measure_references(grader, generator)
+            elif part == "held-out":
+                measure_held_out(grader)
             elif part == "time":
                 measure_time(grader, generator)
             else:
                 measure_classmates(grader, generator)
-                measure_false_flags(grader, independent_answers())
+                measure_false_flags(grader, stored_answers(INDEPENDENT))
 
 
 if __name__ == "__main__":
