@@ -186,7 +186,7 @@ TEST_P(CoursePlan, HasWeightsThatAddUpTo100) {
 INSTANTIATE_TEST_SUITE_P(Plans, CoursePlan,
                          testing::Values("14-weeks", "7-weeks", "gpu", "workshop"));
 
-TEST(Plans, ThePrerequisitesAreReadFromTheCourse) {
+TEST(TeachingPlans, ThePrerequisitesAreReadFromTheCourse) {
   const auto named = [](const char* id) {
     return select_exercises(exercises_for_plans(), {id})[0];
   };
@@ -196,7 +196,7 @@ TEST(Plans, ThePrerequisitesAreReadFromTheCourse) {
   EXPECT_EQ(exercises_needed_by(named("present-values")), (Strings{"transpose", "warp-reduce"}));
 }
 
-TEST(Plans, EveryAssignmentFileLoadsAndIsLinkedFromItsFolder) {
+TEST(TeachingPlans, EveryAssignmentFileLoadsAndIsLinkedFromItsFolder) {
   int files = 0;
   for (const fs::path& file : Paths(fs::recursive_directory_iterator(plans_folder()), {})) {
     if (file.extension() == ".yaml") {
@@ -210,7 +210,7 @@ TEST(Plans, EveryAssignmentFileLoadsAndIsLinkedFromItsFolder) {
   EXPECT_GT(files, 30);
 }
 
-TEST(Plans, TheProjectsFileHasTheLevelsOfItsRubric) {
+TEST(TeachingPlans, TheProjectsFileHasTheLevelsOfItsRubric) {
   const Assignment project =
       load_assignment(plans_folder() / "project/project.yaml", exercises_for_plans());
   EXPECT_EQ(project.max_score(), 100);
@@ -225,7 +225,7 @@ TEST(Plans, TheProjectsFileHasTheLevelsOfItsRubric) {
   }
 }
 
-TEST(Plans, TheKeyToThePrerequisitesHasWhatTheCodePrints) {
+TEST(TeachingPlans, TheKeyToThePrerequisitesHasWhatTheCodePrints) {
   const fs::path folder = plans_folder() / "prerequisites";
   const TemporaryFolder scratch;
   const Outcome built = run(plain_command(
