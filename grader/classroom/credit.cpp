@@ -11,10 +11,6 @@
 namespace forkjoin {
 namespace {
 
-bool is_undecided_subset(Verdict verdict) {
-  return exit_code(verdict) == exit_code(Verdict::inconclusive);
-}
-
 // Adds the key to `credit.missing` if the subset has not run.
 Verdict verdict_of_subset(const Result& result, const std::string& key, Credit& credit) {
   const auto subset = std::ranges::find(result.subsets, key, &SubsetResult::key);
@@ -103,7 +99,7 @@ Credit credit_for(const Result& result, const Job& job) {
   }
   if (result.verdict == Verdict::race) {
     credit.without_race = verdict_of_subset(result, all_tests_key, credit);
-    const bool is_open = is_undecided_subset(credit.without_race);
+    const bool is_open = is_undecided(credit.without_race);
     credit.before_penalty = is_open ? 0 : points_for_verdict(credit.without_race, manifest);
     credit.most = is_open ? points_for_correctness(manifest) : credit.before_penalty;
   }

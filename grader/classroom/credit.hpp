@@ -7,6 +7,7 @@
 #pragma once
 
 #include "classroom/jobs.hpp"
+#include "grading/combine.hpp"
 #include "grading/result.hpp"
 
 namespace forkjoin {
@@ -21,7 +22,7 @@ struct GroupCredit {
   const TestGroup* group = nullptr;
   Verdict verdict = Verdict::inconclusive;  // Apart from a race.
 
-  bool is_assessed() const { return exit_code(verdict) != exit_code(Verdict::inconclusive); }
+  bool is_assessed() const { return !is_undecided(verdict); }
 };
 
 struct Credit {

@@ -6,6 +6,7 @@
 
 #include "classroom/feedback.hpp"
 #include "classroom/statistics.hpp"
+#include "grading/combine.hpp"
 #include "report/json.hpp"
 #include "report/terminal.hpp"
 #include "support/error.hpp"
@@ -24,7 +25,7 @@ Json gradescope_test(const Mark& mark) {
     test["score"] = json_number(mark.score());
     test["max_score"] = json_number(result.max_score - mark.unassessed());
   }
-  if (exit_code(result.verdict) != exit_code(Verdict::inconclusive)) {
+  if (!is_undecided(result.verdict)) {
     test["status"] = result.verdict == Verdict::passed ? "passed" : "failed";
   }
   return test;

@@ -27,8 +27,8 @@ std::string html_section(const std::string& title, const std::string& body) {
   return body.empty() ? "" : fmt::format("<section>\n<h2>{}</h2>\n{}</section>\n", title, body);
 }
 
-std::string html_page(const std::string& title, const std::string& style_sheet,
-                      const std::string& body) {
+std::string html_page_without_heading(const std::string& title, const std::string& style_sheet,
+                                      const std::string& body) {
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -40,11 +40,16 @@ std::string html_page(const std::string& title, const std::string& style_sheet,
 {1}</style>
 </head>
 <body>
-<h1>{0}</h1>
 {2}</body>
 </html>
 )",
                      escape_markup(title), style_sheet, body);
+}
+
+std::string html_page(const std::string& title, const std::string& style_sheet,
+                      const std::string& body) {
+  return html_page_without_heading(title, style_sheet,
+                                   fmt::format("<h1>{}</h1>\n{}", escape_markup(title), body));
 }
 
 }  // namespace forkjoin

@@ -14,5 +14,7 @@ std::string html_section(const std::string& title, const std::string& body);  //
 std::string html_list(const Strings& lines);
 std::string html_page(const std::string& title, const std::string& style_sheet,
                       const std::string& body);
+std::string html_page_without_heading(const std::string& title, const std::string& style_sheet,
+                                      const std::string& body);
 
 }  // namespace forkjoin

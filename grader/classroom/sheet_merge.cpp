@@ -46,7 +46,7 @@ std::string value_to_store(const std::string& column, const std::string& typed) 
   return points == no_mark ? "" : points;
 }
 
-// Whether the column had that value, in place of another if it is empty.
+// Whether the column ever had that value. An empty value counts only if it replaced another.
 bool had_value(const std::vector<MarkEdit>& edits, const std::string& column,
                const std::string& value) {
   bool was_filled = false;

@@ -6,8 +6,12 @@
 
 namespace forkjoin {
 
+bool is_undecided(Verdict verdict) {
+  return exit_code(verdict) == exit_code(Verdict::inconclusive);
+}
+
 bool needs_regrade(const Result& result) {
-  return result.unassessed > 0 || exit_code(result.verdict) == exit_code(Verdict::inconclusive);
+  return result.unassessed > 0 || is_undecided(result.verdict);
 }
 
 Result combine(Result own, const Result& other, const Manifest& manifest) {
@@ -30,7 +34,7 @@ Result combine(Result own, const Result& other, const Manifest& manifest) {
     const auto ours = std::ranges::find(own.subsets, theirs.key, &SubsetResult::key);
     if (ours == own.subsets.end()) {
       own.subsets.push_back(theirs);
-    } else if (exit_code(ours->verdict) == exit_code(Verdict::inconclusive)) {
+    } else if (is_undecided(ours->verdict)) {
       *ours = theirs;
     }
   }

@@ -6,6 +6,9 @@
 
 namespace forkjoin {
 
+// Whether it says nothing about the answer: `inconclusive`, or a fault of the grader.
+bool is_undecided(Verdict verdict);
+
 // Whether grading again, or elsewhere, could change the score.
 bool needs_regrade(const Result& result);
 

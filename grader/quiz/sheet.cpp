@@ -142,23 +142,4 @@ std::string answer_key_html(const OralCheck& check) {
          "letter.</small></p>\n</article>\n";
 }
 
-std::string quiz_page_html(const std::string& title, const std::string& elements,
-                           const std::string& style_sheet) {
-  return fmt::format(R"(<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{}</title>
-<style>
-{}</style>
-</head>
-<body>
-{}</body>
-</html>
-)",
-                     escape_markup(title), style_sheet, elements);
-}
-
 }  // namespace forkjoin

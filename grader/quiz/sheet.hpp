@@ -15,7 +15,4 @@ struct OralCheck {
 std::string question_sheet_html(const OralCheck& check);
 std::string answer_key_html(const OralCheck& check);
 
-std::string quiz_page_html(const std::string& title, const std::string& elements,
-                           const std::string& style_sheet);
-
 }  // namespace forkjoin

@@ -79,7 +79,7 @@ fs::path graded_main_file(const fs::path& results, const ReportedClass& reported
 }  // namespace
 
 std::string GradedStudent::label() const {
-  return printable_name(name.empty() || name == id ? id : name + " (" + id + ")");
+  return printable_name(name.empty() ? id : name_and_id({.id = id, .name = name}));
 }
 
 Assignment assignment_of_results(Context& context, const QuizArguments& arguments) {

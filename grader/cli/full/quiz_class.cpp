@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "classroom/html_parts.hpp"
 #include "classroom/marking.hpp"
 #include "classroom/store.hpp"
 #include "cli/full/graded_class.hpp"
@@ -195,8 +196,9 @@ class ClassQuiz {
       const fs::path key = folder / "keys" / (student.file_stem + ".html");
       const bool has_sheet = !record.at("quizzes").empty();
       if (has_sheet) {
-        write_file(sheet, quiz_page_html(student.label(), record.at("sheet"), style));
-        write_file(key, quiz_page_html("Key: " + student.label(), record.at("answers"), style));
+        write_file(sheet, html_page_without_heading(student.label(), style, record.at("sheet")));
+        write_file(
+            key, html_page_without_heading("Key: " + student.label(), style, record.at("answers")));
         sheets += record.at("sheet").get<std::string>();
         keys += record.at("answers").get<std::string>();
       } else {
@@ -208,8 +210,9 @@ class ClassQuiz {
                                  {"note", record.at("note")},
                                  {"quizzes", record.at("quizzes")}});
     }
-    write_file(folder / "sheets.html", quiz_page_html(assignment_.title, sheets, style));
-    write_file(folder / "keys.html", quiz_page_html("Keys: " + assignment_.title, keys, style));
+    write_file(folder / "sheets.html", html_page_without_heading(assignment_.title, style, sheets));
+    write_file(folder / "keys.html",
+               html_page_without_heading("Keys: " + assignment_.title, style, keys));
     write_file(folder / "quiz.json", to_text(all));
     return all;
   }
